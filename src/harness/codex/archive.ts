@@ -1,0 +1,79 @@
+import { basename, join, normalize } from "pathe";
+import type { Env } from "../../context.ts";
+import type { Archive } from "../adapter.ts";
+import { type Fields, fieldsOf, textOf } from "../fields.ts";
+import { headerOf, homeOf, newestFirst, pathsIn, transcriptsIn } from "../folders.ts";
+
+/** Codex's folder of settings and transcripts. */
+export function codexHome(env: Env): string {
+  return env.CODEX_HOME || join(homeOf(env), ".codex");
+}
+
+/** `sessions/YYYY/MM/DD/rollout-<time>-<thread>.jsonl`. Each sub-agent is a thread of its own. */
+export const codexArchive: Archive = {
+  agent: "codex",
+
+  running(_cwd, env) {
+    const session = env.CODEX_SESSION_ID || env.CODEX_THREAD_ID;
+    if (!session) return undefined;
+    const path = rollouts(env).find((candidate) => candidate.endsWith(`-${session}.jsonl`));
+    return path ? { agent: "codex", session, path } : undefined;
+  },
+
+  newest(folders, env) {
+    for (const path of newestFirst(rollouts(env).toArray())) {
+      const { id, cwd, parent_thread_id: parent } = metaOf(path);
+      if (!parent && folders.includes(normalize(textOf(cwd)))) {
+        return { agent: "codex", session: textOf(id), path };
+      }
+    }
+  },
+
+  children({ session, path }, env) {
+    // Names sort by starting time, and a sub-agent starts after its parent.
+    const later: string[] = [];
+    for (const candidate of rollouts(env)) {
+      if (basename(candidate) <= basename(path)) break;
+      later.unshift(candidate);
+    }
+    return later.filter((candidate) => metaOf(candidate).session_id === session);
+  },
+
+  compose({ session, cwd, time, messages }, env) {
+    const timestamp = time.toISOString();
+    const line = (type: string, payload: Fields) => ({ timestamp, type, payload });
+    const meta = { id: session, timestamp, cwd, originator: "waymark", cli_version: "0.0.0" };
+    // The model reads the items, and the screen shows the events.
+    const turns = messages.flatMap(({ role, text }) => [
+      line("response_item", {
+        type: "message",
+        role,
+        content: [{ type: role === "user" ? "input_text" : "output_text", text }],
+      }),
+      line("event_msg", {
+        type: role === "user" ? "user_message" : "agent_message",
+        message: text,
+      }),
+    ]);
+    const day = timestamp.slice(0, 10).replaceAll("-", "/");
+    const name = `rollout-${timestamp.slice(0, 19).replaceAll(":", "-")}-${session}.jsonl`;
+    return {
+      path: join(codexHome(env), "sessions", day, name),
+      records: [line("session_meta", meta), ...turns],
+      command: ["codex", "resume", session],
+    };
+  },
+};
+
+/** Every rollout, last started first. */
+function* rollouts(env: Env): Generator<string> {
+  for (const year of pathsIn(join(codexHome(env), "sessions")).reverse()) {
+    for (const month of pathsIn(year).reverse()) {
+      for (const day of pathsIn(month).reverse()) yield* transcriptsIn(day).reverse();
+    }
+  }
+}
+
+function metaOf(path: string): Fields {
+  return fieldsOf(headerOf(path).payload);
+}

@@ -1,0 +1,49 @@
+import { join } from "pathe";
+import type { Env } from "../context.ts";
+import { failure } from "../errors.ts";
+import type { Fields } from "./fields.ts";
+import { entriesOf } from "./records.ts";
+import { openSource } from "./source.ts";
+
+/** The user's home folder. */
+export function homeOf(env: Env): string {
+  const home = env.HOME || env.USERPROFILE;
+  if (!home) throw failure("the home folder is unknown", "set HOME");
+  return home;
+}
+
+/** The paths in a folder, in order of name. A folder that cannot be listed has none. */
+export function pathsIn(folder: string): string[] {
+  try {
+    return Array.from(Deno.readDirSync(folder), ({ name }) => join(folder, name)).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** The transcripts in a folder. */
+export function transcriptsIn(folder: string): string[] {
+  return pathsIn(folder).filter((path) => /\.jsonl?$/.test(path) && !path.endsWith(".meta.json"));
+}
+
+/** When a file was last written, in milliseconds; zero if it is not there. */
+export function modifiedAt(path: string): number {
+  try {
+    return Deno.statSync(path).mtime?.getTime() ?? 0;
+  } catch {
+    return 0;
+  }
+}
+
+/** The paths, last written first. */
+export function newestFirst(paths: readonly string[]): string[] {
+  return paths.map((path) => ({ path, time: modifiedAt(path) }))
+    .sort((a, b) => b.time - a.time)
+    .map(({ path }) => path);
+}
+
+/** A transcript's first record, or an empty one. */
+export function headerOf(path: string): Fields {
+  const [first] = entriesOf(openSource(path), { offset: 0, line: 0 });
+  return first?.record ?? {};
+}
