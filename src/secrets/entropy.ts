@@ -1,0 +1,26 @@
+/** Shannon entropy of ASCII text, in bits a character. */
+export function entropyOf(text: string): number {
+  const counts = new Uint32Array(128);
+  for (let index = 0; index < text.length; index++) counts[text.charCodeAt(index) & 127]++;
+  let bits = 0;
+  for (const count of counts) {
+    if (count > 0) bits -= count / text.length * Math.log2(count / text.length);
+  }
+  return bits;
+}
+
+/** What people and hash functions write: hex numbers, and words, which have a vowel. */
+const ORDINARY =
+  /(?<![A-Za-z0-9])[0-9a-f]{4,}(?![A-Za-z0-9])|[0-9a-f]{12,}|(?=[A-Za-z]?[a-z]{0,3}[aeiouy]|[AEIOU])[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])|\d{4,}|[-_]/g;
+
+/** The share of the text that is words, numbers and separators: near 1 in names, 0.25 by chance. */
+export function ordinaryShare(text: string): number {
+  return 1 - text.replace(ORDINARY, "").length / text.length;
+}
+
+/** Whether base64-like text reads as drawn at random, rather than as a name, a path or a hash. */
+export function looksRandom(text: string): boolean {
+  return /[A-Z]/.test(text) && /\d/.test(text) && /[a-z]/.test(text) &&
+    !/(?:^|\/)[a-z][a-z_-]{2,}\/|\/[a-z]{4,}$/.test(text) &&
+    ordinaryShare(text) < 0.58 && entropyOf(text) > 4.1;
+}
