@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { concat, decode, encode } from "../../bytes.ts";
 import { WaymarkError } from "../../errors.ts";
 import { DELIMITER, FLUSH, packet, packetLines, PacketReader } from "./pkt_line.ts";
@@ -18,7 +18,7 @@ Deno.test("packets are framed as in git's documents", () => {
 
 Deno.test("sections and the bytes after them survive being cut anywhere", async () => {
   const lines = fc.array(fc.string({ unit: "grapheme" }));
-  const property = fc.asyncProperty(
+  const property = fc.property(
     lines,
     lines,
     fc.uint8Array(),
