@@ -1,152 +1,119 @@
-import { ordinaryShare } from "./entropy.ts";
+import { MAX_TOKEN_LENGTH } from "./limits.ts";
 import { isPlaceholder } from "./placeholders.ts";
-import { endOf, matchFrom, type Rule } from "./spans.ts";
+import { endOf, matchFrom, type Rule, type Span } from "./spans.ts";
+import { isCredential } from "./values.ts";
 
-/** The word that makes a name a credential's, what may follow it in the name, and the operator. */
-const ASSIGNMENT =
-  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth)((?:_[a-z0-9]{1,12}){0,2})(?:\\{0,8}["']\]?)?( {0,32}(?::=|=>|=|:) {0,32})(?![=:>])/gi;
+/**
+ * An operator after a name that may be a credential's. Operators are rarer than the letters of
+ * those names, so finding one first and then looking back is twice as fast.
+ */
+const OPERATOR =
+  /[=:](?<=(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|ization)\d?(?:_[a-z0-9]+){0,2}?(?:\\*["']\]?)?[ \t]*.)/gi;
+const ASSIGNMENT = /(?<=(.?)([\w.-]{1,64})(?:\\*["']\]?)?([ \t]*))(:=|=>|=|:)([ \t]*)(?![=:>])/y;
 
-const QUOTE = /(\\{0,8})["'`]/y;
-/** A backslash belongs to a value unless it spells a line end, a quote or a colour code. */
-const BARE_VALUE = /(?:[^\s"'`\\]|\\{1,8}(?![\\nrtu"'`])){1,4096}/y;
-const END_OF_LINE = /[ \t]*(?:[\r\n#"]|\\+[rn"]|$)/y;
-
+/** A name's last telling word: what comes before it, the word, and what comes after. */
+const NAME = /^(.*)(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth)(\d?(?:_.*)?)$/i;
 /** Suffixes that make it the name of something about the credential. */
 const ABOUT =
   /_(?:file|path|dir|ur[il]|endpoint|name|ids?|arn|ref|type|kind|env|var|header|field|param|prefix|len|length|size|min|max|limit|count|ttl|expir\w*|timeout|format|mode|method|hash|algorithm|alg|pattern|regexp?|label|policy|error|message|enabled|required|user|username|host|domain|provider|version)(?:_|$)/i;
-/** `key` alone is far too common, so it counts only after one of these. */
+const NOT_SECRET = /(?:public|publishable|page|next|csrf)[_-]?$/i;
+/** `key` alone is far too common, so in code it counts only after one of these. */
 const KIND_OF_KEY =
   /(?:api|access|secret|private|signing|encryption|auth|account|master|license|client|service|app|admin|subscription|deploy|shared)[_.-]?$/i;
 
-/** One `NAME = value`, in whichever syntax. */
-interface Assignment {
-  /** People choose passwords, so any text may be one. Programs make keys and tokens. */
-  readonly chosenByPerson: boolean;
-  /** Spelled as in a `.env` file, a shell, a query or a connection string, where all is literal. */
-  readonly literal: boolean;
-  readonly quoted: boolean;
-  /** Nothing follows that would make the value part of an expression or a sentence. */
-  readonly standsAlone: boolean;
-  readonly value: string;
-}
+const AUTHORIZATION = /\\*["']?(?:basic|bearer|token) ([\w.~+/-]{8,}=*)/iy;
+const QUOTE = /\\{0,8}["'`]/y;
+/** A backslash belongs to a value unless it spells a line end, a quote or a colour code. */
+const WORD = /(?:[^\s"'`\\]|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
+/** A word that also ends where the next argument, setting or query parameter starts. */
+const ITEM = /(?:[^\s"'`\\;,)}&]|&(?!\w{1,64}=|&)|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
+const END_OF_LINE = /[ \t]*(?:[\r\n#"]|\\+[rn"]|$)/y;
 
-/** Finds credentials given to a telling name, in `.env` files, YAML, JSON, code and queries. */
+/** Finds credentials given to a telling name, in `.env` files, YAML, JSON, code and headers. */
 export const findAssignments: Rule = (text, found) => {
   let position = 0;
-  for (let match; (match = matchFrom(ASSIGNMENT, text, position));) {
-    const [, word, suffix, operator] = match;
-    // The suffix may hold a more telling word, as in AUTH_TOKEN.
-    position = match.index + word.length;
-    const prefix = nameBefore(text, match.index);
-    if (!namesCredential(prefix, word, suffix, operator)) continue;
-
-    const name = prefix + word + suffix;
-    const { start, value, quoted } = readValue(
-      text,
-      endOf(match),
-      isUpperCase(name) && operator === "=",
-    );
-    const end = start + value.length;
-    const chosenByPerson = /^(?:p|secret)/i.test(word);
-    const endsLine = matchFrom(END_OF_LINE, text, end) !== null;
-    const inList = /[;?&]/.test(text[match.index - prefix.length - 1] ?? "") || prefix[0] === "-";
-    const literal = operator === "="
-      ? isUpperCase(name) || inList
-      : isUpperCase(name) && endsLine && !quoted && !value.includes("_");
-    const standsAlone = endsLine || (operator === "=" && text[end] === " ");
-    if (isCredential({ chosenByPerson, literal, quoted, standsAlone, value })) {
-      found.push({ start, end, rule: chosenByPerson ? "password or secret" : "key or token" });
-      position = end;
-    }
+  for (let operator; (operator = matchFrom(OPERATOR, text, position));) {
+    const assignment = matchFrom(ASSIGNMENT, text, operator.index);
+    const span = assignment && judge(text, assignment);
+    if (span) found.push(span);
+    position = span?.end ?? operator.index + 1;
   }
 };
 
-function nameBefore(text: string, position: number): string {
-  const before = text.slice(Math.max(0, position - 48), position);
-  let start = before.length;
-  while (start > 0 && /[\w.-]/.test(before[start - 1])) start--;
-  return before.slice(before[start - 1] === "\\" ? start + 1 : start);
+function judge(text: string, assignment: RegExpExecArray): Span | null {
+  const [, before, spelled, spaceBefore, operator, spaceAfter] = assignment;
+  // After a backslash, the first letter is the end of an escape.
+  const name = before === "\\" ? spelled.slice(1) : spelled;
+  if (/authorization$/i.test(name)) return judgeAuthorization(text, endOf(assignment));
+
+  const upperCase = !/[a-z]/.test(name);
+  const tight = spaceBefore + operator + spaceAfter === "=";
+  const kind = kindOfName(name, upperCase && tight);
+  if (kind === null) return null;
+
+  const { start, value, quoted } = readValue(text, endOf(assignment), upperCase && tight);
+  const end = start + value.length;
+  const endsLine = matchFrom(END_OF_LINE, text, end) !== null;
+  const literal = tight
+    ? upperCase || /[;?&]/.test(before) || name.startsWith("-")
+    : upperCase && endsLine && !quoted && !value.includes("_");
+  const standsAlone = endsLine || (tight && text[end] === " ");
+  const chosenByPerson = kind === "password or secret";
+  if (!isCredential({ value, chosenByPerson, literal, quoted, standsAlone })) return null;
+  // A word is judged by its start, so that a long one is not read again for each `=` inside it.
+  return { start, end: quoted || value.length < 127 ? end : endOfWord(text, end), rule: kind };
 }
 
-function namesCredential(prefix: string, word: string, suffix: string, operator: string): boolean {
-  if (ABOUT.test(suffix) || /(?:public|publishable|page|next|csrf)[_-]?$/i.test(prefix)) {
-    return false;
+function judgeAuthorization(text: string, position: number): Span | null {
+  const match = matchFrom(AUTHORIZATION, text, position);
+  if (match === null || isPlaceholder(match[1]) || !/\d|=$|[a-z][A-Z]{2}/.test(match[1])) {
+    return null;
   }
+  return { start: endOf(match) - match[1].length, end: endOf(match), rule: "authorization header" };
+}
+
+function kindOfName(
+  name: string,
+  isVariable: boolean,
+): "password or secret" | "key or token" | null {
+  const [, prefix, word, suffix] = NAME.exec(name) ?? [];
+  if (word === undefined || ABOUT.test(suffix) || NOT_SECRET.test(prefix)) return null;
   switch (word.toLowerCase()) {
     case "key":
-      return KIND_OF_KEY.test(prefix) ||
-        (word === "KEY" && prefix.endsWith("_") && operator === "=");
+      if (/secret[_-]?$/i.test(prefix) && isVariable) return "password or secret";
+      return KIND_OF_KEY.test(prefix) || (isVariable && prefix.endsWith("_"))
+        ? "key or token"
+        : null;
     case "pass":
-      return /[_.-]$/.test(prefix) || (word === "Pass" && prefix !== "") ||
-        (prefix === "" && word === "pass");
+      // Not `bypass`, nor the `PASS:` of a test runner.
+      return /[_.-]$/.test(prefix) || /^pass$|[a-z]Pass$/.test(name) ? "password or secret" : null;
     case "auth":
-      return suffix === "";
+      return suffix === "" ? "key or token" : null;
     default:
-      return true;
+      return /^(?:p|secret)/i.test(word) ? "password or secret" : "key or token";
   }
 }
 
 function readValue(text: string, position: number, wholeWord: boolean) {
   const quote = matchFrom(QUOTE, text, position);
   if (quote) {
-    const start = endOf(quote);
-    const line = text.slice(start, start + 4096).split(/[\r\n]|\\+[rn]/, 1)[0];
-    const length = closingQuote(line, quote[0]);
-    return { start, value: line.slice(0, Math.max(length, 0)), quoted: true };
+    return { start: endOf(quote), value: readQuoted(text, endOf(quote), quote[0]), quoted: true };
   }
-  const word = matchFrom(BARE_VALUE, text, position)?.[0] ?? "";
-  const value = wholeWord ? word.replace(/[;,.)]$/, "") : word.split(/[;,)}]|&(?=\w+=|&|$)/, 1)[0];
-  return { start: position, value, quoted: false };
+  const [word] = matchFrom(wholeWord ? WORD : ITEM, text, position)!;
+  return { start: position, value: wholeWord ? word.replace(/[;,.)]$/, "") : word, quoted: false };
 }
 
-/** Where the quote that opened a value comes again, escaped no further; -1 if it does not. */
-function closingQuote(line: string, quote: string): number {
-  let index = line.indexOf(quote);
-  while (index > 0 && line[index - 1] === "\\") index = line.indexOf(quote, index + 1);
-  return index;
+/** The text up to where the opening quote comes again, escaped no further; empty if not on this line. */
+function readQuoted(text: string, start: number, quote: string): string {
+  let end = text.indexOf(quote, start);
+  while (end > start && text[end - 1] === "\\") end = text.indexOf(quote, end + 1);
+  const value = end < 0 || end - start > MAX_TOKEN_LENGTH ? "" : text.slice(start, end);
+  return /[\r\n]|\\[rn]/.test(value) ? "" : value;
 }
 
-function isCredential(
-  { chosenByPerson, literal, quoted, standsAlone, value }: Assignment,
-): boolean {
-  if (value.length < (chosenByPerson ? 4 : 8) || isPlaceholder(value)) return false;
-  if (isLocation(value) || (!quoted && isCode(value))) return false;
-  if (literal) return !/^[\s,:;+)}\]]/.test(value) && (chosenByPerson || !isName(value));
-  // Elsewhere, words with spaces or in another script are a message, and punctuation is code.
-  if (/\s|^[,:;+)}\]]|^[^ -~]|[^ -~]{3}/.test(value)) return false;
-
-  if (!chosenByPerson) return value.length >= 12 && /^[\w.+/=~:|-]+$/.test(value) && isMade(value);
-  if (quoted) return value.length >= 6 && !(isName(value) && /pass|secret|[_.-]/i.test(value));
-  if (/^[A-Za-z]{8,}$/.test(value)) return standsAlone && !/pass|secret/i.test(value);
-  return value.length >= 6 && (standsAlone ? /[\d!@#%^*]/ : /\d/).test(value);
-}
-
-function isUpperCase(name: string): boolean {
-  return !/[a-z]/.test(name);
-}
-
-/** A path or a URL. */
-function isLocation(value: string): boolean {
-  return /^(?:~|\.\.?)?\/[a-z.][\w.-]*(?:\/|$)|^\/[A-Z][a-z]+\/|^[A-Z]:[\\/]|^[a-z]+:\/\//.test(
-    value,
-  );
-}
-
-/** A call, an index, a member, a generic or numeric type, or a regular expression. */
-function isCode(value: string): boolean {
-  return /^[!&*@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)*(?:[([<]|!\()/.test(value) ||
-    /^[!&*]*[A-Za-z_$]+\d?(?:(?:\??\.|::|->)[A-Za-z_$#][A-Za-z_$]*\d?)+!?$/.test(value) ||
-    /^(?:Uint8Array|[a-z]*(?:int|bytes)\d+$|\/[\^[(\\])/.test(value);
-}
-
-/** Words and separators alone, as in the name of a variable or a setting. */
-function isName(value: string): boolean {
-  return /^[A-Za-z_.:-]+$/.test(value) && ordinaryShare(value) > 0.7;
-}
-
-/** Made by a program: hex, a UUID, or letters and digits in no order. */
-function isMade(value: string): boolean {
-  if (!/[A-Za-z]/.test(value) || (value.length < 20 && !/\d/.test(value))) return false;
-  const digitGroups = value.match(/\d+/g)?.length ?? 0;
-  return digitGroups >= 3 || /\d{6}/.test(value) || ordinaryShare(value) < 0.55;
+/** Where the unquoted word ends that goes on at `position`. */
+function endOfWord(text: string, position: number): number {
+  let end = position;
+  for (let part; (part = matchFrom(WORD, text, end)![0]);) end += part.length;
+  return end;
 }

@@ -1,6 +1,7 @@
 import { looksRandom } from "./entropy.ts";
 import { isHarmless } from "./harmless.ts";
 import { MAX_TOKEN_LENGTH } from "./limits.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import { endOf, matchFrom, type Rule, type Span } from "./spans.ts";
 import { findTokens } from "./tokens.ts";
 
@@ -58,6 +59,9 @@ function judgeRun(text: string, from: number, end: number, found: Span[]): numbe
   const escape = text[from - 1] === "\\" ? matchFrom(ESCAPE_TAIL, text, from) : null;
   let start = escape ? endOf(escape) : from;
   const run = text.slice(start, end);
+  if (text.endsWith("Bearer ", start) && /\d/.test(run) && !isPlaceholder(run)) {
+    found.push({ start, end: endOf(matchFrom(PADDING, text, end)!), rule: "bearer token" });
+  }
   if (findTokens(run, start, found) || run.length < SHORTEST_RANDOM || !/[A-Z]/.test(run)) {
     return end;
   }

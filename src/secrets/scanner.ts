@@ -1,7 +1,7 @@
 import { decode, encode } from "../bytes.ts";
 import { findAssignments } from "./assignments.ts";
-import { findHeadersAndOptions } from "./headers.ts";
 import { maskJsonStrings, maskJsonText } from "./json.ts";
+import { findOptions } from "./options.ts";
 import { findPrivateKeys } from "./private_keys.ts";
 import { findInRuns } from "./runs.ts";
 import type { ScanSettings } from "./settings.ts";
@@ -32,7 +32,7 @@ const ALWAYS_ON = [
   findInRuns,
   findUrlCredentials,
   findAssignments,
-  findHeadersAndOptions,
+  findOptions,
 ];
 
 /** The scanner with only the rules that are always on. */

@@ -45,7 +45,7 @@ const SECRETS: [string, string][] = [
   ["MAILER_KEY=§", "0198f2aa-71c4-7d2e-9a3b-4c5d6e7f8a9b"],
   ["AUTH_TOKEN=§", hex(16)],
   ["KEY_PASSWORD=§", "open"],
-  ["SECRET_KEY_BASE=§", hex(128)],
+  ["SECRET_KEY_BASE=§", hex(300)],
   ["PGPASSWORD=§ psql -h db", "back\\slash1"],
   ["db:\n  password: §\n  port: 5432", "hunter2"],
   ["  POSTGRES_PASSWORD: §\n", "correcthorse"],
@@ -57,6 +57,7 @@ const SECRETS: [string, string][] = [
   ["config['client_secret'] = '§'", random(20)],
   ['curl -H "Authorization: Bearer §" https://example.com', hex(40)],
   ["Authorization: Basic §", btoa("app:hunter2")],
+  ["send Bearer § with it", hex(40)],
   ["x-api-key: §", random(24)],
   ["mysql --password=§ app", "opensesame"],
   ["curl -u app:§ https://example.com", "hunter2"],
@@ -211,4 +212,12 @@ Deno.test("a masked prompt is never refused", () => {
     }),
     { seed: 1, numRuns: 3000 },
   );
+});
+
+Deno.test("text made to send each rule back over what it has read is still scanned", () => {
+  const units = ["token=", "token=a.", 'password="', "://a:", "\\", ".eyJ", "/SG.a", " -u "];
+  for (const unit of units) {
+    const { text } = scanner.mask(`${unit.repeat(20_000)} ${fakeToken()} @`);
+    assert.ok(text.endsWith(" [REDACTED] @"), unit);
+  }
 });
