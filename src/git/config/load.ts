@@ -1,0 +1,105 @@
+import { dirname, resolve } from "pathe";
+import picomatch from "picomatch";
+import type { Env } from "../../context.ts";
+import { failure } from "../../errors.ts";
+import { ifPresent, readText } from "../../files.ts";
+import { booleanOf, expandHome, homeOf } from "../config.ts";
+import { canonicalKey, parseConfig, type Setting } from "./parse.ts";
+
+const MAX_INCLUDE_DEPTH = 10;
+
+/** What an `includeIf` may ask about. */
+export interface Surroundings {
+  readonly env: Env;
+  readonly gitDir?: string;
+  readonly branch?: () => string | undefined;
+  readonly remoteUrls?: readonly string[];
+}
+
+/** A config file's own settings; none if it is absent. */
+export function readSettings(path: string): Setting[] {
+  return parseConfig(readText(path) ?? "", path).flatMap(({ setting }) => setting ?? []);
+}
+
+/** The settings of the system and the user, then of `files`, then of the environment. */
+export function loadSettings(files: readonly string[], around: Surroundings): Setting[] {
+  const paths = [...userFiles(around.env), ...files];
+  const load = (within: Surroundings): Setting[] => [
+    ...paths.flatMap((path) => withIncludes(path, within, 0)),
+    ...environmentSettings(around.env),
+  ];
+  const settings = load(around);
+  if (!settings.some(({ key }) => key.startsWith("includeif.hasconfig:"))) return settings;
+  const remoteUrls = settings.filter(({ key }) => /^remote\..+\.url$/.test(key));
+  return load({ ...around, remoteUrls: remoteUrls.map(({ value }) => value ?? "") });
+}
+
+/** An empty environment, as a server has, reads no file outside the repository. */
+function userFiles(env: Env): string[] {
+  if (env.PATH === undefined && homeOf(env) === undefined) return [];
+  const home = homeOf(env);
+  const configHome = env.XDG_CONFIG_HOME || (home && `${home}/.config`);
+  const noSystem = booleanOf({ key: "GIT_CONFIG_NOSYSTEM", value: env.GIT_CONFIG_NOSYSTEM ?? "" });
+  const global = env.GIT_CONFIG_GLOBAL === undefined
+    ? [configHome && `${configHome}/git/config`, home && `${home}/.gitconfig`]
+    : [env.GIT_CONFIG_GLOBAL];
+  return [noSystem ? undefined : env.GIT_CONFIG_SYSTEM ?? "/etc/gitconfig", ...global]
+    .filter((path): path is string => Boolean(path) && path !== "/dev/null" && path !== "NUL")
+    .filter(isReadable);
+}
+
+/** Git passes over a global file that it may not read, as happens under `sudo` and in containers. */
+function isReadable(path: string): boolean {
+  try {
+    Deno.openSync(path).close();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function withIncludes(path: string, around: Surroundings, depth: number): Setting[] {
+  if (depth > MAX_INCLUDE_DEPTH) {
+    throw failure(`${path} is included more than ${MAX_INCLUDE_DEPTH} deep`, "look for a loop");
+  }
+  return readSettings(path).flatMap((setting) => {
+    const include = /^(?:include|includeif\.(.+))\.path$/.exec(setting.key);
+    if (!include || !setting.value || (include[1] && !holds(include[1], path, around))) {
+      return setting;
+    }
+    const included = resolve(dirname(path), expandHome(setting.value, around.env));
+    return [setting, ...withIncludes(included, around, depth + 1)];
+  });
+}
+
+function holds(condition: string, file: string, around: Surroundings): boolean {
+  const [, kind, written] =
+    /^(gitdir|gitdir\/i|onbranch|hasconfig:remote\.\*\.url):(.+)$/.exec(condition) ?? [];
+  if (!kind) return false;
+  let pattern = written.endsWith("/") ? `${written}**` : written;
+  let subjects = kind === "onbranch" ? [around.branch?.()] : around.remoteUrls ?? [];
+  if (kind.startsWith("gitdir")) {
+    pattern = expandHome(pattern, around.env).replace(/^\.\//, () => `${dirname(file)}/`);
+    if (!/^(\/|[a-z]:)/i.test(pattern)) pattern = `**/${pattern}`;
+    const { gitDir } = around;
+    subjects = [gitDir, gitDir && ifPresent(() => Deno.realPathSync(gitDir))];
+  }
+  const options = { dot: true, nobrace: true, noext: true, nocase: kind === "gitdir/i" };
+  const matches = picomatch(pattern.replace(/[()]/g, "\\$&"), options);
+  return subjects.some((subject) => subject && matches(subject));
+}
+
+/** `GIT_CONFIG_COUNT` with its pairs, then `git -c`, which hooks get as `'key'='value'` words. */
+function environmentSettings(env: Env): Setting[] {
+  const counted = Array.from({ length: Number(env.GIT_CONFIG_COUNT) || 0 }, (_, index) => ({
+    key: canonicalKey(env[`GIT_CONFIG_KEY_${index}`] ?? ""),
+    value: env[`GIT_CONFIG_VALUE_${index}`] ?? "",
+  }));
+  const unquote = (word: string): string => word.replace(/'([^']*)'|\\(.)/gs, "$1$2");
+  const words = (env.GIT_CONFIG_PARAMETERS ?? "")
+    .matchAll(/((?:'[^']*'|\\.)+)(?:=((?:'[^']*'|\\.)*))?/gs);
+  const passed = words.map(([, key, value]) => (
+    { key: canonicalKey(unquote(key)), value: value ? unquote(value) : null }
+  ));
+  return [...counted, ...passed];
+}

@@ -1,0 +1,45 @@
+import { encode } from "../bytes.ts";
+import { failure, WaymarkError } from "../errors.ts";
+import { digest, type HashKind, type Oid } from "./hash.ts";
+
+export type ObjectType = "commit" | "tree" | "blob" | "tag";
+
+export interface GitObject {
+  readonly type: ObjectType;
+  readonly bytes: Uint8Array;
+}
+
+/** What is known of an object without reading its content. */
+export interface ObjectHeader {
+  readonly type: ObjectType;
+  readonly size: number;
+}
+
+/** What git hashes, and stores in a loose file, before an object's content. */
+export function encodeHeader({ type, size }: ObjectHeader): Uint8Array {
+  return encode(`${type} ${size}\0`);
+}
+
+/** The id that git gives this content. */
+export function hashObject(hash: HashKind, type: ObjectType, bytes: Uint8Array): Oid {
+  return digest(hash, encodeHeader({ type, size: bytes.length }), bytes).toHex();
+}
+
+/** An object that something refers to is not in the repository. */
+export class MissingObject extends WaymarkError {
+  constructor(readonly id: Oid) {
+    super(
+      "failed",
+      `object ${id} is missing`,
+      "fetch it from a remote that has it; `git fsck` lists all that is missing",
+    );
+  }
+}
+
+/** Stored bytes are not what their format or their id says. */
+export function corrupt(what: string, why: string): WaymarkError {
+  return failure(
+    `${what} is corrupt: ${why}`,
+    "run `git fsck`, and restore what it names from another clone",
+  );
+}

@@ -1,0 +1,84 @@
+import type * as z from "zod/mini";
+import { decode } from "./bytes.ts";
+import { failure, messageOf } from "./errors.ts";
+
+/** Deeper JSON is refused: it parses, but overflows the stack of whatever walks it next. */
+export const MAX_JSON_DEPTH = 256;
+
+/**
+ * Parses outside JSON into the shape of `schema`. An error names `what` was read and the place of
+ * the mistake, and never quotes the content, which may be a secret.
+ */
+export function parseJson<T>(
+  schema: z.ZodMiniType<T>,
+  source: Uint8Array | string,
+  what: string,
+  hint?: string,
+): T {
+  const text = typeof source === "string" ? source.replace(/^\uFEFF/, "") : decode(source);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw failure(`${what} is not valid JSON: ${describeSyntaxError(messageOf(error))}`, hint);
+  }
+  if (nestsTooDeep(value)) {
+    throw failure(`${what} nests deeper than ${MAX_JSON_DEPTH} levels`, hint);
+  }
+  return parseValue(schema, value, what, hint);
+}
+
+/** As `parseJson`, for a value that is already decoded. */
+export function parseValue<T>(
+  schema: z.ZodMiniType<T>,
+  value: unknown,
+  what: string,
+  hint?: string,
+): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  throw failure(`${what}: ${result.error.issues.slice(0, 3).map(describeIssue).join("; ")}`, hint);
+}
+
+/** JSON as Waymark stores and prints it: indented by two spaces, with a final newline. */
+export function formatJson(value: unknown): string {
+  return JSON.stringify(value, null, 2) + "\n";
+}
+
+/** Whether arrays and objects nest more than `room` levels. */
+export function nestsTooDeep(value: unknown, room: number = MAX_JSON_DEPTH): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return room === 0 || Object.values(value).some((item) => nestsTooDeep(item, room - 1));
+}
+
+function describeSyntaxError(message: string): string {
+  return message.replace(/, (\.\.\.)?".*$/s, "").replace(/ in JSON at position \d+/, "");
+}
+
+/** One schema mistake in words. `zod/mini` has no messages of its own, to stay small. */
+export function describeIssue(issue: z.core.$ZodIssue): string {
+  const place = issue.path
+    .map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`)
+    .join("").replace(/^\./, "");
+  const problem = issue.message === "Invalid input" ? expectation(issue) : issue.message;
+  return place ? `${place}: ${problem}` : problem;
+}
+
+function expectation(issue: z.core.$ZodIssue): string {
+  switch (issue.code) {
+    case "invalid_type":
+      return `expected ${issue.expected}`;
+    case "invalid_value":
+      return `expected ${issue.values.map((value) => JSON.stringify(value)).join(" or ")}`;
+    case "invalid_format":
+      return `expected the format ${issue.pattern ?? issue.format}`;
+    case "too_small":
+      return `${issue.origin} is below the minimum of ${issue.minimum}`;
+    case "too_big":
+      return `${issue.origin} is above the maximum of ${issue.maximum}`;
+    case "unrecognized_keys":
+      return `unknown field ${issue.keys.map((key) => JSON.stringify(key)).join(", ")}`;
+    default:
+      return "not one of the accepted forms";
+  }
+}
