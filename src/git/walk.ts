@@ -95,6 +95,19 @@ export function commitsBetween(
   tips: Iterable<Oid>,
   known: Iterable<Oid>,
 ): Visit[] {
+  const steps = stepsBetween(history, tips, known);
+  while (true) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** `commitsBetween`, yielding after each commit so that a server can attend to other requests. */
+export function* stepsBetween(
+  history: History,
+  tips: Iterable<Oid>,
+  known: Iterable<Oid>,
+): Generator<void, Visit[]> {
   const frontier = new Frontier(history);
   frontier.mark(known, THEIRS);
   frontier.mark(tips, OURS);
@@ -111,6 +124,7 @@ export function commitsBetween(
     frontier.mark(visit.parents, marks);
     const mayMatter = (frontier.peek()?.committer.time ?? 0) >= oldest;
     slop = mayMatter || frontier.anyWithout(THEIRS) ? SLOP : slop - 1;
+    yield;
   }
   return found.filter(({ id }) => frontier.marks(id) === OURS);
 }

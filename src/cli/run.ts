@@ -1,0 +1,81 @@
+import { basename } from "pathe";
+import type { Context, Env } from "../context.ts";
+import { misuse } from "../errors.ts";
+import { type Right, RIGHTS } from "../program.ts";
+import { VERSION } from "../version.ts";
+import { COMMANDS } from "./commands.ts";
+import { commandHelp, groupHelp, wordsAfter } from "./help.ts";
+import { report } from "./report.ts";
+import { route } from "./route.ts";
+import { yellow } from "./style.ts";
+import { processTerminal, type Terminal } from "./terminal.ts";
+
+/** Runs the command line of this process, and gives its exit code. */
+export async function main(): Promise<number> {
+  const env = Deno.env.toObject();
+  const terminal = processTerminal(env);
+  try {
+    // A link named `point` to the compiled program is the `point` command.
+    const asPoint = Deno.build.standalone && /^point(\.exe)?$/.test(basename(Deno.execPath()));
+    await run(asPoint ? ["point", ...Deno.args] : Deno.args, env, terminal);
+    return 0;
+  } catch (error) {
+    return report(error, terminal, env);
+  }
+}
+
+async function run(line: readonly string[], env: Env, terminal: Terminal): Promise<void> {
+  const { name, folders, words } = route(line);
+  for (const folder of folders) Deno.chdir(folder);
+  const cwd = Deno.cwd();
+  const entry = COMMANDS.find((entry) => entry.name === name);
+  if (!entry) return await answerForGroup(name, words, terminal);
+
+  const wantsHelp = asksForHelp(words);
+  keepOnly(wantsHelp ? [] : entry.needs);
+  const [{ default: command }, { parseCall }] = await Promise.all([
+    entry.load(),
+    import("./parse.ts"),
+  ]);
+  if (wantsHelp) return terminal.print(commandHelp(entry, command));
+
+  const context: Context = {
+    cwd,
+    env: entry.needs.includes("env") ? env : {},
+    now: () => new Date(),
+    warn: (message) => terminal.note(`${yellow("warning:")} ${message}`),
+  };
+  await command.run({ ...await parseCall(entry, command, words), context, terminal });
+}
+
+/** With `--no-prompt`, a right that is revoked cannot be had again. */
+function keepOnly(needs: readonly Right[]): void {
+  for (const name of RIGHTS) if (!needs.includes(name)) Deno.permissions.revokeSync({ name });
+}
+
+function asksForHelp(words: readonly string[]): boolean {
+  const flags = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+  return flags.includes("--help") || flags.includes("-h");
+}
+
+async function answerForGroup(
+  group: string,
+  [word]: readonly string[],
+  terminal: Terminal,
+): Promise<void> {
+  keepOnly([]);
+  if (word === "--version") return terminal.print(`waymark ${VERSION}`);
+  if (word === undefined || asksForHelp([word])) return terminal.print(groupHelp(group));
+
+  const { closest, distance } = await import("fastest-levenshtein");
+  const program = `waymark ${group}`.trim();
+  const near = closest(word, [...wordsAfter(group).keys()]);
+  const elsewhere = COMMANDS.find(({ name }) => name.endsWith(` ${word}`));
+  const meant = distance(word, near) <= 2
+    ? `${program} ${near}`
+    : elsewhere && `waymark ${elsewhere.name}`;
+  throw misuse(
+    `${program} has no command ${JSON.stringify(word)}`,
+    meant ? `did you mean \`${meant}\`?` : `run \`${program} --help\` to list the commands`,
+  );
+}

@@ -1,0 +1,22 @@
+import type { CommandEntry } from "../command.ts";
+
+export const commands: readonly CommandEntry[] = [
+  {
+    name: "permissions",
+    brief: "Show what each command may do",
+    needs: [],
+    load: () => import("./permissions.ts"),
+  },
+  {
+    name: "completion",
+    brief: "Print the script that completes commands in a shell",
+    needs: [],
+    load: () => import("./completion.ts"),
+  },
+  {
+    name: "_complete",
+    brief: "List the words that may come next",
+    needs: [],
+    load: () => import("./complete.ts"),
+  },
+];
