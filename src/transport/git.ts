@@ -1,0 +1,145 @@
+/** The transport that is the user's own git, with their SSH, credentials, proxies and hooks. */
+import { failure, type WaymarkError } from "../errors.ts";
+import type { Oid } from "../git/hash.ts";
+import type { Ref, RefUpdate } from "../git/refs/store.ts";
+import type { Repository } from "../git/repository.ts";
+import { type GitOptions, type GitResult, runGitAsync } from "../git/stock.ts";
+import { MAX_REFS_PER_COMMAND } from "./limits.ts";
+import { displayName, type Remote } from "./remote.ts";
+import { acceptance, rejection } from "./report.ts";
+import type { FetchOptions, PushOptions, PushResult, Transport } from "./transport.ts";
+import { withoutCredentials } from "./url.ts";
+
+/** Objects only: no tags, refs, FETCH_HEAD, submodules or clean-up, and no blob left out. */
+const FETCH = [
+  "fetch",
+  "--quiet",
+  "--no-tags",
+  "--no-prune",
+  "--refmap=",
+  "--no-write-fetch-head",
+  "--no-write-commit-graph",
+  "--no-recurse-submodules",
+  "--no-auto-gc",
+  "--no-filter",
+  "--stdin",
+];
+
+/** One short of git's "infinite", which would deepen every branch of the clone. */
+const WHOLE_HISTORY = "--depth=2147483646";
+
+/** A thin pack would be made against earlier blobs, and a redacted one is gone. */
+const PUSH = ["push", "--porcelain", "--no-thin", "--no-follow-tags", "--no-recurse-submodules"];
+
+/** Lets a `pre-push` hook tell Waymark's pushes from a person's. */
+const OUR_PUSH = { WAYMARK_PUSH: "1" };
+
+/** A transport that runs the user's git. */
+export function gitTransport(repo: Repository, remote: Remote): Transport {
+  return {
+    name: displayName(remote),
+    listRefs: (prefixes) => listRefs(repo, remote, prefixes),
+    fetch: (wants, options = {}) => fetch(repo, remote, wants, options),
+    async push(updates, options = {}) {
+      const size = options.atomic ? updates.length : MAX_REFS_PER_COMMAND;
+      const results: PushResult[] = [];
+      for (let start = 0; start < updates.length; start += size) {
+        results.push(...await push(repo, remote, updates.slice(start, start + size), options));
+      }
+      return results;
+    },
+  };
+}
+
+async function listRefs(
+  repo: Repository,
+  remote: Remote,
+  prefixes: readonly string[],
+): Promise<Map<string, Oid>> {
+  // Patterns are matched by the client. Only this flag makes the remote send less.
+  const narrowed = prefixes.every((prefix) => prefix.startsWith("refs/heads/")) ? ["--heads"] : [];
+  const result = await run(repo, ["ls-remote", "--refs", ...narrowed, "--", remote.name]);
+  if (result.code !== 0) throw gitFailure("list", remote, result);
+  const refs = new Map<string, Oid>();
+  for (const line of result.text.split("\n")) {
+    const [id, name] = line.split("\t");
+    if (name && prefixes.some((prefix) => name.startsWith(prefix))) refs.set(name, id);
+  }
+  return refs;
+}
+
+async function fetch(
+  repo: Repository,
+  remote: Remote,
+  wants: readonly Ref[],
+  { haves = [], complete }: FetchOptions,
+): Promise<void> {
+  if (wants.length === 0) return;
+  const tips = haves.length <= MAX_REFS_PER_COMMAND ? haves : [];
+  const args = [
+    ...FETCH,
+    ...tips.map((id) => `--negotiation-tip=${id}`),
+    ...complete && repo.shallow().size > 0 ? [WHOLE_HISTORY] : [],
+    "--",
+    remote.name,
+  ];
+  let result = await run(repo, args, { input: wants.map(({ id }) => `${id}\n`).join("") });
+  // Protocol v0 serves only the tips of the moment, and one may have moved on since it was listed.
+  if (/unadvertised object|not our ref/.test(result.stderr)) {
+    result = await run(repo, args, { input: wants.map(({ name }) => `${name}\n`).join("") });
+  }
+  if (result.code !== 0) throw gitFailure("fetch from", remote, result);
+}
+
+async function push(
+  repo: Repository,
+  remote: Remote,
+  updates: readonly RefUpdate[],
+  { atomic, fromHook }: PushOptions,
+): Promise<PushResult[]> {
+  const isMirror = repo.config.boolean(`remote.${remote.name}.mirror`);
+  const result = await run(repo, [
+    ...isMirror ? ["-c", `remote.${remote.name}.mirror=false`] : [],
+    ...PUSH,
+    ...atomic && updates.length > 1 ? ["--atomic"] : [],
+    ...fromHook ? ["--no-verify"] : [],
+    ...updates.map(({ name, from }) => `--force-with-lease=${name}:${from ?? ""}`),
+    "--",
+    remote.name,
+    ...updates.map(({ name, to }) => `${to ?? ""}:${name}`),
+  ], { env: OUR_PUSH });
+
+  // With several push URLs a ref has a line for each, and any rejection counts.
+  const lines = [...result.text.matchAll(/^(.)\t[^:\t]*:([^\t]+)\t(.*)$/gm)];
+  const byRef = Map.groupBy(lines, ([, , name]) => name);
+  return updates.map((update) => {
+    const reported = byRef.get(update.name);
+    if (!reported) throw gitFailure("push to", remote, result);
+    const summary = reported.find(([, flag]) => flag === "!")?.[3];
+    if (summary === undefined) return acceptance(update);
+    if (summary.startsWith("[remote failure]")) throw gitFailure("push to", remote, result);
+    return explained(rejection(update, /\((.*)\)$/.exec(summary)?.[1] ?? summary), result);
+  });
+}
+
+/** "Hook declined" says little; what the hook printed says why. */
+function explained(result: PushResult, { stderr }: GitResult): PushResult {
+  if (result.status !== "refused" || !result.reason.includes("declined")) return result;
+  const printed = [...stderr.matchAll(/^remote: *(\S.*?) *$/gm)].map(([, line]) => line);
+  return { ...result, reason: [result.reason, ...printed].join(": ") };
+}
+
+function run(repo: Repository, args: readonly string[], options?: GitOptions): Promise<GitResult> {
+  // Git's answers are matched above, so they must not be translated.
+  const env = { LANGUAGE: "en", ...options?.env };
+  return runGitAsync(repo, args, { ...options, env, accept: "any" });
+}
+
+function gitFailure(action: string, remote: Remote, { stderr, code }: GitResult): WaymarkError {
+  const said = stderr.split("\n\n", 1)[0].replace(/^(fatal|error): /gm, "") || `exit ${code}`;
+  const name = displayName(remote);
+  return failure(
+    `git could not ${action} ${name}: ${withoutCredentials(said)}`,
+    `check that \`git ls-remote ${name}\` works, then try again`,
+  );
+}

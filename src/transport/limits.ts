@@ -1,0 +1,8 @@
+/** Refs or commits named on one git command line. Windows allows 32,767 characters in all. */
+export const MAX_REFS_PER_COMMAND = 100;
+
+/** How long a remote may stay silent before the built-in client gives up on it. */
+export const MAX_SILENCE_MS = 120_000;
+
+/** The size of a remote's list of refs, or of its report on a push. */
+export const MAX_LISTING_BYTES = 256 * 1024 * 1024;
