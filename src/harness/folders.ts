@@ -1,6 +1,7 @@
 import { join } from "pathe";
 import type { Env } from "../context.ts";
 import { failure } from "../errors.ts";
+import { listFolder, stat } from "../files.ts";
 import type { Fields } from "./fields.ts";
 import { entriesOf } from "./records.ts";
 import { openSource } from "./source.ts";
@@ -12,13 +13,9 @@ export function homeOf(env: Env): string {
   return home;
 }
 
-/** The paths in a folder, in order of name. A folder that cannot be listed has none. */
+/** The paths in a folder, in order of name. */
 export function pathsIn(folder: string): string[] {
-  try {
-    return Array.from(Deno.readDirSync(folder), ({ name }) => join(folder, name)).sort();
-  } catch {
-    return [];
-  }
+  return listFolder(folder).map(({ name }) => join(folder, name)).sort();
 }
 
 /** The transcripts in a folder. */
@@ -28,11 +25,7 @@ export function transcriptsIn(folder: string): string[] {
 
 /** When a file was last written, in milliseconds; zero if it is not there. */
 export function modifiedAt(path: string): number {
-  try {
-    return Deno.statSync(path).mtime?.getTime() ?? 0;
-  } catch {
-    return 0;
-  }
+  return stat(path)?.mtime?.getTime() ?? 0;
 }
 
 /** The paths, last written first. */

@@ -93,6 +93,7 @@ function* eventsOf(
   const sieve = adapter.sieve(cursor.memo);
   for (const entry of entriesOf(source, cursor)) {
     if (!entry.record) {
+      for (const kept of sieve.flush?.() ?? []) yield eventOf(kept, cursor);
       warn(`line ${entry.line} of ${source.name} is not a JSON object; it is kept as text`);
       const id = makeId(entry.text, cursor.ids);
       yield { id, line: encode(JSON.stringify({ id, type: "unparsed", text: entry.text })) };

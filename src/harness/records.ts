@@ -1,5 +1,6 @@
 import { decode } from "../bytes.ts";
 import { failure } from "../errors.ts";
+import { nestsTooDeep } from "../json.ts";
 import { type Fields, isFields } from "./fields.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECORD_DEPTH } from "./limits.ts";
 import { linesOf, type Source } from "./source.ts";
@@ -59,7 +60,7 @@ export function* entriesOf(source: Source, position: Position): Generator<Entry>
 function parse(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    return isTooDeep(value, MAX_RECORD_DEPTH) ? undefined : value;
+    return nestsTooDeep(value, MAX_RECORD_DEPTH) ? undefined : value;
   } catch {
     return undefined;
   }
@@ -72,11 +73,6 @@ function parseRecord(bytes: Uint8Array): Entry | undefined {
   if (!isFields(record)) return undefined;
   // Bytes that are not UTF-8 were replaced in decoding, and must not be stored as they are.
   return text.includes("\ufffd") ? { record, text } : { record, text, bytes };
-}
-
-function isTooDeep(value: unknown, room: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return room === 0 || Object.values(value).some((inner) => isTooDeep(inner, room - 1));
 }
 
 /** The records at the start of a line where several run together, and what follows them. */

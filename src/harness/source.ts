@@ -1,6 +1,7 @@
 import { sha1 } from "@noble/hashes/legacy.js";
 import { concat } from "../bytes.ts";
 import { failure, misuse, notFound } from "../errors.ts";
+import { readAt, stat } from "../files.ts";
 import { MAX_LINE_BYTES } from "./limits.ts";
 
 const NEWLINE = 0x0a;
@@ -37,25 +38,16 @@ export function openSource(from: string | Uint8Array): Source {
 }
 
 function sizeOf(path: string): number {
-  try {
-    const info = Deno.statSync(path);
-    if (info.isFile) return info.size;
-  } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-    throw notFound(`there is no transcript at ${path}`, "check the path");
-  }
+  const info = stat(path);
+  if (!info) throw notFound(`there is no transcript at ${path}`, "check the path");
+  if (info.isFile) return info.size;
   throw misuse(`${path} is not a file`, "name a transcript file, or pipe one in as `-`");
 }
 
 function readRange(path: string, offset: number, length: number): Uint8Array {
   using file = Deno.openSync(path);
-  file.seekSync(offset, Deno.SeekMode.Start);
-  const bytes = new Uint8Array(length);
-  for (let filled = 0; filled < length;) {
-    const count = file.readSync(bytes.subarray(filled));
-    if (count === null) throw failure(`${path} shrank while it was being read`, "try again");
-    filled += count;
-  }
+  const bytes = readAt(file, offset, length);
+  if (bytes.length < length) throw failure(`${path} shrank while it was being read`, "try again");
   return bytes;
 }
 

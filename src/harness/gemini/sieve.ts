@@ -5,11 +5,13 @@ import { digestOf } from "../ids.ts";
 /** How many events back a message may be revised and still be known as the same. */
 const REMEMBERED_EVENTS = 256;
 
-const HARNESS_TEXT = /^(\s*<(session_context|hook_context)>[^]*?<\/\2>)+\s*/;
+const HARNESS_TEXT =
+  /^\s*<session_context>[^]*<\/session_context>|<hook_context>[^<]*<\/hook_context>/g;
 
-/** A prompt without the context that Gemini puts in front of it. */
+/** A prompt without the context that Gemini puts around it. */
 export function withoutHarnessText(text: string): string {
-  return text.replace(HARNESS_TEXT, "");
+  const typed = text.replace(HARNESS_TEXT, "");
+  return typed === text ? text : typed.trim();
 }
 
 /**
