@@ -1,3 +1,4 @@
+import { resolve } from "pathe";
 import type { Env } from "./context.ts";
 
 /** The kinds of right that Deno can grant. FFI and remote imports are never among them. */
@@ -17,9 +18,9 @@ const fromSource = import.meta.url.endsWith(".ts");
 
 /** The program and leading arguments that start this Waymark again, for hooks and settings. */
 export function selfCommand(env: Env): string[] {
-  if (env.WAYMARK_LAUNCHER) return [env.WAYMARK_LAUNCHER];
-  if (!fromSource) return [Deno.execPath()];
-  const root = `${import.meta.dirname}/..`;
+  if (Deno.build.standalone) return [Deno.execPath()];
+  if (!fromSource) return [resolve(env.WAYMARK_LAUNCHER ?? "waymark")];
+  const root = resolve(import.meta.dirname!, "..");
   const config = `--config=${root}/deno.json`;
   return [Deno.execPath(), "run", "--quiet", config, ...RUNTIME_FLAGS, `${root}/main.ts`];
 }

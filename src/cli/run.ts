@@ -1,4 +1,3 @@
-import { basename } from "pathe";
 import type { Context, Env } from "../context.ts";
 import { misuse } from "../errors.ts";
 import { type Right, RIGHTS } from "../program.ts";
@@ -15,9 +14,7 @@ export async function main(): Promise<number> {
   const env = Deno.env.toObject();
   const terminal = processTerminal(env);
   try {
-    // A link named `point` to the compiled program is the `point` command.
-    const asPoint = Deno.build.standalone && /^point(\.exe)?$/.test(basename(Deno.execPath()));
-    await run(asPoint ? ["point", ...Deno.args] : Deno.args, env, terminal);
+    await run(Deno.args, env, terminal);
     return 0;
   } catch (error) {
     return report(error, terminal, env);
