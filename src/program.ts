@@ -16,11 +16,14 @@ export const RUNTIME_FLAGS: readonly string[] = [
 
 const fromSource = import.meta.url.endsWith(".ts");
 
+/** Where Waymark's own code is. A worker that loads more of it on demand must be able to read this. */
+export const PROGRAM_FOLDER: string = import.meta.dirname!;
+
 /** The program and leading arguments that start this Waymark again, for hooks and settings. */
 export function selfCommand(env: Env): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
   if (!fromSource) return [resolve(env.WAYMARK_LAUNCHER ?? "waymark")];
-  const root = resolve(import.meta.dirname!, "..");
+  const root = resolve(PROGRAM_FOLDER, "..");
   const config = `--config=${root}/deno.json`;
   return [Deno.execPath(), "run", "--quiet", config, ...RUNTIME_FLAGS, `${root}/main.ts`];
 }

@@ -1,4 +1,5 @@
 import { messageOf } from "../../src/errors.ts";
+import { remove } from "../../src/files.ts";
 import { RUNTIME_FLAGS } from "../../src/program.ts";
 import { deno, filesBelow } from "./checkout.ts";
 
@@ -8,6 +9,8 @@ export class RuntimeUnavailable extends Error {}
 /** Compiles a bundle into a native program, for this machine unless `target` names another. */
 export async function compile(bundle: string, output: string, target?: string): Promise<void> {
   const workers = filesBelow(bundle).filter((path) => path.endsWith("_worker.js"));
+  // Deno will not replace a file that it did not make, such as an offline build.
+  remove(output);
   try {
     await deno(
       "compile",

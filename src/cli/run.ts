@@ -29,11 +29,14 @@ async function run(line: readonly string[], env: Env, terminal: Terminal): Promi
   if (!entry) return await answerForGroup(name, words, terminal);
 
   const wantsHelp = asksForHelp(words);
-  keepOnly(wantsHelp ? [] : entry.needs);
+  const needs = wantsHelp ? [] : entry.needs;
+  // Loading code takes the right to read, so that one goes last.
+  keepOnly([...needs, "read"]);
   const [{ default: command }, { parseCall }] = await Promise.all([
     entry.load(),
     import("./parse.ts"),
   ]);
+  keepOnly(needs);
   if (wantsHelp) return terminal.print(commandHelp(entry, command));
 
   const context: Context = {
@@ -60,7 +63,7 @@ async function answerForGroup(
   [word]: readonly string[],
   terminal: Terminal,
 ): Promise<void> {
-  keepOnly([]);
+  keepOnly(["read"]);
   if (word === "--version") return terminal.print(`waymark ${VERSION}`);
   if (word === undefined || asksForHelp([word])) return terminal.print(groupHelp(group));
 

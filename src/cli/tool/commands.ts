@@ -16,7 +16,7 @@ export const commands: readonly CommandEntry[] = [
   {
     name: "_complete",
     brief: "List the words that may come next",
-    needs: [],
+    needs: ["read"],
     load: () => import("./complete.ts"),
   },
 ];
