@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { join } from "pathe";
 import { privateKeyText, sshKeygen, testKey, writeTestKey } from "../../tests/support/keys.ts";
+import { Sandbox } from "../../tests/support/sandbox.ts";
 import { decode, encode } from "../bytes.ts";
 import { loadPublicKey, sourceOfSigningKey } from "./key_source.ts";
 import { parsePrivateKey } from "./private_key.ts";
@@ -10,11 +10,6 @@ import { verifySignature } from "./verify.ts";
 const message = encode("a message\n");
 const PATH = Deno.env.get("PATH")!;
 
-function scratch() {
-  const path = Deno.makeTempDirSync();
-  return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
-}
-
 function run(program: string, args: string[], env: Record<string, string> = {}): string {
   const output = new Deno.Command(program, { args, env: { PATH, ...env }, clearEnv: true })
     .outputSync();
@@ -23,21 +18,21 @@ function run(program: string, args: string[], env: Record<string, string> = {}):
 }
 
 Deno.test("a key from ssh-keygen has its fingerprint, and signs the same bytes as it does", async () => {
-  using dir = scratch();
-  const key = await sshKeygen(dir.path, "claude");
+  using box = new Sandbox();
+  const key = await sshKeygen(box.root, "claude");
   assert.equal(run("ssh-keygen", ["-lf", key.path]).split(" ")[1], key.fingerprint);
   assert.equal(`${key.line}\n`, Deno.readTextFileSync(key.publicPath));
 
-  const file = join(dir.path, "message");
+  const file = box.path("message");
   Deno.writeFileSync(file, message);
   run("ssh-keygen", ["-Y", "sign", "-n", "test", "-f", key.path, file]);
   assert.equal(await key.signer.sign(message, "test"), Deno.readTextFileSync(`${file}.sig`));
 });
 
 Deno.test("a key works as a secret store or an editor leaves it, in a file or as text", async () => {
-  using dir = scratch();
+  using box = new Sandbox();
   const { text, line, fingerprint } = await testKey("claude");
-  const context = { cwd: dir.path, env: { HOME: dir.path } };
+  const context = { cwd: box.root, env: { HOME: box.root } };
   const spellings = (clean: string) => [
     clean.trimEnd(),
     `\ufeff${clean}`,
@@ -48,14 +43,14 @@ Deno.test("a key works as a secret store or an editor leaves it, in a file or as
 
   const flattened = [text.replaceAll("\n", " "), JSON.stringify(text), `'${text}'`];
   for (const spelling of [...spellings(text), ...flattened]) {
-    Deno.writeTextFileSync(join(dir.path, "key"), spelling);
+    box.write("key", spelling);
     for (const source of [spelling, "key", "~/key"]) {
       assert.equal((await loadSigner(source, context)).publicKey.fingerprint, fingerprint);
       assert.equal(loadPublicKey(source, context).fingerprint, fingerprint);
     }
   }
   for (const spelling of [...spellings(`${line}\n`), line.replaceAll(" ", "\t")]) {
-    Deno.writeTextFileSync(join(dir.path, "key.pub"), spelling);
+    box.write("key.pub", spelling);
     for (const source of [spelling, "key.pub"]) {
       assert.equal(loadPublicKey(source, context).fingerprint, fingerprint);
     }
@@ -63,16 +58,16 @@ Deno.test("a key works as a secret store or an editor leaves it, in a file or as
 });
 
 Deno.test("the wrong kind of key gets a message that says which", async () => {
-  using dir = scratch();
-  const context = { cwd: dir.path, env: {} };
+  using box = new Sandbox();
+  const context = { cwd: box.root, env: {} };
   const make = (name: string, ...args: string[]) =>
-    run("ssh-keygen", ["-q", "-N", "", "-f", join(dir.path, name), ...args]);
+    run("ssh-keygen", ["-q", "-N", "", "-f", box.path(name), ...args]);
   make("rsa", "-t", "rsa", "-b", "1024");
   make("pem", "-t", "rsa", "-b", "1024", "-m", "PEM");
   make("ecdsa", "-t", "ecdsa");
-  await writeTestKey(dir.path, "good");
-  Deno.writeTextFileSync(join(dir.path, "empty"), "\n");
-  Deno.writeTextFileSync(join(dir.path, "huge"), "a".repeat(70_000));
+  await writeTestKey(box.root, "good");
+  box.write("empty", "\n");
+  box.write("huge", "a".repeat(70_000));
 
   const expected = {
     "rsa": /is an RSA key/,
@@ -108,9 +103,9 @@ Deno.test("a private key whose secret is another key's is refused", async () => 
 });
 
 Deno.test("git's user.signingkey may name the public file, or hold a literal key", async () => {
-  using dir = scratch();
-  const key = await writeTestKey(dir.path, "claude");
-  const context = { cwd: dir.path, env: {} };
+  using box = new Sandbox();
+  const key = await writeTestKey(box.root, "claude");
+  const context = { cwd: box.root, env: {} };
   assert.equal(sourceOfSigningKey("claude.pub", context), key.path);
   assert.equal(sourceOfSigningKey(`key::${key.line}`, context), key.line);
   Deno.removeSync(key.path);
@@ -120,13 +115,13 @@ Deno.test("git's user.signingkey may name the public file, or hold a literal key
 const ignore = Deno.build.os === "windows";
 
 Deno.test("a key with a passphrase signs through ssh-keygen", { ignore }, async () => {
-  using dir = scratch();
-  const path = join(dir.path, "locked");
+  using box = new Sandbox();
+  const path = box.path("locked");
   run("ssh-keygen", ["-q", "-t", "ed25519", "-a", "1", "-N", "open sesame", "-f", path]);
-  const askpass = join(dir.path, "askpass");
+  const askpass = box.path("askpass");
   Deno.writeTextFileSync(askpass, '#!/bin/sh\necho "$ANSWER"\n', { mode: 0o755 });
   const answering = (ANSWER: string) => ({
-    cwd: dir.path,
+    cwd: box.root,
     env: { PATH, ANSWER, SSH_ASKPASS: askpass, SSH_ASKPASS_REQUIRE: "force" },
   });
 
@@ -140,14 +135,14 @@ Deno.test("a key with a passphrase signs through ssh-keygen", { ignore }, async 
 });
 
 Deno.test("a public key signs once an agent holds its private half", { ignore }, async () => {
-  using dir = scratch();
-  const key = await writeTestKey(dir.path, "claude");
-  const env = { PATH, SSH_AUTH_SOCK: join(dir.path, "agent") };
+  using box = new Sandbox();
+  const key = await writeTestKey(box.root, "claude");
+  const env = { PATH, SSH_AUTH_SOCK: box.path("agent") };
   const args = ["-D", "-a", env.SSH_AUTH_SOCK];
   await using agent = new Deno.Command("ssh-agent", { args, stdout: "piped" }).spawn();
   for await (const _ready of agent.stdout) break;
 
-  const signer = await loadSigner(key.publicPath, { cwd: dir.path, env });
+  const signer = await loadSigner(key.publicPath, { cwd: box.root, env });
   await assert.rejects(signer.sign(message, "test"), /is a public key/);
   run("ssh-add", ["-q", key.path], env);
   assert.equal(await signer.sign(message, "test"), await key.signer.sign(message, "test"));

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { ed25519, ED25519_TORSION_SUBGROUP } from "@noble/curves/ed25519.js";
 import { sha256 } from "@noble/hashes/sha2.js";
-import { join } from "pathe";
 import { sshKeygen, testKey } from "../../tests/support/keys.ts";
+import { Sandbox } from "../../tests/support/sandbox.ts";
 import { concat, decode, encode } from "../bytes.ts";
 import { armour } from "./armour.ts";
 import { ED25519, HARDWARE_ED25519, parsePublicKey } from "./public_key.ts";
@@ -11,11 +11,6 @@ import { verifyAll, verifySignature } from "./verify.ts";
 import { fields, uint32 } from "./wire.ts";
 
 const message = encode("a message\n");
-
-function scratch() {
-  const path = Deno.makeTempDirSync();
-  return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
-}
 
 async function keygen(...args: string[]) {
   const options = { args, stdin: "piped", stdout: "piped", stderr: "piped" } as const;
@@ -26,8 +21,8 @@ async function keygen(...args: string[]) {
 }
 
 async function keygenAccepts(signature: string): Promise<boolean> {
-  using dir = scratch();
-  const file = join(dir.path, "signature");
+  using box = new Sandbox();
+  const file = box.path("signature");
   Deno.writeTextFileSync(file, signature);
   return (await keygen("-Y", "check-novalidate", "-n", "test", "-s", file)).success;
 }
@@ -58,8 +53,8 @@ Deno.test("ssh-keygen and a second Ed25519 both accept our signatures", async ()
 });
 
 Deno.test("ssh-keygen's signatures hold for their message and namespace alone", async () => {
-  using dir = scratch();
-  const key = await sshKeygen(dir.path, "claude");
+  using box = new Sandbox();
+  const key = await sshKeygen(box.root, "claude");
   for (const hash of ["sha512", "sha256"]) {
     const { stdout } = await keygen(
       "-Y",
