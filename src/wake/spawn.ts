@@ -1,0 +1,97 @@
+import { concat, decode } from "../bytes.ts";
+import { messageOf } from "../errors.ts";
+import type { Outcome } from "../verbs/serve/wake_runs.ts";
+import { KILL_GRACE_MS, MAX_OUTPUT_BYTES } from "./limits.ts";
+import type { Program } from "./rule.ts";
+
+/** Signals a process and everything that it started. */
+export type SignalGroup = (pid: number, signal: "SIGTERM" | "SIGKILL") => void;
+
+/** How long to wait for the last output, when a background child keeps the pipes open. */
+const DRAIN_MS = 100;
+
+/**
+ * Runs a program with no shell and no input, as the leader of its own process group. The whole
+ * group is ended at the program's timeout, or when `stop` aborts.
+ */
+export async function runProgram(
+  program: Program,
+  variables: Readonly<Record<string, string>>,
+  signalGroup: SignalGroup,
+  stop: AbortSignal,
+): Promise<Outcome> {
+  let child: Deno.ChildProcess;
+  try {
+    child = new Deno.Command(program.path, {
+      args: [...program.args],
+      cwd: program.cwd,
+      clearEnv: true,
+      env: { ...program.env, ...variables },
+      stdin: "null",
+      stdout: "piped",
+      stderr: "piped",
+      detached: true,
+    }).spawn();
+  } catch (error) {
+    return { status: "failed", reason: messageOf(error), exitCode: null, output: "" };
+  }
+
+  const tail = new Tail();
+  const drained = Promise.all([tail.read(child.stdout), tail.read(child.stderr)]);
+  const exited = await within(program.timeoutSeconds * 1000, child.status, stop);
+  if (exited === undefined) {
+    signalGroup(child.pid, "SIGTERM");
+    await within(KILL_GRACE_MS, Promise.all([child.status, drained]));
+    signalGroup(child.pid, "SIGKILL");
+  }
+  const { code, signal } = await child.status;
+  await within(DRAIN_MS, drained);
+
+  const ended = { exitCode: signal === null ? code : null, output: tail.text() };
+  if (exited?.success) return { ...ended, status: "succeeded", reason: null };
+  if (exited) return { ...ended, status: "failed", reason: signal ?? `exit ${code}` };
+  if (stop.aborted) return { ...ended, status: "interrupted", reason: "wake was stopped" };
+  return { ...ended, status: "timed-out", reason: `ran over ${program.timeoutSeconds}s` };
+}
+
+/** The work's result, or undefined if the time runs out or `stop` aborts first. */
+async function within<T>(ms: number, work: Promise<T>, stop?: AbortSignal): Promise<T | undefined> {
+  const late = Promise.withResolvers<undefined>();
+  const giveUp = (): void => late.resolve(undefined);
+  const timer = setTimeout(giveUp, ms);
+  stop?.addEventListener("abort", giveUp);
+  try {
+    return await Promise.race([work, late.promise]);
+  } finally {
+    clearTimeout(timer);
+    stop?.removeEventListener("abort", giveUp);
+  }
+}
+
+/** The end of what a program wrote, both streams together. */
+class Tail {
+  #chunks: Uint8Array[] = [];
+  #held = 0;
+  #total = 0;
+
+  async read(stream: ReadableStream<Uint8Array>): Promise<void> {
+    for await (const chunk of stream) {
+      this.#chunks.push(chunk);
+      this.#held += chunk.length;
+      this.#total += chunk.length;
+      if (this.#held > 2 * MAX_OUTPUT_BYTES) {
+        this.#chunks = [this.#bytes()];
+        this.#held = MAX_OUTPUT_BYTES;
+      }
+    }
+  }
+
+  text(): string {
+    const dropped = this.#total - MAX_OUTPUT_BYTES;
+    return (dropped > 0 ? `[${dropped} earlier bytes not kept]\n` : "") + decode(this.#bytes());
+  }
+
+  #bytes(): Uint8Array {
+    return concat(this.#chunks).slice(-MAX_OUTPUT_BYTES);
+  }
+}
