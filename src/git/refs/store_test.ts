@@ -1,0 +1,128 @@
+import { deepEqual, equal, throws } from "node:assert/strict";
+import * as fc from "fast-check";
+import { Sandbox } from "../../../tests/support/sandbox.ts";
+import { tools } from "../../../tests/support/tools.ts";
+import { stat } from "../../files.ts";
+import { isRefName } from "./name.ts";
+import { RefConflict } from "./store.ts";
+
+function setUp(format = "files") {
+  const reftable = format === "reftable";
+  const box = new Sandbox({ newGit: reftable });
+  box.init("work", ...reftable ? ["--ref-format=reftable"] : []);
+  const [one, two] = [box.commit("work", "one"), box.commit("work", "two")];
+  const seenByGit = (prefix = "refs/") =>
+    box.git("work", "for-each-ref", "--format=%(objectname) %(refname)").split("\n")
+      .map((line) => ({ name: line.split(" ")[1], id: line.split(" ")[0] }))
+      .filter(({ name }) => name?.startsWith(prefix));
+  const { refs } = box.open("work");
+  return { box, refs, one, two, seenByGit, [Symbol.dispose]: () => box[Symbol.dispose]() };
+}
+
+for (const format of ["files", "reftable"]) {
+  const options = { ignore: format === "reftable" && !tools.newGit };
+
+  Deno.test(`${format}: a transaction with one stale ref changes nothing`, options, () => {
+    using world = setUp(format);
+    const { refs, one, two } = world;
+    const create = { name: "refs/heads/new", from: null, to: one };
+    throws(
+      () => refs.update([create, { name: "refs/heads/main", from: one, to: one }]),
+      RefConflict,
+    );
+    equal(refs.get("refs/heads/new"), null);
+    refs.update([create, { name: "refs/heads/main", from: two, to: one }]);
+    deepEqual(world.seenByGit().map(({ id }) => id), [one, one]);
+    throws(() => refs.update([create]), RefConflict);
+  });
+
+  Deno.test(`${format}: a name cannot be a ref and a folder, until one is deleted`, options, () => {
+    using world = setUp(format);
+    const create = (name: string) => world.refs.update([{ name, from: null, to: world.one }]);
+    create("refs/x/a/b");
+    world.refs.pack();
+    throws(() => create("refs/x/a"), /exists/);
+    throws(() => create("refs/x/a/b/c"), /exists/);
+    world.refs.update([{ name: "refs/x/a/b", from: world.one, to: null }]);
+    create("refs/x/a");
+    deepEqual(world.seenByGit("refs/x/"), [{ name: "refs/x/a", id: world.one }]);
+  });
+
+  Deno.test(`${format}: a symbolic ref is read and written through`, options, () => {
+    using world = setUp(format);
+    world.refs.setTarget("HEAD", "refs/heads/unborn");
+    deepEqual([world.refs.target("HEAD"), world.refs.get("HEAD")], ["refs/heads/unborn", null]);
+    world.refs.update([{ name: "HEAD", from: null, to: world.one }]);
+    equal(world.box.git("work", "rev-parse", "unborn"), world.one);
+  });
+
+  Deno.test(
+    `${format}: any mix of updates and packing lists as git lists it`,
+    options,
+    async () => {
+      using world = setUp(format);
+      const { refs, one, two } = world;
+      world.box.git("work", "tag", "--annotate", "--message", "peeled", "v1");
+      const names = ["a", "a-b", "a0", "b/c", "b/d", "é", "😀", "\uFF5E"].map((name) =>
+        `refs/tags/${name}`
+      );
+      const step = fc.record({
+        name: fc.constantFrom(...names),
+        to: fc.constantFrom(one, two, null),
+        then: fc.constantFrom("nothing", "we pack", "git packs"),
+      });
+      for (const { name, to, then } of await fc.sample(step, { seed: 1, numRuns: 40 })) {
+        refs.update([{ name, from: refs.get(name), to }]);
+        if (then === "we pack") refs.pack();
+        if (then === "git packs") world.box.git("work", "pack-refs", "--all");
+        equal(refs.get(name), to);
+        deepEqual(refs.list(), world.seenByGit());
+        deepEqual(refs.list("refs/tags/a"), world.seenByGit("refs/tags/a"));
+      }
+      equal(world.box.git("work", "rev-parse", "v1^{}"), two);
+    },
+  );
+}
+
+Deno.test("a large transaction goes straight into packed-refs", () => {
+  using world = setUp();
+  const names = Array.from({ length: 300 }, (_, index) => `refs/many/${index}`);
+  world.refs.update([{ name: names[0], from: null, to: world.two }]);
+  world.refs.update(names.map((name) => ({ name, from: world.refs.get(name), to: world.one })));
+  deepEqual(world.seenByGit("refs/many/").map(({ id }) => id), names.map(() => world.one));
+  deepEqual([...Deno.readDirSync(world.box.path("work/.git/refs/many"))], []);
+});
+
+Deno.test("the locks of a killed Waymark are cleared, and git's own are waited for", async () => {
+  using world = setUp();
+  const { box, refs, one, two } = world;
+  Deno.utimeSync(box.write("work/.git/refs/heads/main.lock", ""), 1, 1);
+  box.write("work/.git/waymark/locks", "refs/heads/main\n");
+  refs.update([{ name: "refs/heads/main", from: two, to: one }]);
+
+  const lock = box.write("work/.git/refs/heads/main.lock", `${two}\n`);
+  const finishing = box.run(["sh", "-c", `sleep 0.2; mv "$0" "\${0%.lock}"`, lock]);
+  throws(() => refs.update([{ name: "refs/heads/main", from: one, to: null }]), RefConflict);
+  await finishing;
+  deepEqual([refs.get("refs/heads/main"), stat(lock)], [two, undefined]);
+});
+
+Deno.test("a damaged ref is an error, not an absence", () => {
+  using world = setUp();
+  world.box.write("work/.git/refs/heads/main", "");
+  throws(() => world.refs.get("refs/heads/main"), /corrupt/);
+  world.box.write("work/.git/packed-refs", `${world.one} refs/heads/cut`);
+  throws(() => world.refs.list("refs/tags/"), /cut short/);
+});
+
+Deno.test("a name is valid exactly when git says so", async () => {
+  using box = new Sandbox();
+  const parts = fc.constantFrom("a", "é", "/", ".", ".lock", "@", "{", "~", " ", "*", "\\", "-");
+  for (
+    const tail of await fc.sample(fc.array(parts, { maxLength: 4 }), { seed: 2, numRuns: 150 })
+  ) {
+    const name = `refs/${tail.join("")}`;
+    equal(isRefName(name), (await box.run(["git", "check-ref-format", name])).code === 0, name);
+  }
+  equal(isRefName("config"), false);
+});

@@ -1,0 +1,33 @@
+import { deepEqual, doesNotMatch, throws } from "node:assert/strict";
+import * as z from "zod/mini";
+import { MAX_JSON_DEPTH, parseJson } from "./json.ts";
+
+const rules = z.object({ rules: z.array(z.strictObject({ run: z.string() })) });
+
+Deno.test("a byte order mark and CRLF make no difference", () => {
+  deepEqual(parseJson(rules, '\uFEFF{\r\n"rules": []\r\n}', "file"), { rules: [] });
+});
+
+Deno.test("a mistake is named with its place", () => {
+  throws(
+    () => parseJson(rules, '{"rules":[{"run":1}]}', "file"),
+    /file: rules\[0\].run: expected string/,
+  );
+  throws(() => parseJson(rules, '{"rules":[{"run":"","x":1}]}', "file"), /unknown field "x"/);
+  throws(() => parseJson(rules, '{\n"rules": [],\n}', "file"), /not valid JSON.*line 3 column 1/);
+});
+
+Deno.test("an error never quotes the content", () => {
+  for (const text of ["hunter2", '{"padding padding padding": hunter2, "more padding": 1}']) {
+    throws(() => parseJson(rules, text, "file"), (error: Error) => {
+      doesNotMatch(error.message, /hunter2/);
+      return true;
+    });
+  }
+});
+
+Deno.test("nesting is accepted up to the limit and refused past it", () => {
+  const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
+  parseJson(z.unknown(), nested(MAX_JSON_DEPTH), "file");
+  throws(() => parseJson(z.unknown(), nested(1_000_000), "file"), /nests deeper than 256/);
+});

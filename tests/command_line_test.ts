@@ -1,0 +1,87 @@
+import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { COMMANDS, GROUPS } from "../src/cli/commands.ts";
+import { command } from "../src/cli/command.ts";
+import { choice, duration, list, required, text, toggle, withLetter } from "../src/cli/flags.ts";
+import { parseCall } from "../src/cli/parse.ts";
+import { bold, render } from "../src/cli/style.ts";
+import { RUNTIME_FLAGS } from "../src/program.ts";
+import { Sandbox, WAYMARK } from "./support/sandbox.ts";
+import { ROOT } from "./support/tools.ts";
+
+Deno.test("every command has an example of itself, and every group a description", async () => {
+  for (const { name, load } of COMMANDS) {
+    const { example } = (await load()).default;
+    ok(example.includes(name.replace(/^point /, "")), `${name}: ${example}`);
+    const group = name.split(" ").slice(0, -1).join(" ");
+    ok(group in GROUPS || COMMANDS.some((other) => other.name === group), group);
+  }
+  equal(new Set(COMMANDS.map(({ name }) => name)).size, COMMANDS.length);
+});
+
+Deno.test("flags and arguments mix freely, and mistakes are usage errors", async () => {
+  const sample = command({
+    args: "[REPO] TASK",
+    flags: {
+      sessionId: required(text("ID", "")),
+      ttl: duration(""),
+      role: list(choice(["user", "system"], "")),
+      noPush: withLetter("n", toggle("")),
+    },
+    example: "",
+    run() {},
+  });
+  const parse = (line: string) => parseCall(COMMANDS[0], sample, line.split(" "));
+
+  deepEqual(await parse("a --session-id - --ttl=15m --role user,System -n -- --b"), {
+    args: ["a", "--b"],
+    flags: { sessionId: "-", ttl: 900, role: ["user", "system"], noPush: true },
+  });
+  const mistakes = {
+    "a": /needs --session-id/,
+    "--session-id 1": /needs TASK/,
+    "--session-id 1 a b c": /does not take "c"/,
+    "--session-id 1 a --ttl soon": /--ttl: "soon" is not a duration/,
+    "--session-id 1 a --rol user": /did you mean --role/,
+  };
+  for (const [line, message] of Object.entries(mistakes)) {
+    await rejects(parse(line), { kind: "usage", message });
+  }
+});
+
+Deno.test("text cannot control the terminal, while Waymark's own styles do", () => {
+  const title = "a\x1b[2J\r\x9b\u202eb";
+  equal(render(bold(title), true), "\x1b[1ma\\u001b[2J\\u000d\\u009b\\u202eb\x1b[0m");
+  equal(render(bold("plain"), false), "plain");
+});
+
+Deno.test("a mistyped command gets a suggestion on stderr, and exit 2", async () => {
+  using box = new Sandbox();
+  deepEqual(await box.waymark(".", ["permisions"]), {
+    code: 2,
+    stdout: "",
+    stderr:
+      'error: waymark has no command "permisions"\nhint: did you mean `waymark permissions`?\n',
+  });
+});
+
+Deno.test("a closed pipe ends quietly", async () => {
+  using box = new Sandbox();
+  const child = box.command([...WAYMARK, "--help"]).spawn();
+  await child.stdout.cancel();
+  deepEqual([await child.stderr.text(), (await child.status).code], ["", 0]);
+});
+
+Deno.test("bash completes commands and flags", async () => {
+  using box = new Sandbox();
+  const script = await box.ok(".", "completion", "bash");
+  const ask = `program=("$@"); waymark() { "\${program[@]}" "$@"; }; ${script}
+    COMP_WORDS=(waymark perm) COMP_CWORD=1; _waymark waymark perm; echo "\${COMPREPLY[@]}"
+    COMP_WORDS=(waymark permissions --j) COMP_CWORD=2; _waymark waymark --j; echo "\${COMPREPLY[@]}"`;
+  equal((await box.run(["bash", "-c", ask, "bash", ...WAYMARK])).stdout, "permissions\n--json\n");
+});
+
+Deno.test("`deno task waymark` has the same ceiling as the built program", () => {
+  const { tasks } = JSON.parse(Deno.readTextFileSync(`${ROOT}/deno.json`));
+  equal(/--quiet (.*) main.ts/.exec(tasks.waymark)![1], RUNTIME_FLAGS.join(" "));
+  match(tasks.waymark, /-C "\$INIT_CWD"$/);
+});
