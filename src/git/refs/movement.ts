@@ -1,0 +1,65 @@
+import { stat } from "../../files.ts";
+import type { Oid } from "../hash.ts";
+import type { Repository } from "../repository.ts";
+import { LooseRefs } from "./loose.ts";
+
+/** What the refs of one folder looked like. Plain JSON, and as small as the loose refs are few. */
+export interface RefSnapshot {
+  /** Stamps of `packed-refs` and of the folder; null for one that cannot be relied on. */
+  readonly packed: string | null;
+  readonly folder: string | null;
+  readonly loose: Readonly<Record<string, Oid | null>>;
+}
+
+export interface Movement {
+  readonly snapshot: RefSnapshot;
+  /** The refs that may have moved, come or gone; null if any of them may have. */
+  readonly moved: readonly string[] | null;
+}
+
+/**
+ * Finds which refs directly under `folder` (such as `refs/tags/`) moved since a snapshot, whoever
+ * moved them, without reading the packed ones. Read the refs themselves only after this returns.
+ */
+export function movedSince(repo: Repository, folder: string, before?: RefSnapshot): Movement {
+  if (repo.config.get("extensions.refStorage") === "reftable") {
+    const packed = stampOf(`${repo.commonDir}/reftable/tables.list`);
+    const still = packed !== null && packed === before?.packed;
+    return { snapshot: { packed, folder: null, loose: {} }, moved: still ? [] : null };
+  }
+  // Git moves a ref by renaming a file onto it, which changes the folder's time.
+  const stamp = stampOf(`${repo.commonDir}/${folder}`);
+  const loose = stamp !== null && stamp === before?.folder ? before.loose : readLoose(repo, folder);
+  const packed = stampOf(`${repo.commonDir}/packed-refs`);
+  const snapshot = { packed, folder: stamp, loose };
+  if (packed === null || packed !== before?.packed) return { snapshot, moved: null };
+  if (loose === before.loose) return { snapshot, moved: [] };
+
+  const names = Object.keys({ ...before.loose, ...loose });
+  return { snapshot, moved: names.filter((name) => !loose[name] || loose[name] !== before.loose[name]) };
+}
+
+/** The value is null for a ref that is symbolic or unreadable, which always counts as moved. */
+function readLoose(repo: Repository, folder: string): Record<string, Oid | null> {
+  const files = new LooseRefs(repo.gitDir, repo.commonDir, repo.hash);
+  return Object.fromEntries(
+    files.names(folder).map((name) => {
+      try {
+        const ref = files.read(name);
+        return [name, ref && "id" in ref ? ref.id : null];
+      } catch {
+        return [name, null];
+      }
+    }),
+  );
+}
+
+/** Null while the file is so new that a second change could leave the same time on it. */
+function stampOf(path: string): string | null {
+  const now = Date.now();
+  const info = stat(path);
+  if (!info) return "absent";
+  const modified = info.mtime!.getTime();
+  const tick = modified % 1000 === 0 ? 2000 : 20;
+  return now - modified > tick ? `${info.ino} ${info.size} ${modified} ${+info.ctime!}` : null;
+}

@@ -1,0 +1,260 @@
+import { Cache } from "../cache/cache.ts";
+import type { Database } from "../cache/database.ts";
+import type { Context } from "../context.ts";
+import { misuse, notFound, WaymarkError } from "../errors.ts";
+import type { Oid } from "../git/hash.ts";
+import type { ObjectStore } from "../git/objects/store.ts";
+import type { Repository } from "../git/repository.ts";
+import { loopCutter } from "./hierarchy.ts";
+import { type Activity, type ActivityRequest, recentActivity } from "./index/activity.ts";
+import { entryOf, type SessionSummary } from "./index/entries.ts";
+import type { PullFilter, SessionFilter, TaskFilter } from "./index/filters.ts";
+import { pullSearch, sessionSearch, taskSearch } from "./index/filters.ts";
+import { refresh } from "./index/refresh.ts";
+import type { Found, Page, PageRequest, Search } from "./index/search.ts";
+import { countLogs, findLogs, latestLog, meets, summaryOf } from "./index/search.ts";
+import { HUB_TABLES } from "./index/tables.ts";
+import { type DailyUsage, usageByDay, type UsageFilter } from "./index/usage.ts";
+import type { Logs } from "./kinds/kinds.ts";
+import { type Pull, pullAt } from "./kinds/pull.ts";
+import type { Session } from "./kinds/session.ts";
+import { type Task, taskAt } from "./kinds/task.ts";
+import type { Log } from "./log/fold.ts";
+import { distill, type Memory } from "./memory/distill.ts";
+import { LOG_KINDS, LOG_NOUNS, type LogKind, logRef, parseLogRef } from "./names.ts";
+import { withRefs } from "./preview.ts";
+import { type Added, LogReader, noIdentity } from "./reader.ts";
+import type { Trust } from "./trust/trust.ts";
+
+/** Opens a repository's hub. It reads nothing until asked, and notices by itself when refs move. */
+export function openHub(repo: Repository, context: Context): Hub {
+  return new Hub(new LogReader(repo, new Cache(repo, HUB_TABLES)), context);
+}
+
+/** The members, sessions, tasks and pull requests of one repository. */
+export class Hub implements Disposable {
+  readonly repo: Repository;
+  /** Index work runs one piece at a time, so that a burst of requests folds each log once. */
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly reader: LogReader,
+    readonly context: Context,
+    readonly previewOf?: { readonly hub: Hub; readonly refs: readonly string[] },
+  ) {
+    this.repo = reader.repo;
+  }
+
+  /** The fold of the trust log; null if the repository has no genesis. */
+  trust(): Promise<Trust | null> {
+    return this.reader.trust();
+  }
+
+  /** As `trust`, for work that cannot go on without one. */
+  async requireTrust(): Promise<Trust> {
+    const trust = await this.trust();
+    if (trust === null) throw noIdentity();
+    return trust;
+  }
+
+  /** A log with every record's verdict; null if there is no such ref. Throws if it is broken. */
+  logOf<K extends LogKind>(kind: K, id: string): Promise<Logs[K] | null> {
+    return this.reader.log(kind, id);
+  }
+
+  /** As `logOf`, for any ref under `refs/hub/`. */
+  async log(ref: string): Promise<Log | null> {
+    const name = parseLogRef(ref);
+    return name && await this.logOf(name.kind, name.id);
+  }
+
+  async session(id: string): Promise<Session | null> {
+    return (await this.logOf("session", id))?.state ?? null;
+  }
+
+  async pull(id: string): Promise<Pull | null> {
+    const log = await this.logOf("pr", id);
+    return log && pullAt(log.state, await this.requireTrust(), this.context.now());
+  }
+
+  async task(id: string): Promise<Task | null> {
+    const task = (await this.logOf("task", id))?.state;
+    if (!task) return null;
+    const parents = new Map([[id, task.parent]]);
+    for (let up = task.parent; up !== null && !parents.has(up); up = parents.get(up) ?? null) {
+      parents.set(up, (await this.logOf("task", up).catch(skipBroken))?.state.parent ?? null);
+    }
+    return taskAt(loopCutter((up) => parents.get(up) ?? null)(task), this.context.now());
+  }
+
+  /** The id of the one log of this kind that starts with `prefix`; null if none does. */
+  findId(kind: LogKind, prefix: string): string | null {
+    const exact = [prefix, prefix.toLowerCase()].find((id) => this.repo.refs.get(logRef(kind, id)));
+    if (exact !== undefined || prefix === "") return exact || null;
+    const ids = this.repo.refs.list(logRef(kind, prefix.toLowerCase()))
+      .flatMap(({ name }) => parseLogRef(name)?.id ?? []);
+    if (ids.length <= 1) return ids[0] ?? null;
+    throw misuse(
+      `${prefix} is the start of ${ids.length} ${LOG_NOUNS[kind]} ids`,
+      `give more of it, as in ${ids[0]} or ${ids[1]}`,
+    );
+  }
+
+  /** As `findId`, but throws if there is none. */
+  resolveId(kind: LogKind, prefix: string): string {
+    const id = this.findId(kind, prefix);
+    if (id !== null) return id;
+    throw notFound(
+      `there is no ${LOG_NOUNS[kind]} ${JSON.stringify(prefix)}`,
+      `\`waymark ${kind} list${kind === "session" ? "" : " --all"}\` shows those that are here`,
+    );
+  }
+
+  sessions(request: SessionFilter & PageRequest = {}): Promise<Page<SessionSummary>> {
+    return this.#page(sessionSearch(request), request, () => (summary) => summary);
+  }
+
+  tasks(request: TaskFilter & PageRequest = {}): Promise<Page<Task>> {
+    const now = this.context.now();
+    return this.#page(taskSearch(request, now), request, (index) => {
+      const cutLoop = loopCutter((id) => summaryOf(index, "task", id)?.parent ?? null);
+      return (summary) => {
+        const task = taskAt(cutLoop(summary), now);
+        return request.parent === undefined || task.parent !== null ? task : null;
+      };
+    });
+  }
+
+  pulls(request: PullFilter & PageRequest = {}): Promise<Page<Pull>> {
+    const now = this.context.now();
+    return this.#page(pullSearch(request), request, (_, trust) => (pull) => pullAt(pull, trust, now));
+  }
+
+  /** The session that most lately produced work on a branch. */
+  async sessionOfBranch(branch: string): Promise<Session | null> {
+    const search = sessionSearch({ branch });
+    const id = await this.indexed(["session"], (index) => latestLog(index, search));
+    return id === null ? null : await this.session(id);
+  }
+
+  countSessions(filter: SessionFilter = {}): Promise<number> {
+    return this.indexed(["session"], (index) => countLogs(index, sessionSearch(filter)));
+  }
+
+  countTasks(filter: TaskFilter = {}): Promise<number> {
+    const search = taskSearch(filter, this.context.now());
+    return this.indexed(["task"], (index) => countLogs(index, search));
+  }
+
+  countPulls(filter: PullFilter = {}): Promise<number> {
+    return this.indexed(["pr"], (index) => countLogs(index, pullSearch(filter)));
+  }
+
+  /** The tokens that sessions reported, by day and key. */
+  usage(filter: UsageFilter = {}): Promise<DailyUsage[]> {
+    return this.indexed(["session"], (index) => usageByDay(index, filter));
+  }
+
+  /** Input and output tokens together, as a budget counts them. */
+  async usedTokens(filter: UsageFilter = {}): Promise<number> {
+    const days = await this.usage(filter);
+    return days.reduce((sum, day) => sum + day.inputTokens + day.outputTokens, 0);
+  }
+
+  activity(request: ActivityRequest = {}): Promise<Page<Activity>> {
+    const { kinds = LOG_KINDS } = request;
+    return this.indexed(kinds, (index) => recentActivity(index, kinds, request));
+  }
+
+  /** The memory, distilled from the sessions as they are now. The note is only a copy of it. */
+  memory(): Promise<Memory> {
+    return this.indexed(["session"], distill);
+  }
+
+  /**
+   * This hub as it would be with these objects admitted and these refs moved. It stores nothing.
+   * Single logs and pages see the change; counts, usage, activity and memory do not.
+   */
+  preview(objects: ObjectStore, tips: ReadonlyMap<string, Oid | null>): Hub {
+    const repo = { ...this.repo, objects, refs: withRefs(this.repo.refs, tips) };
+    const reader = new LogReader(repo, this.reader.cache, this.reader);
+    return new Hub(reader, this.context, { hub: this, refs: [...tips.keys()] });
+  }
+
+  /**
+   * Of a preview: what a log's new value adds to `from`, judged as at the door. An added record
+   * must also pass by the clock and by its signer's standing now. Throws if the log is broken.
+   */
+  arrival(ref: string, from: Oid | null): Promise<Added> {
+    return this.reader.arrival(ref, { from, now: this.context.now() });
+  }
+
+  /** Runs a query on the index, once that has caught up with the logs of these kinds. */
+  indexed<T>(kinds: readonly LogKind[], query: (index: Database) => T): Promise<T> {
+    if (this.previewOf) return this.previewOf.hub.indexed(kinds, query);
+    const result = this.#turn.then(() =>
+      this.reader.cache.use(async (index) => {
+        for (const kind of kinds) {
+          for (const problem of await refresh(index, this.reader, kind)) this.context.warn(problem);
+        }
+        return query(index);
+      })
+    );
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  [Symbol.dispose](): void {
+    if (!this.previewOf) this.reader.cache[Symbol.dispose]();
+  }
+
+  async #page<K extends LogKind, Item>(
+    search: Search<K>,
+    request: PageRequest,
+    viewer: (index: Database, trust: Trust) => (summary: Found<K>["summary"]) => Item | null,
+  ): Promise<Page<Item>> {
+    const trust = await this.trust();
+    if (trust === null) return { items: [], nextCursor: null };
+    const { limit = Infinity } = request;
+    const spare = this.previewOf?.refs.length ?? 0;
+    const find = (index: Database): Found<K>[] =>
+      findLogs(index, search, { ...request, limit: limit + spare + 1 });
+    const previewed = this.previewOf &&
+      await this.#refound(await this.indexed([search.kind], find), search, request);
+
+    return await this.indexed([search.kind], (index) => {
+      const found = previewed ?? find(index);
+      const view = viewer(index, trust);
+      return {
+        items: found.slice(0, limit).flatMap(({ summary }) => view(summary) ?? []),
+        nextCursor: found.length > limit ? found[limit - 1]?.id ?? null : null,
+      };
+    });
+  }
+
+  /** What the index found, and the logs that this preview moves, folded again as they are here. */
+  async #refound<K extends LogKind>(
+    indexed: readonly Found<K>[],
+    { kind, terms }: Search<K>,
+    { cursor, order = "oldest" }: PageRequest,
+  ): Promise<Found<K>[]> {
+    const moved = this.previewOf!.refs.map(parseLogRef).flatMap((name) =>
+      name?.kind === kind ? [name.id] : []
+    );
+    const ids = [...new Set([...indexed.map(({ id }) => id), ...moved])]
+      .filter((id) => !cursor || (order === "oldest" ? id > cursor : id < cursor)).sort();
+    const found: Found<K>[] = [];
+    for (const id of order === "oldest" ? ids : ids.reverse()) {
+      const log = await this.logOf(kind, id).catch(skipBroken);
+      const entry = log && entryOf(kind, log);
+      if (entry && meets(entry, terms)) found.push({ id, summary: entry.summary });
+    }
+    return found;
+  }
+}
+
+/** One broken log must not stop a reader that only passes through it. */
+function skipBroken(error: unknown): null {
+  if (error instanceof WaymarkError) return null;
+  throw error;
+}

@@ -1,0 +1,29 @@
+import type { Log } from "../log/fold.ts";
+import type { Tombstone } from "../log/events.ts";
+import type { TrustDraft } from "../trust/events.ts";
+import type { FoldedPull } from "./pull.ts";
+import type { PullDraft, PullEvent } from "./pull_events.ts";
+import { pullKind } from "./pull_reducer.ts";
+import { type Session, type SessionDraft, type SessionEvent, sessionKind } from "./session.ts";
+import { type FoldedTask, type TaskDraft, type TaskEvent, taskKind } from "./task.ts";
+
+/** Every kind of log under `refs/hub/`. */
+export const KINDS = { session: sessionKind, task: taskKind, pr: pullKind } as const;
+
+/** What each kind of log folds to. */
+export interface Logs {
+  readonly session: Log<SessionEvent, Session>;
+  readonly task: Log<TaskEvent, FoldedTask>;
+  readonly pr: Log<PullEvent, FoldedPull>;
+}
+
+/** What a writer may add to each kind of log. */
+export interface Drafts {
+  readonly session: SessionDraft | Tombstone;
+  readonly task: TaskDraft | Tombstone;
+  readonly pr: PullDraft | Tombstone;
+  readonly trust: TrustDraft;
+}
+
+/** Any event as a writer gives it, with bare object ids. It gets a new id unless it brings one. */
+export type Draft = Drafts[keyof Drafts] & { readonly id?: string };

@@ -1,0 +1,103 @@
+import type { Oid } from "../../git/hash.ts";
+import type { Ledger } from "../log/fold.ts";
+import { hasExpired, type Trust } from "../trust/trust.ts";
+
+export interface Review {
+  readonly id: string;
+  readonly author: string;
+  readonly head: Oid;
+  /** The base that it was given under. */
+  readonly base: string;
+  readonly commit: Oid;
+  readonly decision: "approve" | "reject" | "comment";
+  readonly body: string;
+  readonly at: string;
+  dismissed: boolean;
+  stale: boolean;
+}
+
+export interface Comment {
+  readonly id: string;
+  readonly author: string;
+  readonly body: string;
+  readonly at: string;
+}
+
+export interface Thread {
+  readonly id: string;
+  readonly commit: Oid;
+  readonly path: string | null;
+  readonly side: "old" | "new" | null;
+  readonly line: number | null;
+  readonly head: Oid | null;
+  resolved: boolean;
+  readonly comments: Comment[];
+}
+
+export interface Check {
+  readonly name: string;
+  readonly provider: string;
+  readonly head: Oid;
+  readonly status: "started" | "success" | "failure" | "neutral";
+  readonly url: string | null;
+  readonly at: string;
+  readonly author: string;
+}
+
+export interface PullState {
+  readonly id: string;
+  readonly title: string;
+  readonly description: string;
+  /** A full ref name; empty if no opening counts. */
+  readonly base: string;
+  readonly head: Oid | null;
+  readonly state: "open" | "closed" | "merged";
+  readonly mergeCommit: Oid | null;
+  readonly mergedBy: string | null;
+  /** Every head that was proposed, and by whom. */
+  readonly proposals: readonly { readonly head: Oid; readonly by: string }[];
+  /** The keys that opened it or proposed its present head. None of them can approve it. */
+  readonly openers: readonly string[];
+  readonly reviews: readonly Readonly<Review>[];
+  readonly threads: readonly Readonly<Thread>[];
+  /** The last word on each name and head. */
+  readonly checks: readonly Check[];
+}
+
+/** A pull request as its log alone says it, with no clock. */
+export type FoldedPull = PullState & Ledger;
+
+/** A pull request at one moment. */
+export interface Pull extends FoldedPull {
+  /** The reviewers whose approval of the present head and base counts. */
+  readonly approvals: readonly string[];
+  /** The reviewers whose latest verdict on them is `reject`. */
+  readonly rejections: readonly string[];
+  /** The checks of the present head that count. */
+  readonly headChecks: readonly Check[];
+  readonly at: string | null;
+}
+
+/** The pull request as it stands at that time: while it is open, an expired key's word lapses. */
+export function pullAt(pull: FoldedPull, trust: Trust, now: Date): Pull {
+  function counts({ author }: { readonly author: string }): boolean {
+    const grant = trust.members.get(author)?.grants.at(-1);
+    return pull.state !== "open" || (grant !== undefined && !hasExpired(grant, now.getTime()));
+  }
+  const verdicts = new Map<string, Review>();
+  for (const review of pull.reviews) {
+    if (review.decision !== "comment" && !review.stale) verdicts.set(review.author, review);
+  }
+  const reviewersWho = (decision: string): string[] =>
+    [...verdicts.values()]
+      .filter((review) => review.decision === decision && !review.dismissed && counts(review))
+      .map(({ author }) => author);
+
+  return {
+    ...pull,
+    approvals: reviewersWho("approve").filter((reviewer) => !pull.openers.includes(reviewer)),
+    rejections: reviewersWho("reject"),
+    headChecks: pull.checks.filter((check) => check.head === pull.head && counts(check)),
+    at: pull.updatedAt,
+  };
+}

@@ -1,0 +1,81 @@
+import * as z from "zod/mini";
+import { maybe, maybeText, oid, text, time } from "./fields.ts";
+
+/** The events of one kind of log: for each `type`, its fields. */
+export type EventTable = Readonly<Record<string, z.core.$ZodShape>>;
+
+/** An event of the table as it is read: every field present, object ids bare. */
+export type EventOf<Table extends EventTable> = {
+  [Type in keyof Table & string]: { type: Type } & z.core.$InferObjectOutput<Table[Type], NoFields>;
+}[keyof Table & string];
+
+/** An event of the table as a writer gives it: optional fields may be left out. */
+export type DraftOf<Table extends EventTable> = {
+  [Type in keyof Table & string]: { type: Type } & z.core.$InferObjectInput<Table[Type], NoFields>;
+}[keyof Table & string];
+
+type NoFields = Record<never, never>;
+
+/** What every payload carries besides its event's own fields. */
+export const envelopeSchema = z.object({
+  version: z.literal(1),
+  type: text,
+  repo: text,
+  session: z.optional(text),
+  task: z.optional(text),
+  pr: z.optional(text),
+  id: text,
+  issuedAt: time,
+  trustHead: maybe(oid),
+  /** The parents of the commit that holds the payload. git+ does not write it. */
+  parents: z.optional(z.array(oid)),
+});
+export type Envelope = z.output<typeof envelopeSchema>;
+
+/** The tombstone, which every session, task and pull request may hold. */
+export const tombstoneEvents = {
+  "event.redacted": { target: text, targetCommit: oid, reason: maybeText },
+};
+export type Tombstone = EventOf<typeof tombstoneEvents>;
+
+const schemas = new WeakMap<z.core.$ZodShape, z.ZodMiniObject>();
+
+/** The schema of one event type, built on first use; undefined for a type that the table lacks. */
+export function schemaOf(table: EventTable, type: string): z.ZodMiniObject | undefined {
+  if (!Object.hasOwn(table, type)) return undefined;
+  const fields = table[type];
+  if (!schemas.has(fields)) schemas.set(fields, z.object(fields));
+  return schemas.get(fields);
+}
+
+/** A payload that was understood, or why it was not. */
+export type Decoded<Event> =
+  | { readonly envelope: Envelope; readonly event: Event }
+  | { readonly envelope: Envelope | null; readonly event: null; readonly problem: string };
+
+/** Reads a payload's text. Fields that the table does not name are passed over. */
+export function decodePayload<Table extends EventTable>(
+  table: Table,
+  payload: string,
+): Decoded<EventOf<Table>> {
+  let json: unknown;
+  try {
+    json = JSON.parse(payload);
+  } catch {
+    return { envelope: null, event: null, problem: "its payload is not JSON" };
+  }
+  const head = envelopeSchema.safeParse(json);
+  if (!head.success) return { envelope: null, event: null, problem: describeIssue(head.error) };
+
+  const envelope = head.data;
+  const body = schemaOf(table, envelope.type)?.safeParse(json);
+  if (body === undefined) return { envelope, event: null, problem: "its event type is unknown" };
+  if (!body.success) return { envelope, event: null, problem: describeIssue(body.error) };
+  return { envelope, event: { type: envelope.type, ...body.data } as EventOf<Table> };
+}
+
+/** Names the first field at fault, and never its value. */
+export function describeIssue(error: z.core.$ZodError): string {
+  const field = error.issues[0].path.join(".");
+  return field === "" ? "its payload is not an object" : `its \`${field}\` is missing or not valid`;
+}

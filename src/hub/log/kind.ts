@@ -1,0 +1,49 @@
+import type { Oid } from "../../git/hash.ts";
+import type { LogKind } from "../names.ts";
+import type { EventOf, EventTable } from "./events.ts";
+
+/** An event whose signer had the right to write it, as a reducer sees it. */
+export interface Step<Event> {
+  readonly event: Event;
+  readonly id: string;
+  readonly commit: Oid;
+  readonly at: string;
+  readonly signer: string;
+  /** It has no parent in the log. */
+  readonly isRoot: boolean;
+  /** It is stored history in git+'s form, written before the finer rules were enforced. */
+  readonly isLegacy: boolean;
+  /** Whether the signer held this capability too. */
+  holds(capability: string): boolean;
+  /** Whether the signer had seen that commit of the log. */
+  follows(commit: Oid): boolean;
+}
+
+/** Who began a log. */
+export interface Founding {
+  readonly id: string;
+  /** The signer of its one valid root. Null if it has none, or several. */
+  readonly author: string | null;
+  /** The signers of all its valid roots. */
+  readonly founders: readonly string[];
+}
+
+/** The fold of one log, in progress. It reads nothing but what it is handed. */
+export interface Reducer<Event, State> {
+  /** Applies the event, or changes nothing and returns the reason to set it aside. */
+  apply(step: Step<Event>): string | void;
+  /** Notes that a record of this signer's was here before it was redacted. */
+  redacted?(signer: string): void;
+  finish(): State;
+}
+
+/** A kind of log: its events, what each costs, and how they fold. */
+export interface Kind<Table extends EventTable, State> {
+  readonly name: LogKind;
+  readonly events: Table;
+  /** The event that a log begins with. */
+  readonly opening: keyof Table;
+  /** The capabilities of which the signer needs one. With none listed, any member may. */
+  needs(event: EventOf<Table>): readonly string[];
+  reducer(founding: Founding): Reducer<EventOf<Table>, State>;
+}

@@ -1,0 +1,132 @@
+import * as z from "zod/mini";
+import { decode } from "../../bytes.ts";
+import { WaymarkError } from "../../errors.ts";
+import { parseCommit } from "../../git/commit.ts";
+import type { Oid } from "../../git/hash.ts";
+import type { ObjectStore } from "../../git/objects/store.ts";
+import { FILE_MODE, readTree } from "../../git/tree.ts";
+import { parseJson } from "../../json.ts";
+import { fingerprintOf } from "../../ssh/public_key.ts";
+import { parseSignature } from "../../ssh/signature.ts";
+import { verifySignature } from "../../ssh/verify.ts";
+import { MAX_SIGNATURES, MAX_STORED_BYTES } from "../limits.ts";
+import { SIGNATURE_NAMESPACE } from "../names.ts";
+
+/** What the two files of a record are called: `<stem>.json` and `<stem>.sig`. */
+export type Stem = "genesis" | "entry" | "event";
+
+/** One commit of a log, with its signatures checked. It depends on nothing but the commit's id. */
+export interface StoredRecord {
+  readonly commit: Oid;
+  readonly parents: readonly Oid[];
+  /** The payload's blob; null for a join. */
+  readonly blob: Oid | null;
+  readonly size: number;
+  readonly payload: string | null;
+  /** Why there is no payload to read. */
+  readonly problem: string | null;
+  /** The payload's blob is not in the repository. */
+  readonly missing: boolean;
+  /** The fingerprints of the keys whose signatures are valid. */
+  readonly signers: readonly string[];
+  /** The key that the first signature names. It is all that is known once the payload is gone. */
+  readonly claimedSigner: string | null;
+  /** The tree holds more than the record's two files. */
+  readonly padded: boolean;
+}
+
+/** A commit that was read, and the check of its signatures, which is under way. */
+export interface Reading {
+  readonly parents: readonly Oid[];
+  readonly size: number;
+  readonly record: StoredRecord | Promise<StoredRecord>;
+}
+
+const signatureFile = z.array(z.string());
+
+/** A record is verified at the door, and read again moments later. Keyed by its two blobs. */
+const lately = new Map<string, readonly string[]>();
+const LATELY_KEPT = 1024;
+
+/** Reads a record or a join; null if the object is neither. */
+export function readRecord(objects: ObjectStore, commit: Oid, stem: Stem): Reading | null {
+  const object = objects.read(commit);
+  if (object.type !== "commit") return null;
+  const { tree, parents } = parseCommit(object.bytes, commit);
+  const entries = readTree(objects, tree);
+  const [blob, sig] = [`${stem}.json`, `${stem}.sig`].map((file) =>
+    entries.find(({ name, mode }) => name === file && mode === FILE_MODE)?.id
+  );
+  if (blob === undefined && entries.length > 0) return null;
+
+  const bare: StoredRecord = {
+    commit,
+    parents,
+    blob: blob ?? null,
+    size: 0,
+    payload: null,
+    problem: null,
+    missing: false,
+    signers: [],
+    claimedSigner: null,
+    padded: entries.length > (sig === undefined ? 1 : 2),
+  };
+  if (blob === undefined) return { parents, size: 0, record: bare };
+
+  const signatures = sig === undefined ? [] : readSignatures(objects, sig);
+  const payload = objects.find(blob);
+  const size = payload?.bytes.length ?? 0;
+  const unread = (problem: string): Reading => {
+    const claimedSigner = claimedSignerOf(signatures?.[0]);
+    return { parents, size, record: { ...bare, size, problem, missing: !payload, claimedSigner } };
+  };
+  if (payload === undefined) return unread("its payload is missing");
+  if (payload.type !== "blob" || size > MAX_STORED_BYTES) return unread("its payload is too large");
+  if (signatures === null) return unread("its signature file is not a list of signatures");
+
+  const record = verify(`${blob} ${sig}`, signatures, payload.bytes).then((signers) => ({
+    ...bare,
+    size,
+    payload: decode(payload.bytes),
+    signers,
+    claimedSigner: signatures.length === 1 && signers[0] || claimedSignerOf(signatures[0]),
+  }));
+  return { parents, size, record };
+}
+
+function readSignatures(objects: ObjectStore, sig: Oid): string[] | null {
+  const { bytes } = objects.read(sig);
+  if (bytes.length > MAX_STORED_BYTES) return null;
+  return unlessMalformed(() => parseJson(signatureFile, bytes, "a signature file"))
+    ?.slice(0, MAX_SIGNATURES) ?? null;
+}
+
+function claimedSignerOf(signature: string | undefined): string | null {
+  if (signature === undefined) return null;
+  return unlessMalformed(() => fingerprintOf(parseSignature(signature).key));
+}
+
+function unlessMalformed<T>(parse: () => T): T | null {
+  try {
+    return parse();
+  } catch (error) {
+    if (error instanceof WaymarkError) return null;
+    throw error;
+  }
+}
+
+async function verify(
+  key: string,
+  signatures: readonly string[],
+  payload: Uint8Array,
+): Promise<readonly string[]> {
+  const known = lately.get(key);
+  if (known) return known;
+  const keys = await Promise.all(
+    signatures.map((signature) => verifySignature(signature, payload, SIGNATURE_NAMESPACE)),
+  );
+  const signers = [...new Set(keys.flatMap((signer) => signer?.fingerprint ?? []))];
+  if (lately.size >= LATELY_KEPT) lately.clear();
+  lately.set(key, signers);
+  return signers;
+}

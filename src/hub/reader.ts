@@ -1,0 +1,139 @@
+import type { Cache } from "../cache/cache.ts";
+import { failure, notFound } from "../errors.ts";
+import type { Oid } from "../git/hash.ts";
+import type { Repository } from "../git/repository.ts";
+import { recallRecords, rememberRecords } from "./index/records.ts";
+import { KINDS, type Logs } from "./kinds/kinds.ts";
+import type { EventTable } from "./log/events.ts";
+import { foldLog, type Log } from "./log/fold.ts";
+import { flawsOf, type History, historyOf, type Known, readHistory } from "./log/history.ts";
+import type { Arrival, LogRecord } from "./log/judge.ts";
+import type { Kind } from "./log/kind.ts";
+import { GENESIS_REF, type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
+import { foldTrust } from "./trust/fold.ts";
+import { type Genesis, readGenesis } from "./trust/genesis.ts";
+import type { Trust } from "./trust/trust.ts";
+
+/** What a change of a log's ref would add to it. */
+export interface Added {
+  /** The commits that the ref does not reach yet, in fold order, as the door judges them. */
+  readonly added: readonly LogRecord[];
+  /** What is wrong with the log's shape, whoever carries it. */
+  readonly flaws: readonly string[];
+}
+
+/** So few commits are read from git sooner than the index opens, and are not worth storing. */
+const FEW = 6;
+
+/** How many histories stay in memory, for a process that reads the same logs again and again. */
+const HISTORIES_KEPT = 64;
+
+/** Reads and folds single logs. Each costs the records that it has not seen before. */
+export class LogReader {
+  readonly #histories = new Map<string, History>();
+  #genesis?: Genesis;
+  #trust?: Trust;
+
+  /** A reader with a `base` sees objects that may yet be refused, and stores nothing it reads. */
+  constructor(readonly repo: Repository, readonly cache: Cache, readonly base?: LogReader) {}
+
+  /** Null if the repository has no genesis. */
+  async trust(): Promise<Trust | null> {
+    const commit = this.repo.refs.get(GENESIS_REF);
+    if (commit === null) return null;
+    const head = this.repo.refs.get(TRUST_REF) ?? commit;
+    const same = [this.#trust, this.base && this.base.#trust].find((trust) =>
+      trust?.genesis === commit && trust.head === head
+    );
+    if (same) return same;
+    const [genesis, history] = await Promise.all([
+      this.#genesisAt(commit),
+      head === commit ? historyOf([]) : this.#history(TRUST_REF, head),
+    ]);
+    return this.#trust = foldTrust(genesis, history);
+  }
+
+  /** Null if there is no such ref. */
+  async log<K extends LogKind>(kind: K, id: string): Promise<Logs[K] | null> {
+    const tip = this.repo.refs.get(logRef(kind, id));
+    const trust = tip === null ? null : await this.trust();
+    if (tip === null) return null;
+    if (trust === null) throw noIdentity();
+    return await this.fold(kind, id, tip, trust);
+  }
+
+  /** Folds a log at any tip. */
+  async fold<K extends LogKind>(kind: K, id: string, tip: Oid, trust: Trust): Promise<Logs[K]> {
+    const history = await this.#history(logRef(kind, id), tip);
+    return foldKind(kind, id, history, trust, null) as Logs[K];
+  }
+
+  /** Judges what the ref's value here adds to `from`. Throws if it is no log, or over a limit. */
+  async arrival(ref: string, arrival: Arrival): Promise<Added> {
+    const trust = await this.trust();
+    const tip = this.repo.refs.get(ref);
+    const name = parseLogRef(ref);
+    if (trust === null) throw noIdentity();
+    if (tip === null || (!name && ref !== TRUST_REF)) throw notFound(`${ref} is not a log`);
+
+    const history = await this.#history(ref, tip);
+    const { records } = name
+      ? foldKind(name.kind, name.id, history, trust, arrival)
+      : foldTrust(await this.#genesisAt(trust.genesis), history, {
+        ...arrival,
+        before: await this.base?.trust() ?? null,
+      });
+    const { from } = arrival;
+    return {
+      added: records.filter(({ commit }) => !from || !history.ancestry.reaches(from, commit)),
+      flaws: flawsOf(history, from, name ? null : trust.genesis),
+    };
+  }
+
+  /** Drops what is held in memory of a log. */
+  forget(ref: string): void {
+    this.#histories.delete(ref);
+  }
+
+  async #genesisAt(commit: Oid): Promise<Genesis> {
+    const known = this.#genesis ?? (this.base && this.base.#genesis);
+    if (known?.commit === commit) return known;
+    return this.#genesis = await readGenesis(this.repo.objects, commit);
+  }
+
+  async #history(ref: string, tip: Oid): Promise<History> {
+    const last = this.#histories.get(ref) ?? (this.base && this.base.#histories.get(ref));
+    if (last?.records.at(-1)?.commit === tip) return last;
+
+    let recalled: Known | undefined;
+    const load = async (): Promise<Known> => recalled = await recallRecords(this.cache, ref);
+    const recall = { after: FEW, load };
+    const history = await readHistory(this.repo.objects, ref, tip, last?.byCommit, recall);
+    if (recalled && !this.base) {
+      const unstored = history.records.filter(({ commit }) => !recalled!.has(commit));
+      if (unstored.length > FEW) await rememberRecords(this.cache, this.repo, ref, history, unstored);
+    }
+    this.#histories.delete(ref);
+    this.#histories.set(ref, history);
+    if (this.#histories.size > HISTORIES_KEPT) this.forget(this.#histories.keys().next().value!);
+    return history;
+  }
+}
+
+function foldKind(
+  kind: LogKind,
+  id: string,
+  history: History,
+  trust: Trust,
+  arrival: Arrival | null,
+): Log {
+  return foldLog(KINDS[kind] as Kind<EventTable, unknown>, { id, history, trust, arrival });
+}
+
+/** The error for hub work in a repository that has no genesis. */
+export function noIdentity(): Error {
+  return failure(
+    "this repository has no hub identity",
+    "make one with `waymark hub init --key FILE`, or in a clone fetch it with `waymark hub enable`",
+  );
+}

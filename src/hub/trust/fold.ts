@@ -1,0 +1,77 @@
+import { failure } from "../../errors.ts";
+import type { Oid } from "../../git/hash.ts";
+import type { History } from "../log/history.ts";
+import { type Arrival, judgeHistory } from "../log/judge.ts";
+import { ancestryOf } from "../log/order.ts";
+import { TRUST_REF } from "../names.ts";
+import { trustEvents } from "./events.ts";
+import type { Genesis } from "./genesis.ts";
+import { applyEntry, type Membership } from "./reducer.ts";
+import { openRevocation, type Trust } from "./trust.ts";
+
+/** The trust log on its way through the door, with the trust that holds until it has passed. */
+export interface TrustArrival extends Arrival {
+  readonly before: Trust | null;
+}
+
+/** Folds the trust log: each entry is judged against the state before it. */
+export function foldTrust(
+  genesis: Genesis,
+  history: History,
+  arrival: TrustArrival | null = null,
+): Trust {
+  const lost = history.records.find(({ missing }) => missing);
+  if (lost) {
+    throw failure(
+      `${TRUST_REF} is corrupt: the payload of ${lost.commit} is missing`,
+      "restore it from another replica with `waymark hub sync`",
+    );
+  }
+  const { reaches } = history.ancestry;
+
+  // A revoked key can still sign on a branch that forks from before its revocation, and grind that
+  // branch to the front of the order. The door bars every revoked key from doing so.
+  const barredByDoor = (signer: string, commit: Oid): boolean =>
+    !!arrival?.from && !reaches(arrival.from, commit) && !reaches(commit, arrival.from) &&
+    openRevocation(arrival.before?.members.get(signer)) !== null;
+  const trust = foldBarring(barredByDoor, genesis, history, arrival);
+  if (!history.records.some(({ parents }) => parents.length > 1)) return trust;
+
+  // Where there is no door, the fold bars a key from the moment that it is marked compromised.
+  const barred = (signer: string, commit: Oid): boolean =>
+    barredByDoor(signer, commit) ||
+    (trust.members.get(signer)?.revocations ?? []).some(({ reason, commits }) =>
+      reason === "compromised" &&
+      commits.every((revocation) => !reaches(revocation, commit) && !reaches(commit, revocation))
+    );
+  return foldBarring(barred, genesis, history, arrival);
+}
+
+function foldBarring(
+  barred: (signer: string, commit: Oid) => boolean,
+  { commit: genesis, repoId, roots, threshold }: Genesis,
+  history: History,
+  arrival: Arrival | null,
+): Trust {
+  const state: Membership = { roots, threshold, members: new Map(), checkpoints: [] };
+  const headTimes = new Map<Oid, number>();
+  let epoch = genesis;
+
+  const records = judgeHistory(history, {
+    events: trustEvents,
+    repoId,
+    name: null,
+    arrival,
+    decide: (entry) => applyEntry(state, entry, (signer) => barred(signer, entry.stored.commit)),
+    passed({ commit, parents, status, at, event }) {
+      const accepted = status === "accepted";
+      const earlier = parents.map((parent) => headTimes.get(parent) ?? 0);
+      headTimes.set(commit, Math.max(accepted ? Date.parse(at!) : 0, ...earlier));
+      const compromise = event?.type === "trust.revoke" && event.reason === "compromised";
+      if (parents.length > 1 || (accepted && compromise)) epoch = commit;
+    },
+  });
+  const ancestry = ancestryOf([{ commit: genesis, parents: [] }, ...records]);
+  const head = records.at(-1)?.commit ?? genesis;
+  return { ...state, repoId, genesis, head, records, ancestry, headTimes, epoch };
+}
