@@ -11,6 +11,7 @@ import { entryOf, type SessionSummary } from "./index/entries.ts";
 import type { PullFilter, SessionFilter, TaskFilter } from "./index/filters.ts";
 import { pullSearch, sessionSearch, taskSearch } from "./index/filters.ts";
 import { refresh } from "./index/refresh.ts";
+import { allRedactions } from "./index/rows.ts";
 import type { Found, Page, PageRequest, Search } from "./index/search.ts";
 import { countLogs, findLogs, latestLog, meets, summaryOf } from "./index/search.ts";
 import { HUB_TABLES } from "./index/tables.ts";
@@ -24,6 +25,7 @@ import { distill, type Memory } from "./memory/distill.ts";
 import { LOG_KINDS, LOG_NOUNS, type LogKind, logRef, parseLogRef } from "./names.ts";
 import { withRefs } from "./preview.ts";
 import { type Added, LogReader, noIdentity } from "./reader.ts";
+import type { Redaction } from "./redactions.ts";
 import type { Trust } from "./trust/trust.ts";
 
 /** Opens a repository's hub. It reads nothing until asked, and notices by itself when refs move. */
@@ -127,7 +129,11 @@ export class Hub implements Disposable {
 
   pulls(request: PullFilter & PageRequest = {}): Promise<Page<Pull>> {
     const now = this.context.now();
-    return this.#page(pullSearch(request), request, (_, trust) => (pull) => pullAt(pull, trust, now));
+    return this.#page(
+      pullSearch(request),
+      request,
+      (_, trust) => (pull) => pullAt(pull, trust, now),
+    );
   }
 
   /** The session that most lately produced work on a branch. */
@@ -164,6 +170,11 @@ export class Hub implements Disposable {
   activity(request: ActivityRequest = {}): Promise<Page<Activity>> {
     const { kinds = LOG_KINDS } = request;
     return this.indexed(kinds, (index) => recentActivity(index, kinds, request));
+  }
+
+  /** Every payload that a tombstone accounts for, in all logs. */
+  redactions(): Promise<Redaction[]> {
+    return this.indexed(LOG_KINDS, allRedactions);
   }
 
   /** The memory, distilled from the sessions as they are now. The note is only a copy of it. */
@@ -239,7 +250,7 @@ export class Hub implements Disposable {
     { cursor, order = "oldest" }: PageRequest,
   ): Promise<Found<K>[]> {
     const moved = this.previewOf!.refs.map(parseLogRef).flatMap((name) =>
-      name?.kind === kind ? [name.id] : []
+      name && name.kind === kind ? [name.id] : []
     );
     const ids = [...new Set([...indexed.map(({ id }) => id), ...moved])]
       .filter((id) => !cursor || (order === "oldest" ? id > cursor : id < cursor)).sort();

@@ -111,7 +111,9 @@ export class LogReader {
     const history = await readHistory(this.repo.objects, ref, tip, last?.byCommit, recall);
     if (recalled && !this.base) {
       const unstored = history.records.filter(({ commit }) => !recalled!.has(commit));
-      if (unstored.length > FEW) await rememberRecords(this.cache, this.repo, ref, history, unstored);
+      if (unstored.length > FEW) {
+        await rememberRecords(this.cache, this.repo, ref, history, unstored);
+      }
     }
     this.#histories.delete(ref);
     this.#histories.set(ref, history);
@@ -127,7 +129,8 @@ function foldKind(
   trust: Trust,
   arrival: Arrival | null,
 ): Log {
-  return foldLog(KINDS[kind] as Kind<EventTable, unknown>, { id, history, trust, arrival });
+  const rules: unknown = KINDS[kind];
+  return foldLog(rules as Kind<EventTable, unknown>, { id, history, trust, arrival });
 }
 
 /** The error for hub work in a repository that has no genesis. */

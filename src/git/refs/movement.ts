@@ -36,7 +36,10 @@ export function movedSince(repo: Repository, folder: string, before?: RefSnapsho
   if (loose === before.loose) return { snapshot, moved: [] };
 
   const names = Object.keys({ ...before.loose, ...loose });
-  return { snapshot, moved: names.filter((name) => !loose[name] || loose[name] !== before.loose[name]) };
+  return {
+    snapshot,
+    moved: names.filter((name) => !loose[name] || loose[name] !== before.loose[name]),
+  };
 }
 
 /** The value is null for a ref that is symbolic or unreadable, which always counts as moved. */

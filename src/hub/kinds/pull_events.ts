@@ -11,7 +11,11 @@ export const pullEvents = {
   "pr.closed": {},
   "pr.reopened": {},
   "pr.merged": { head: oid, mergeCommit: oid },
-  "review.submitted": { head: oid, decision: z.enum(["approve", "reject", "comment"]), body: prose },
+  "review.submitted": {
+    head: oid,
+    decision: z.enum(["approve", "reject", "comment"]),
+    body: prose,
+  },
   "review.dismissed": { review: text, reason: prose },
   "comment.created": {
     body: text,
@@ -25,7 +29,11 @@ export const pullEvents = {
   "comment.resolved": { thread: text },
   "comment.reopened": { thread: text },
   "check.started": check,
-  "check.completed": { ...check, status: z.enum(["success", "failure", "neutral"]), url: maybeText },
+  "check.completed": {
+    ...check,
+    status: z.enum(["success", "failure", "neutral"]),
+    url: maybeText,
+  },
 };
 
 export type PullEvent = EventOf<typeof pullEvents>;

@@ -100,7 +100,10 @@ function dismiss(pull: Progress, step: StepOf<"review.dismissed">): string | voi
   for (const review of allowed) review.dismissed = true;
 }
 
-function comment(pull: Progress, step: StepOf<PullEvent["type"] & `comment.${string}`>): string | void {
+function comment(
+  pull: Progress,
+  step: StepOf<PullEvent["type"] & `comment.${string}`>,
+): string | void {
   const { event, id, signer: author, commit, at } = step;
   if (event.type === "comment.created") {
     const { path, side, line, head, body } = event;
@@ -117,7 +120,9 @@ function comment(pull: Progress, step: StepOf<PullEvent["type"] & `comment.${str
   const allowed = named.filter(({ comments }) =>
     comments[0].author === author || pull.author === author || step.holds("hub.review")
   );
-  if (allowed.length === 0) return `${author} lacks hub.review, which settling another's thread costs`;
+  if (allowed.length === 0) {
+    return `${author} lacks hub.review, which settling another's thread costs`;
+  }
   for (const thread of allowed) thread.resolved = event.type === "comment.resolved";
 }
 

@@ -187,7 +187,15 @@ function record(session: SessionState, { event, commit }: Step<SessionEvent>, sa
       return;
     case "decision.requested": {
       const { question, options, refs } = event;
-      session.decisions.push({ ...said, commit, question, options, refs, chose: null, answer: null });
+      session.decisions.push({
+        ...said,
+        commit,
+        question,
+        options,
+        refs,
+        chose: null,
+        answer: null,
+      });
       return;
     }
     case "session.produced":

@@ -93,7 +93,8 @@ export function judgeHistory<Table extends EventTable>(
     if (stored.payload === null) return { ...bare, status: "unreadable", reason: stored.problem };
 
     const decoded = decodePayload(judge.events, stored.payload);
-    const { id = null, type = null, issuedAt: at = null, trustHead = null } = decoded.envelope ?? {};
+    const { id = null, type = null, issuedAt: at = null, trustHead = null } = decoded.envelope ??
+      {};
     const { signers } = stored;
     const read = { ...bare, id, type, at, trustHead, signers, signer: signers[0] ?? null };
     if ("problem" in decoded) return { ...read, status: "unreadable", reason: decoded.problem };

@@ -1,0 +1,34 @@
+import type { Cache } from "../../cache/cache.ts";
+import { seal, unseal } from "../../cache/seal.ts";
+import type { Repository } from "../../git/repository.ts";
+import type { History, Known } from "../log/history.ts";
+import type { StoredRecord } from "../log/stored.ts";
+
+/** The verified records that the index holds of one log. */
+export function recallRecords(cache: Cache, ref: string): Promise<Known> {
+  return cache.use((index) => {
+    const rows = index.all<{ sealed: string }>("SELECT sealed FROM hub_records WHERE ref = ?", ref);
+    const records = rows.map(({ sealed }) => unseal<StoredRecord>(sealed));
+    return new Map(records.map((record) => [record.commit, record]));
+  });
+}
+
+/** Stores some records of a history, so that they need not be read and verified again. */
+export function rememberRecords(
+  cache: Cache,
+  { refs }: Repository,
+  ref: string,
+  history: History,
+  records: readonly StoredRecord[],
+): Promise<void> {
+  return cache.use((index) =>
+    index.transaction(() => {
+      // If the log has moved on, a tombstone may have purged what was read a moment ago.
+      if (refs.get(ref) !== history.records.at(-1)?.commit) return;
+      for (const record of records.filter(({ missing }) => !missing)) {
+        const insert = "INSERT OR IGNORE INTO hub_records VALUES (?, ?, ?)";
+        index.run(insert, ref, record.commit, seal(record));
+      }
+    })
+  );
+}
