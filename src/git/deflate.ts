@@ -35,8 +35,8 @@ export function inflateStart(bytes: Uint8Array): Uint8Array {
 }
 
 /** Deflates on another thread, a chunk at a time. */
-export function deflateChunks(chunks: Chunks): AsyncIterable<Uint8Array> {
-  return through(chunks, nativeZlib().createDeflate({ level: FASTEST, chunkSize: STREAM_CHUNK }));
+export function deflateChunks(chunks: Chunks, level: 1 | 6 = FASTEST): AsyncIterable<Uint8Array> {
+  return through(chunks, nativeZlib().createDeflate({ level, chunkSize: STREAM_CHUNK }));
 }
 
 /** Inflates the zlib stream that `chunks` starts with, a chunk at a time. */

@@ -10,7 +10,7 @@ import {
   type ObjectHeader,
   type ObjectType,
 } from "../object.ts";
-import { PackFile } from "../pack/pack_file.ts";
+import { openPack, type PackFile } from "../pack/pack_file.ts";
 import { LooseObjects } from "./loose.ts";
 import type { ObjectSource, ObjectStore } from "./store.ts";
 
@@ -27,12 +27,15 @@ export interface DatabaseOptions {
 /** An `objects` folder as git keeps it: loose files, packs, and the folders it borrows from. */
 export class ObjectDatabase implements ObjectStore, Disposable {
   readonly loose: LooseObjects;
+  /** Where its own packs are. */
+  readonly packFolder: string;
   readonly #options: DatabaseOptions;
   readonly #packs = new Map<string, PackFile>();
   #folders?: readonly LooseObjects[];
 
   constructor(readonly folder: string, readonly hash: HashKind, options: DatabaseOptions = {}) {
     this.loose = new LooseObjects(folder, hash);
+    this.packFolder = `${folder}/pack`;
     this.#options = options;
   }
 
@@ -95,6 +98,19 @@ export class ObjectDatabase implements ObjectStore, Disposable {
     return [...this.#packs.values()];
   }
 
+  /** The same, kept readable until disposed of, whatever a `gc` removes meanwhile. */
+  snapshot(): { readonly packs: readonly PackFile[] } & Disposable {
+    const packs = this.packs().map((pack) => pack.retain());
+    return { packs, [Symbol.dispose]: () => packs.forEach((pack) => pack[Symbol.dispose]()) };
+  }
+
+  /** Starts to read a pack that has just been installed. */
+  open(stem: string): void {
+    if (this.#packs.has(stem)) return;
+    const pack = ifPresent(() => openPack(stem, this.hash));
+    if (pack) this.#packs.set(stem, pack);
+  }
+
   /** Opens the packs that have appeared and closes those that are gone. True if any appeared. */
   refresh(): boolean {
     const present = new Set(
@@ -109,10 +125,7 @@ export class ObjectDatabase implements ObjectStore, Disposable {
       pack[Symbol.dispose]();
       this.#packs.delete(stem);
     }
-    for (const stem of present) {
-      const pack = ifPresent(() => new PackFile(stem, this.hash));
-      if (pack) this.#packs.set(stem, pack);
-    }
+    for (const stem of present) this.open(stem);
     return present.size > 0;
   }
 

@@ -8,6 +8,7 @@ import {
   readBytes,
   remove,
   stat,
+  syncFolder,
   writeAll,
   writeAtomically,
 } from "../../files.ts";
@@ -111,6 +112,13 @@ export class LooseObjects implements ObjectSource {
     } finally {
       remove(temporary);
     }
+  }
+
+  /** Removes an object for good: a power cut does not bring it back. */
+  remove(id: Oid): void {
+    if (!this.has(id)) return;
+    remove(this.pathOf(id));
+    ifPresent(() => syncFolder(`${this.folder}/${id.slice(0, 2)}`));
   }
 
   /** Marks an object as just written, so that no `gc` prunes it. False if that cannot be done. */

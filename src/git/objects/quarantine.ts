@@ -1,8 +1,26 @@
 import type { Chunks } from "../deflate.ts";
-import type { HashKind, Oid } from "../hash.ts";
+import { type HashKind, isOid, type Oid } from "../hash.ts";
 import { type GitObject, hashObject, type ObjectHeader, type ObjectType } from "../object.ts";
+import { NewPack } from "../pack/new_pack.ts";
+import type { PackFile } from "../pack/pack_file.ts";
 import type { Repository } from "../repository.ts";
-import type { ObjectStore } from "./store.ts";
+import type { Shape } from "./check/inspector.ts";
+import type { ObjectSource, ObjectStore } from "./store.ts";
+
+/** From this many objects on, one pack is cheaper to write than a file each. */
+const MANY = 24;
+
+/** A pack that has been received and checked. */
+export interface Arrival extends Shape {
+  readonly pack: NewPack;
+  /** The objects that were copied into it from the repository, as the bases of its deltas. */
+  readonly borrowed: readonly Oid[];
+}
+
+export interface QuarantineOptions {
+  /** Admit even a small pack as it is. For a caller that merges such packs afterwards. */
+  readonly keepsPacks?: boolean;
+}
 
 /**
  * New objects, held aside. They read as if they were in the repository, but reach it only through
@@ -10,63 +28,129 @@ import type { ObjectStore } from "./store.ts";
  */
 export class Quarantine implements ObjectStore, Disposable {
   readonly hash: HashKind;
-  readonly #repo: Repository;
-  readonly #held = new Map<Oid, GitObject>();
+  readonly #written = new Map<Oid, GitObject>();
+  #arrivals: (Arrival & { readonly reader: PackFile })[] = [];
 
-  constructor(repo: Repository) {
-    this.#repo = repo;
+  constructor(readonly repo: Repository, readonly options: QuarantineOptions = {}) {
     this.hash = repo.hash;
   }
 
   /** The ids of the objects held. */
   ids(): Iterable<Oid> {
-    return this.#held.keys();
+    return this.#heldWithPrefix("");
+  }
+
+  /** Whether the object is held here, whether or not the repository has it too. */
+  holds(id: Oid): boolean {
+    return this.#written.has(id) || this.#packWith(id) !== undefined;
   }
 
   has(id: Oid): boolean {
-    return this.#held.has(id) || this.#repo.objects.has(id);
+    return this.holds(id) || this.repo.objects.has(id);
   }
 
   find(id: Oid): GitObject | undefined {
-    return this.#held.get(id) ?? this.#repo.objects.find(id);
+    return this.#written.get(id) ?? this.#sourceOf(id).find(id);
   }
 
   read(id: Oid): GitObject {
-    return this.#held.get(id) ?? this.#repo.objects.read(id);
+    return this.#written.get(id) ?? this.#packWith(id)?.find(id) ?? this.repo.objects.read(id);
   }
 
   header(id: Oid): ObjectHeader | undefined {
-    const held = this.#held.get(id);
-    return held ? { type: held.type, size: held.bytes.length } : this.#repo.objects.header(id);
+    const held = this.#written.get(id);
+    return held ? { type: held.type, size: held.bytes.length } : this.#sourceOf(id).header(id);
   }
 
   stream(id: Oid): Chunks | undefined {
-    const held = this.#held.get(id);
-    return held ? [held.bytes] : this.#repo.objects.stream(id);
+    const held = this.#written.get(id);
+    return held ? [held.bytes] : this.#sourceOf(id).stream(id);
   }
 
   withPrefix(prefix: string): Oid[] {
-    const held = this.#held.keys().filter((id) => id.startsWith(prefix));
-    return [...new Set([...held, ...this.#repo.objects.withPrefix(prefix)])];
+    return [...new Set([...this.#heldWithPrefix(prefix), ...this.repo.objects.withPrefix(prefix)])];
   }
 
   prefetch(ids: Iterable<Oid>): void {
-    this.#repo.objects.prefetch([...ids].filter((id) => !this.#held.has(id)));
+    this.repo.objects.prefetch([...ids].filter((id) => !this.holds(id)));
   }
 
   write(type: ObjectType, bytes: Uint8Array): Oid {
     const id = hashObject(this.hash, type, bytes);
-    this.#held.set(id, { type, bytes });
+    this.#written.set(id, { type, bytes });
     return id;
+  }
+
+  /** Takes over a pack. */
+  hold(arrival: Arrival): void {
+    this.#arrivals.push({ ...arrival, reader: arrival.pack.open() });
+  }
+
+  /** The packs held. */
+  packs(): PackFile[] {
+    return this.#arrivals.map(({ reader }) => reader);
+  }
+
+  /** The repository's objects that the packs' deltas were built on. */
+  borrowed(): Oid[] {
+    return this.#arrivals.flatMap(({ borrowed }) => borrowed);
+  }
+
+  /** Objects that between them reach all that is held, where that is known without a walk. */
+  roots(): Oid[] | undefined {
+    return this.#written.size > 0 ? undefined : this.#arrivals.flatMap(({ roots }) => roots);
+  }
+
+  /** Whether it is known that nothing held names anything that is not. */
+  isClosed(): boolean {
+    return this.#written.size === 0 &&
+      this.#arrivals.every(({ closed, borrowed }) => closed && borrowed.length === 0);
+  }
+
+  /** Drops the written objects that are not in `kept`, and all packs but `replacement`. */
+  narrow(kept: ReadonlySet<Oid>, replacement?: Arrival): void {
+    for (const id of this.#written.keys()) if (!kept.has(id)) this.#written.delete(id);
+    for (const { pack } of this.#arrivals.splice(0)) pack[Symbol.dispose]();
+    if (replacement) this.hold(replacement);
   }
 
   /** Moves the objects into the repository, on disk before it returns. */
   admit(): void {
-    for (const [id, object] of this.#held) this.#repo.database.put(id, object);
-    this.#held.clear();
+    const { database } = this.repo;
+    const objects = new Map(this.#written);
+    for (const { pack, reader } of this.#arrivals) {
+      if (this.options.keepsPacks || pack.ids.size >= MANY || !pack.data.isInMemory()) {
+        database.open(pack.install());
+      } else {
+        for (const id of reader.withPrefix("")) objects.set(id, reader.find(id)!);
+      }
+    }
+    if (objects.size >= MANY) {
+      using pack = NewPack.of(objects, database.packFolder, this.hash);
+      database.open(pack.install());
+    } else {
+      for (const [id, object] of objects) database.put(id, object);
+    }
+    this[Symbol.dispose]();
   }
 
   [Symbol.dispose](): void {
-    this.#held.clear();
+    this.narrow(new Set());
+  }
+
+  #packWith(id: Oid): PackFile | undefined {
+    if (this.#arrivals.length === 0 || !isOid(this.hash, id)) return undefined;
+    return this.#arrivals.find(({ pack }) => pack.ids.has(id))?.reader;
+  }
+
+  #sourceOf(id: Oid): ObjectSource {
+    return this.#packWith(id) ?? this.repo.objects;
+  }
+
+  #heldWithPrefix(prefix: string): Set<Oid> {
+    return new Set([
+      ...this.#written.keys().filter((id) => id.startsWith(prefix)),
+      ...this.packs().flatMap((pack) => pack.withPrefix(prefix)),
+    ]);
   }
 }

@@ -1,19 +1,20 @@
 import type { HashKind, Oid } from "../hash.ts";
 import type { ObjectType } from "../object.ts";
 
-/** The start of a pack entry: a whole object, or a delta on a base named by offset or by id. */
-export type EntryHeader =
+/** What an entry is: a whole object, or a delta on a base named by offset or by id. */
+export type EntryKind =
   & {
     /** The size of the entry's data once inflated. */
     readonly size: number;
-    /** How many bytes this header takes. The deflated data follows it. */
-    readonly length: number;
   }
   & (
     | { readonly type: ObjectType }
     | { readonly type: "ofs-delta"; readonly distance: number }
     | { readonly type: "ref-delta"; readonly base: Oid }
   );
+
+/** The start of a pack entry, which takes `length` bytes. The deflated data follows it. */
+export type EntryHeader = EntryKind & { readonly length: number };
 
 /** Entry types by their number in a pack; 0 and 5 are not used. */
 const TYPES = [
@@ -56,4 +57,34 @@ export function parseEntryHeader(bytes: Uint8Array, hash: HashKind): EntryHeader
     return { type, size, length: length + hash.size, base: base.toHex() };
   }
   return { type, size, length };
+}
+
+export function encodeEntryHeader(entry: EntryKind): Uint8Array {
+  const bytes = [TYPES.indexOf(entry.type) << 4 | entry.size % 16];
+  for (let rest = Math.floor(entry.size / 16); rest > 0; rest = Math.floor(rest / 128)) {
+    bytes[bytes.length - 1] |= 0x80;
+    bytes.push(rest % 128);
+  }
+  if (entry.type === "ref-delta") bytes.push(...Uint8Array.fromHex(entry.base));
+  if (entry.type === "ofs-delta") {
+    // Most significant first, and each byte but the last counts for one more than it says.
+    const distance = [entry.distance % 128];
+    for (let rest = Math.floor(entry.distance / 128); rest > 0; rest = Math.floor(rest / 128)) {
+      distance.unshift(0x80 | --rest % 128);
+    }
+    bytes.push(...distance);
+  }
+  return new Uint8Array(bytes);
+}
+
+/** The header of a delta of either kind. */
+export type DeltaEntry = Exclude<EntryHeader, { readonly type: ObjectType }>;
+
+export function isDelta(entry: EntryHeader): entry is DeltaEntry {
+  return entry.type === "ofs-delta" || entry.type === "ref-delta";
+}
+
+/** A pack does not record deflated sizes. No known encoder makes `size` bytes longer than this. */
+export function deflatedBound(size: number): number {
+  return size + Math.ceil(size / 7) + 512;
 }

@@ -1,38 +1,60 @@
-import { LRUCache } from "lru-cache";
 import { messageOf, WaymarkError } from "../../errors.ts";
-import { readAt } from "../../files.ts";
 import { type Chunks, inflate, inflateChunks, inflateStart } from "../deflate.ts";
 import type { HashKind, Oid } from "../hash.ts";
-import { corrupt, type GitObject, type ObjectHeader, type ObjectType } from "../object.ts";
+import { corrupt, type GitObject, type ObjectHeader } from "../object.ts";
 import type { ObjectSource } from "../objects/store.ts";
+import { BaseCache } from "./base_cache.ts";
 import { applyDelta, parseDeltaHeader } from "./delta.ts";
-import { type EntryHeader, MAX_ENTRY_HEADER, parseEntryHeader } from "./entry.ts";
+import {
+  deflatedBound,
+  type DeltaEntry,
+  type EntryHeader,
+  isDelta,
+  MAX_ENTRY_HEADER,
+  parseEntryHeader,
+} from "./entry.ts";
 import { PackIndex } from "./pack_index.ts";
+import { CHUNK_BYTES, chunksOf, openBytes, type StoredBytes } from "./stored_bytes.ts";
 
-const WINDOW_SIZE = 16 * 1024;
-const STREAM_CHUNK = 256 * 1024;
-/** Git makes no chain over 4,095 long, so a longer one is a loop. */
-const MAX_DELTA_DEPTH = 10_000;
+/** Git makes no chain over 4,095 long, so one longer than this is a loop. */
+export const ENDLESS_CHAIN = 10_000;
 
 /** Delta bases, shared by all packs so that memory does not grow with their number. */
-const bases = new LRUCache<string, GitObject>({
-  maxSize: 32 * 1024 * 1024,
-  sizeCalculation: (object) => object.bytes.length + 256,
-});
+const bases = new BaseCache<number>(32 * 1024 * 1024);
+/** Each open pack takes the next range of keys in `bases`, one for each of its bytes. */
+let nextKey = 0;
 
-type Entry = EntryHeader & { readonly offset: number };
+/** What a pack is read from. */
+export interface PackFiles {
+  readonly data: StoredBytes;
+  readonly index: StoredBytes;
+  /** When it was written, in milliseconds. */
+  readonly modified: number;
+}
 
-/** An open pack and its index. `stem` is their path without `.pack` or `.idx`. */
+/** Opens a pack and its index. `stem` is their path without `.pack` or `.idx`. */
+export function openPack(stem: string, hash: HashKind): PackFile {
+  using opened = new DisposableStack();
+  const data = opened.use(openBytes(`${stem}.pack`));
+  const index = opened.use(openBytes(`${stem}.idx`));
+  const pack = new PackFile(stem, hash, { data, index, modified: data.modified });
+  opened.move();
+  return pack;
+}
+
+/** An open pack. It closes when its opener and everyone who retained it have disposed of it. */
 export class PackFile implements ObjectSource, Disposable {
+  readonly data: StoredBytes;
   readonly index: PackIndex;
-  readonly #file: Deno.FsFile;
-  #window = { offset: 0, bytes: new Uint8Array() };
+  readonly modified: number;
+  readonly #firstKey = nextKey;
+  #users = 1;
 
-  constructor(readonly stem: string, readonly hash: HashKind) {
-    using opened = new DisposableStack();
-    this.#file = opened.use(Deno.openSync(`${stem}.pack`));
-    this.index = new PackIndex(`${stem}.idx`, hash);
-    opened.move();
+  constructor(readonly stem: string, readonly hash: HashKind, files: PackFiles) {
+    this.data = files.data;
+    this.index = new PackIndex(`${stem}.idx`, hash, files.index);
+    this.modified = files.modified;
+    nextKey += this.data.size;
   }
 
   has(id: Oid): boolean {
@@ -40,21 +62,27 @@ export class PackFile implements ObjectSource, Disposable {
   }
 
   find(id: Oid): GitObject | undefined {
-    return this.#withEntry(id, (entry) => this.#resolve(entry));
+    return this.#withOffset(id, (offset) => this.#resolve(offset));
   }
 
   header(id: Oid): ObjectHeader | undefined {
-    return this.#withEntry(id, (entry) => {
-      if (!isDelta(entry)) return { type: entry.type, size: entry.size };
-      const { size } = parseDeltaHeader(inflateStart(this.#read(entry.offset + entry.length, 512)));
-      for (const link of this.#chain(entry)) if (!isDelta(link)) return { type: link.type, size };
+    return this.#withOffset(id, (offset) => {
+      let entry = this.entryAt(offset);
+      const size = isDelta(entry)
+        ? parseDeltaHeader(inflateStart(this.data.read(offset + entry.length, 512))).size
+        : entry.size;
+      for (let depth = 0; isDelta(entry); depth++) {
+        entry = this.entryAt(offset = this.baseOf(entry, offset, depth));
+      }
+      return { type: entry.type, size };
     });
   }
 
   stream(id: Oid): Chunks | undefined {
-    return this.#withEntry<Chunks>(id, (entry) => {
-      if (isDelta(entry) || entry.size <= STREAM_CHUNK) return [this.#resolve(entry).bytes];
-      return inflateChunks(this.#chunks(entry.offset + entry.length, deflatedBound(entry.size)));
+    return this.#withOffset<Chunks>(id, (offset) => {
+      const entry = this.entryAt(offset);
+      if (isDelta(entry) || entry.size <= CHUNK_BYTES) return [this.#resolve(offset).bytes];
+      return this.#inflating(offset + entry.length, entry.size);
     });
   }
 
@@ -62,88 +90,76 @@ export class PackFile implements ObjectSource, Disposable {
     return this.index.withPrefix(prefix);
   }
 
-  [Symbol.dispose](): void {
-    this.#file.close();
-    this.index[Symbol.dispose]();
+  entryAt(offset: number): EntryHeader {
+    return parseEntryHeader(this.data.read(offset, MAX_ENTRY_HEADER), this.hash);
   }
 
-  #withEntry<T>(id: Oid, use: (entry: Entry) => T): T | undefined {
-    const offset = this.index.offsetOf(id);
+  /** Where the base of the delta at `offset` is. `depth` is how far down a chain that delta is. */
+  baseOf(delta: DeltaEntry, offset: number, depth: number = 0): number {
+    if (depth > ENDLESS_CHAIN) throw new Error("a chain of deltas does not end");
+    const base = delta.type === "ofs-delta"
+      ? offset - delta.distance
+      : this.index.offsetOf(delta.base);
+    if (base === undefined || base <= 0) throw new Error("a delta's base is missing");
+    return base;
+  }
+
+  /** Runs a read of this pack, and reports any failure to parse as its corruption. */
+  reading<T>(id: Oid, read: () => T): T {
     try {
-      return offset === undefined ? undefined : use(this.#entryAt(offset));
+      return read();
     } catch (error) {
       if (error instanceof WaymarkError) throw error;
       throw corrupt(`${this.stem}.pack`, `${messageOf(error)}, reading ${id}`);
     }
   }
 
-  #entryAt(offset: number): Entry {
-    return { ...parseEntryHeader(this.#read(offset, MAX_ENTRY_HEADER), this.hash), offset };
+  /** Keeps it readable, even if a `gc` removes it, until it is disposed of once more. */
+  retain(): this {
+    this.#users++;
+    return this;
   }
 
-  /** An entry, then its base, and so on down to a whole object. */
-  *#chain(entry: Entry): Generator<Entry> {
-    for (let depth = 0; depth < MAX_DELTA_DEPTH; depth++) {
-      yield entry;
-      if (!isDelta(entry)) return;
-      const offset = entry.type === "ofs-delta"
-        ? entry.offset - entry.distance
-        : this.index.offsetOf(entry.base);
-      if (offset === undefined || offset <= 0) throw new Error("a delta's base is missing");
-      entry = this.#entryAt(offset);
-    }
-    throw new Error("a chain of deltas does not end");
+  [Symbol.dispose](): void {
+    if (--this.#users !== 0) return;
+    this.data[Symbol.dispose]();
+    this.index.stored[Symbol.dispose]();
   }
 
-  #resolve(entry: Entry): GitObject {
-    const deltas: Entry[] = [];
-    let object!: GitObject;
-    let offset = 0;
-    for (const link of this.#chain(entry)) {
-      offset = link.offset;
-      const known = bases.get(`${offset}${this.stem}`);
-      if (!known && isDelta(link)) {
-        deltas.push(link);
-        continue;
+  #withOffset<T>(id: Oid, use: (offset: number) => T): T | undefined {
+    const offset = this.index.offsetOf(id);
+    if (offset === undefined) return undefined;
+    return this.reading(id, () => {
+      if (offset >= this.data.size) throw new Error("it is cut short");
+      return use(offset);
+    });
+  }
+
+  #resolve(offset: number): GitObject {
+    const deltas: { offset: number; bytes: Uint8Array }[] = [];
+    let object = bases.get(this.#firstKey + offset);
+    while (!object) {
+      const entry = this.entryAt(offset);
+      const stored = this.data.read(offset + entry.length, deflatedBound(entry.size));
+      const bytes = inflate(stored, entry.size);
+      if (isDelta(entry)) {
+        deltas.push({ offset, bytes });
+        offset = this.baseOf(entry, offset, deltas.length);
+        object = bases.get(this.#firstKey + offset);
+      } else {
+        object = { type: entry.type, bytes };
+        if (deltas.length > 0) bases.set(this.#firstKey + offset, object);
       }
-      object = known ?? { type: link.type as ObjectType, bytes: this.#data(link) };
-      break;
     }
     for (const delta of deltas.reverse()) {
-      bases.set(`${offset}${this.stem}`, object);
-      object = { type: object.type, bytes: applyDelta(object.bytes, this.#data(delta)) };
-      offset = delta.offset;
+      object = { type: object.type, bytes: applyDelta(object.bytes, delta.bytes) };
+      bases.set(this.#firstKey + delta.offset, object);
     }
     return object;
   }
 
-  #data({ offset, length, size }: Entry): Uint8Array {
-    return inflate(this.#read(offset + length, deflatedBound(size)), size);
+  async *#inflating(start: number, size: number): AsyncGenerator<Uint8Array> {
+    using pack = this.retain();
+    yield* inflateChunks(chunksOf(pack.data, start, start + deflatedBound(size)));
   }
-
-  *#chunks(start: number, length: number): Generator<Uint8Array> {
-    for (let at = start; at < start + length; at += STREAM_CHUNK) {
-      yield readAt(this.#file, at, STREAM_CHUNK);
-    }
-  }
-
-  /** Neighbouring entries are often read together, so the last read is kept. */
-  #read(offset: number, length: number): Uint8Array {
-    const start = offset - this.#window.offset;
-    if (start >= 0 && start + length <= this.#window.bytes.length) {
-      return this.#window.bytes.subarray(start, start + length);
-    }
-    if (length > WINDOW_SIZE) return readAt(this.#file, offset, length);
-    this.#window = { offset, bytes: readAt(this.#file, offset, WINDOW_SIZE) };
-    return this.#window.bytes.subarray(0, length);
-  }
-}
-
-function isDelta(entry: Entry): entry is Exclude<Entry, { type: ObjectType }> {
-  return entry.type === "ofs-delta" || entry.type === "ref-delta";
-}
-
-/** A pack does not record deflated sizes. No known encoder makes `size` bytes longer than this. */
-function deflatedBound(size: number): number {
-  return size + Math.ceil(size / 7) + 512;
 }

@@ -1,11 +1,13 @@
 import { viewOf } from "../../bytes.ts";
-import { readAt } from "../../files.ts";
 import type { HashKind, Oid } from "../hash.ts";
 import { corrupt } from "../object.ts";
+import type { StoredBytes } from "./stored_bytes.ts";
 
-const SIGNATURE = 0xff744f63;
-const TABLES_START = 8 + 256 * 4;
-const LARGE_OFFSET = 0x80000000;
+/** A signature, then the version. */
+export const INDEX_HEADER: Uint8Array = new Uint8Array([0xff, 0x74, 0x4f, 0x63, 0, 0, 0, 2]);
+export const INDEX_TABLES_START = INDEX_HEADER.length + 256 * 4;
+/** An offset with this bit set is a place in the table of large offsets. */
+export const LARGE_OFFSET = 0x80000000;
 
 /** The objects whose ids share a first byte. */
 interface Bucket {
@@ -13,36 +15,41 @@ interface Bucket {
   readonly offsets: DataView;
 }
 
+/** The whole index, by each object's place in the order of ids. */
+export interface IndexTables {
+  readonly offsets: Float64Array;
+  idAt(place: number): Oid;
+  crcAt(place: number): number;
+}
+
+/** A search asks one pack after another for the same id. */
+let sought = { id: "", bytes: new Uint8Array() };
+
 /**
  * A version 2 `.idx` file: running counts by first byte, then sorted ids, checksums, offsets and
  * large offsets. Only the buckets that are asked for are read, so a huge pack opens quickly.
  */
-export class PackIndex implements Disposable {
+export class PackIndex {
   readonly count: number;
-  readonly #file: Deno.FsFile;
   readonly #counts: DataView;
   readonly #buckets: (Bucket | undefined)[] = [];
 
-  constructor(readonly path: string, readonly hash: HashKind) {
-    this.#file = Deno.openSync(path);
-    try {
-      const head = viewOf(this.#read(0, TABLES_START));
-      if (head.getUint32(0) !== SIGNATURE || head.getUint32(4) !== 2) {
-        throw corrupt(path, "it is not a version 2 pack index");
-      }
-      this.#counts = head;
-      this.count = this.#countBelow(256);
-      const least = TABLES_START + this.count * (hash.size + 8) + 2 * hash.size;
-      if (this.#file.statSync().size < least) throw corrupt(path, "it is cut short");
-    } catch (error) {
-      this.#file.close();
-      throw error;
+  constructor(readonly path: string, readonly hash: HashKind, readonly stored: StoredBytes) {
+    const head = this.#read(0, INDEX_TABLES_START);
+    if (INDEX_HEADER.some((byte, at) => head[at] !== byte)) {
+      throw corrupt(path, "it is not a version 2 pack index");
     }
+    this.#counts = viewOf(head);
+    this.count = this.#countBelow(256);
+    const least = INDEX_TABLES_START + this.count * (hash.size + 8) + 2 * hash.size;
+    if (stored.size < least) throw corrupt(path, "it is cut short");
   }
 
   /** Where the object's entry starts in the pack. */
   offsetOf(id: Oid): number | undefined {
-    const wanted = Uint8Array.fromHex(id);
+    if (sought.id !== id) sought = { id, bytes: Uint8Array.fromHex(id) };
+    const wanted = sought.bytes;
+    if (this.#countBelow(wanted[0]) === this.#countBelow(wanted[0] + 1)) return undefined;
     const { ids, offsets } = this.#bucket(wanted[0]);
     const size = this.hash.size;
     for (let low = 0, high = ids.length / size; low < high;) {
@@ -61,6 +68,7 @@ export class PackIndex implements Disposable {
     const found: Oid[] = [];
     const last = parseInt(prefix.padEnd(2, "f").slice(0, 2), 16);
     for (let first = parseInt(prefix.padEnd(2, "0").slice(0, 2), 16); first <= last; first++) {
+      if (this.#countBelow(first) === this.#countBelow(first + 1)) continue;
       const { ids } = this.#bucket(first);
       for (let at = 0; at < ids.length; at += this.hash.size) {
         const id = ids.subarray(at, at + this.hash.size).toHex();
@@ -70,8 +78,22 @@ export class PackIndex implements Disposable {
     return found;
   }
 
-  [Symbol.dispose](): void {
-    this.#file.close();
+  /** Reads all of it. */
+  tables(): IndexTables {
+    const { count, hash: { size } } = this;
+    const bytes = this.#read(INDEX_TABLES_START, count * (size + 8));
+    const view = viewOf(bytes);
+    return {
+      offsets: new Float64Array(count)
+        .map((_, place) => this.#widen(view.getUint32(count * (size + 4) + place * 4))),
+      idAt: (place) => bytes.subarray(place * size, (place + 1) * size).toHex(),
+      crcAt: (place) => view.getUint32(count * size + place * 4),
+    };
+  }
+
+  /** The checksum of the pack that it was made for. */
+  packChecksum(): Uint8Array {
+    return this.#read(this.stored.size - 2 * this.hash.size, this.hash.size);
   }
 
   #bucket(first: number): Bucket {
@@ -81,9 +103,10 @@ export class PackIndex implements Disposable {
     const count = this.#countBelow(first + 1) - start;
     if (count < 0 || start + count > this.count) throw corrupt(this.path, "its counts decrease");
     const size = this.hash.size;
+    const offsetsStart = INDEX_TABLES_START + this.count * (size + 4);
     return this.#buckets[first] = {
-      ids: this.#read(TABLES_START + start * size, count * size),
-      offsets: viewOf(this.#read(TABLES_START + this.count * (size + 4) + start * 4, count * 4)),
+      ids: this.#read(INDEX_TABLES_START + start * size, count * size),
+      offsets: viewOf(this.#read(offsetsStart + start * 4, count * 4)),
     };
   }
 
@@ -93,12 +116,12 @@ export class PackIndex implements Disposable {
 
   #widen(offset: number): number {
     if (offset < LARGE_OFFSET) return offset;
-    const at = TABLES_START + this.count * (this.hash.size + 8) + (offset - LARGE_OFFSET) * 8;
-    return Number(viewOf(this.#read(at, 8)).getBigUint64(0));
+    const largeStart = INDEX_TABLES_START + this.count * (this.hash.size + 8);
+    return Number(viewOf(this.#read(largeStart + (offset - LARGE_OFFSET) * 8, 8)).getBigUint64(0));
   }
 
   #read(offset: number, length: number): Uint8Array {
-    const bytes = readAt(this.#file, offset, length);
+    const bytes = this.stored.read(offset, length);
     if (bytes.length < length) throw corrupt(this.path, "it is cut short");
     return bytes;
   }

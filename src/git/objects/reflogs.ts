@@ -1,0 +1,39 @@
+import { concat, decode } from "../../bytes.ts";
+import { listFolder, readBytes } from "../../files.ts";
+import type { Oid } from "../hash.ts";
+import { Locks } from "../lock.ts";
+import type { Repository } from "../repository.ts";
+import { gitDirsOf } from "./worktrees.ts";
+
+/** Removes the reflog lines that name these commits, which `git fsck` would report once they go. */
+export function dropFromReflogs(repo: Repository, commits: ReadonlySet<Oid>): void {
+  for (const path of gitDirsOf(repo).flatMap((gitDir) => filesUnder(`${gitDir}/logs`))) {
+    if (!without(path, commits)) continue;
+    using locks = new Locks(repo.commonDir);
+    locks.take([path]);
+    const kept = without(path, commits);
+    if (!kept) continue;
+    locks.stage(path, kept);
+    locks.commit(path);
+  }
+}
+
+/** A reflog less those lines, if it has any. A line starts with the old id and the new. */
+function without(path: string, commits: ReadonlySet<Oid>): Uint8Array | undefined {
+  const log = readBytes(path) ?? new Uint8Array();
+  const kept: Uint8Array[] = [];
+  let dropped = false;
+  for (let start = 0, end = 0; start < log.length; start = end) {
+    end = log.indexOf(0x0a, start) + 1 || log.length;
+    const line = log.subarray(start, end);
+    if (decode(line).split(" ", 2).some((id) => commits.has(id))) dropped = true;
+    else kept.push(line);
+  }
+  return dropped ? concat(kept) : undefined;
+}
+
+function filesUnder(folder: string): string[] {
+  return listFolder(folder).flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesUnder(`${folder}/${name}`) : [`${folder}/${name}`]
+  );
+}

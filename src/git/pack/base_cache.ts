@@ -1,0 +1,36 @@
+import type { GitObject } from "../object.ts";
+
+/** What an object costs beyond its content. */
+const OVERHEAD = 256;
+
+/**
+ * The objects used lately, which the next deltas are likely to be built on. It keeps two
+ * generations and drops the older whole. (`lru-cache` would add a third to a command's start-up.)
+ */
+export class BaseCache<Key> {
+  #young = new Map<Key, GitObject>();
+  #old = new Map<Key, GitObject>();
+  #youngBytes = 0;
+
+  /** It exceeds `maxBytes` only to keep the latest objects when they are larger than that. */
+  constructor(readonly maxBytes: number) {}
+
+  get(key: Key): GitObject | undefined {
+    const young = this.#young.get(key);
+    if (young) return young;
+    const old = this.#old.get(key);
+    if (old) this.set(key, old);
+    return old;
+  }
+
+  set(key: Key, object: GitObject): void {
+    const size = object.bytes.length + OVERHEAD;
+    if (this.#youngBytes + size > this.maxBytes / 2) {
+      this.#old = this.#young;
+      this.#young = new Map();
+      this.#youngBytes = 0;
+    }
+    this.#young.set(key, object);
+    this.#youngBytes += size;
+  }
+}

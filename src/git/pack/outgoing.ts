@@ -1,0 +1,44 @@
+import type { Oid } from "../hash.ts";
+import type { Repository } from "../repository.ts";
+import { QUICK, searchDeltas } from "./delta_search.ts";
+import { Pace } from "./pace.ts";
+import type { PackFile } from "./pack_file.ts";
+import { type Planned, planPack } from "./plan.ts";
+import { selectObjects, type Wanted } from "./select.ts";
+import type { Selection } from "./selection.ts";
+import { streamPack } from "./stream_pack.ts";
+
+export interface Outgoing extends Wanted {
+  /**
+   * Whether the pack may go without this blob if it is not here, as after a redaction. The remote
+   * may then lack blobs too, so no delta is built on what it should have.
+   */
+  mayLack?(blob: Oid): boolean;
+}
+
+/** The pack that takes a remote from `haves` to `wants`. */
+export async function* packFor(repo: Repository, outgoing: Outgoing): AsyncGenerator<Uint8Array> {
+  const { objects } = repo;
+  const selection = await selectObjects(repo, outgoing);
+  const ids = selection.having("chosen")
+    .filter(({ id, type }) => type !== "blob" || objects.has(id) || !outgoing.mayLack?.(id))
+    .map(({ id }) => id)
+    .toArray();
+  objects.prefetch(ids);
+  using snapshot = repo.database.snapshot();
+  const thin = !outgoing.mayLack;
+  yield* streamPack(objects, await planToSend(repo, snapshot.packs, { selection, ids, thin }));
+}
+
+/** Plans a pack for the wire: stored deltas where they serve, and quickly found ones elsewhere. */
+export async function planToSend(
+  { objects }: Repository,
+  packs: readonly PackFile[],
+  { selection, ids, thin }: { selection: Selection; ids: Iterable<Oid>; thin: boolean },
+): Promise<Planned[]> {
+  const pace = new Pace();
+  const readerHas = (id: Oid): boolean => thin && selection.standingOf(id) === "known";
+  const plan = await pace.run(planPack(ids, packs, readerHas));
+  await pace.run(searchDeltas(objects, plan, selection, { thin, effort: QUICK }));
+  return plan;
+}

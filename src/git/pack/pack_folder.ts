@@ -1,0 +1,71 @@
+/** Changing which packs a repository has, beside other processes that read and change them too. */
+import { basename, dirname } from "pathe";
+import { listFolder, openInFolder, remove, stat } from "../../files.ts";
+import type { Repository } from "../repository.ts";
+import type { PackFile } from "./pack_file.ts";
+
+/** Names a pack that was put together from others, with no search for deltas between them. */
+export const MERGED_PREFIX = "merged";
+
+const RETRY_MS = 20;
+/** A pack's files. The index goes first: git does not see a pack without one. */
+const EXTENSIONS = ["idx", "pack", "rev", "bitmap", "mtimes", "promisor", "keep"];
+
+/** The repository's own packs, not those that it borrows. */
+export function ownPacks({ database }: Repository, packs: readonly PackFile[]): PackFile[] {
+  return packs.filter(({ stem }) => dirname(stem) === database.packFolder);
+}
+
+/** Whether git must leave this pack as it is: it is marked to be kept, or stands for a promise. */
+export function isPinned({ stem }: PackFile): boolean {
+  return Boolean(stat(`${stem}.keep`) ?? stat(`${stem}.promisor`));
+}
+
+/** Removes packs whose objects are safe in `successors`, or are to go. */
+export function removePacks(
+  { database }: Repository,
+  packs: readonly PackFile[],
+  successors: readonly string[],
+): void {
+  // The same objects can give the same pack again, under the same name.
+  const stems = packs.map(({ stem }) => stem).filter((stem) => !successors.includes(stem));
+  if (stems.length === 0) return;
+  const names = new Set(listFolder(database.packFolder).map(({ name }) => name));
+  for (const name of names) {
+    if (name.startsWith("multi-pack-index")) remove(`${database.packFolder}/${name}`);
+  }
+  for (const stem of stems) {
+    const present = EXTENSIONS.filter((extension) => names.has(`${basename(stem)}.${extension}`));
+    for (const extension of present) remove(`${stem}.${extension}`);
+  }
+  database.refresh();
+}
+
+/**
+ * Whoever copies objects between packs shares this lock, and whoever erases objects holds it alone,
+ * so that no copy in progress can bring one back. It ends with its file, or with its process.
+ */
+export type PacksLock = "copying" | "erasing";
+
+/** Takes the lock, unless that would mean waiting. */
+export function tryLockPacks(repo: Repository, purpose: PacksLock): Disposable | undefined {
+  const options = { read: true, write: true, create: true };
+  const file = openInFolder(`${repo.commonDir}/waymark/packs.lock`, options);
+  if (file.tryLockSync(purpose === "erasing")) return file;
+  file.close();
+}
+
+/** Takes the lock, however long that takes. */
+export async function lockPacks(repo: Repository, purpose: PacksLock): Promise<Disposable> {
+  while (true) {
+    const lock = tryLockPacks(repo, purpose);
+    if (lock) return lock;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+/** Git's cache of commits, which must not list one that is gone. Git rebuilds it at its next `gc`. */
+export function dropCommitGraph({ database }: Repository): void {
+  remove(`${database.folder}/info/commit-graph`);
+  remove(`${database.folder}/info/commit-graphs`);
+}

@@ -1,0 +1,102 @@
+import { concat } from "../../bytes.ts";
+import { openInFolder, remove, writeAll, writeAtomically } from "../../files.ts";
+import { FileBytes, heldBytes, type StoredBytes } from "./stored_bytes.ts";
+
+/** How much waits in memory before it goes to the file. */
+const BUFFER_BYTES = 512 * 1024;
+const READ_ONLY = 0o444;
+
+/** Git's own prefix, so that `git prune` also clears what a killed process left. */
+export const TEMPORARY_PREFIX = "tmp_pack_waymark_";
+
+/** A file being made: in memory while it is small, then under a temporary name in `folder`. */
+export class Spool implements StoredBytes {
+  size = 0;
+  readonly #path: string;
+  #waiting: Uint8Array[] = [];
+  #file?: Deno.FsFile;
+  #flushed = 0;
+  #reader?: StoredBytes;
+
+  constructor(readonly folder: string) {
+    this.#path = `${folder}/${TEMPORARY_PREFIX}${crypto.randomUUID()}`;
+  }
+
+  append(bytes: Uint8Array): void {
+    this.#waiting.push(bytes);
+    this.size += bytes.length;
+    this.#reader = undefined;
+    if (this.size - this.#flushed > BUFFER_BYTES) this.#flush();
+  }
+
+  read(offset: number, length: number): Uint8Array {
+    this.#reader ??= this.#file ? new FileBytes(this.#flush(), this.size) : heldBytes(this.#join());
+    return this.#reader.read(offset, length);
+  }
+
+  isInMemory(): boolean {
+    return !this.#file;
+  }
+
+  /** Replaces the first bytes. */
+  overwriteStart(bytes: Uint8Array): void {
+    this.#reader = undefined;
+    if (!this.#file) {
+      this.#waiting = [bytes, this.#join().subarray(bytes.length)];
+      return;
+    }
+    this.#file.seekSync(0, Deno.SeekMode.Start);
+    writeAll(this.#file, bytes);
+  }
+
+  truncate(size: number): void {
+    if (this.#file) {
+      this.#flush().truncateSync(size);
+      this.#flushed = size;
+    } else {
+      this.#waiting = [this.#join().subarray(0, size)];
+    }
+    this.size = size;
+    this.#reader = undefined;
+  }
+
+  /** Waits off this thread for a large file to reach the disk, so that `saveAs` need not. */
+  async settle(): Promise<void> {
+    if (this.#file) await this.#flush().syncData();
+  }
+
+  /** Gives the file its name, once all of it is on the disk. */
+  saveAs(path: string): void {
+    if (!this.#file) {
+      return writeAtomically(path, this.#join(), { mode: READ_ONLY, temporary: this.#path });
+    }
+    this.#flush().syncDataSync();
+    Deno.renameSync(this.#path, path);
+  }
+
+  [Symbol.dispose](): void {
+    if (!this.#file) return;
+    this.#file.close();
+    this.#file = undefined;
+    remove(this.#path);
+  }
+
+  #join(): Uint8Array {
+    if (this.#waiting.length !== 1) this.#waiting = [concat(this.#waiting)];
+    return this.#waiting[0];
+  }
+
+  #flush(): Deno.FsFile {
+    if (!this.#file) {
+      const options = { read: true, write: true, createNew: true, mode: READ_ONLY };
+      this.#file = openInFolder(this.#path, options);
+      // The lock ends with this process, which is how a sweep tells a live file from a dead one.
+      this.#file.tryLockSync(true);
+    }
+    this.#file.seekSync(this.#flushed, Deno.SeekMode.Start);
+    writeAll(this.#file, this.#join());
+    this.#waiting = [];
+    this.#flushed = this.size;
+    return this.#file;
+  }
+}
