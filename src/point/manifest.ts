@@ -1,0 +1,39 @@
+import * as z from "zod/mini";
+import { defaultScanner } from "../secrets/scanner.ts";
+import { MAX_POINT_PARENTS, MAX_TITLE_LENGTH } from "./limits.ts";
+
+const optionalText = z._default(z.nullable(z.string()), null);
+
+/** A Point's `manifest.json`. Other programs write Points too, so what may be absent is filled in. */
+export const manifestSchema = z.looseObject({
+  version: z.literal([1, 2]),
+  /** Waymark writes `stash`, `commit` and `merge`. */
+  kind: z._default(z.string(), "stash"),
+  title: z._default(z.string(), ""),
+  created_at: z._default(z.string(), ""),
+  parents: z.array(z.string()).check(z.maxLength(MAX_POINT_PARENTS)),
+  source: z.prefault(z.looseObject({ agent: optionalText, session: optionalText }), {}),
+  git: z.prefault(
+    z.looseObject({
+      branch: optionalText,
+      head: optionalText,
+      dirty: z._default(z.boolean(), false),
+      commit: optionalText,
+    }),
+    {},
+  ),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** A moment as `created_at` spells it. */
+export function timestampOf(at: Date): string {
+  return at.toISOString().replace(/\.\d+Z$/, "+00:00");
+}
+
+/** Any text as a title: one short line. It is masked first, as half a secret is not recognised. */
+export function titleOf(text: string): { title: string; masked: number } {
+  const { text: clean, count } = defaultScanner.mask(text);
+  const line = clean.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  const title = line.length > MAX_TITLE_LENGTH ? `${line.slice(0, MAX_TITLE_LENGTH - 1)}…` : line;
+  return { title: title.toWellFormed(), masked: count };
+}

@@ -1,0 +1,48 @@
+/** What Waymark knows of a Point beyond its manifest goes in the trailers of its commit message. */
+import * as z from "zod/mini";
+import type { Oid } from "../git/hash.ts";
+import { eventOn } from "./events.ts";
+
+const changeSchema = z.object({
+  /** The author's time, in seconds, which a rebase keeps. */
+  authored: z.int(),
+  subject: z.string(),
+  files: z.array(z.object({ path: z.string(), blob: z.nullable(z.string()) })),
+});
+
+/** Enough of a code commit to know it again after a rebase or a squash. */
+export type Change = z.infer<typeof changeSchema>;
+
+export interface Trailers {
+  /** The ids that this Point had before redactions, oldest first. */
+  readonly replaces: readonly Oid[];
+  /** The signed session that the conversation belongs to. */
+  readonly hubSession: string | null;
+  readonly change: Change | null;
+}
+
+export const NO_TRAILERS: Trailers = { replaces: [], hubSession: null, change: null };
+
+/** A Point's commit message. */
+export function formatMessage(title: string, { replaces, hubSession, change }: Trailers): string {
+  const subject = title.replace(/\p{Cc}/gu, " ").trim() || "Point";
+  const lines = [
+    ...hubSession ? [`Point-Session: ${hubSession}`] : [],
+    ...change ? [`Point-Change: ${JSON.stringify(change)}`] : [],
+    ...replaces.map((id) => `Point-Replaces: ${id}`),
+  ];
+  return lines.length === 0 ? `${subject}\n` : `${subject}\n\n${lines.join("\n")}\n`;
+}
+
+/** The first line is the title, which anyone may have typed, so it is never a trailer. */
+export function parseTrailers(message: string): Trailers {
+  const lines = message.split("\n").slice(1);
+  const values = (name: string): string[] =>
+    lines.filter((line) => line.startsWith(`${name}: `)).map((line) => line.slice(name.length + 2));
+  const [change] = values("Point-Change");
+  return {
+    replaces: values("Point-Replaces").filter((id) => /^[0-9a-f]{40,64}$/.test(id)),
+    hubSession: values("Point-Session")[0] ?? null,
+    change: change ? changeSchema.safeParse(eventOn(change)).data ?? null : null,
+  };
+}
