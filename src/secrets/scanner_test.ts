@@ -193,8 +193,8 @@ const fragment = fc.oneof(
 );
 const jumble = fc.array(fragment, { maxLength: 8 }).map((parts) => parts.join(""));
 
-Deno.test("masked JSON is valid whatever it held", () => {
-  fc.assert(
+Deno.test("masked JSON is valid whatever it held", async () => {
+  await fc.assert(
     fc.property(
       fc.dictionary(jumble, fc.oneof(jumble, fc.integer(), fc.array(jumble))),
       (value) => {
@@ -205,8 +205,8 @@ Deno.test("masked JSON is valid whatever it held", () => {
   );
 });
 
-Deno.test("a masked prompt is never refused", () => {
-  fc.assert(
+Deno.test("a masked prompt is never refused", async () => {
+  await fc.assert(
     fc.property(jumble, (text) => {
       assert.deepEqual(scanner.find({ prompt: scanner.mask(text).text }), []);
     }),

@@ -4,8 +4,8 @@ import { armour, unarmour } from "./armour.ts";
 import { decodePublicKey, ED25519, type PublicKey, unsupportedKey } from "./public_key.ts";
 import { WireReader } from "./wire.ts";
 
-const LABEL = "OPENSSH PRIVATE KEY";
-const MAGIC = "openssh-key-v1\0";
+export const PRIVATE_KEY_LABEL = "OPENSSH PRIVATE KEY";
+export const PRIVATE_KEY_MAGIC = "openssh-key-v1\0";
 
 /** An OpenSSH private key file (PROTOCOL.key in OpenSSH's sources). */
 export interface PrivateKey {
@@ -18,12 +18,14 @@ export interface PrivateKey {
 
 /** Reads a private key, also as a secret store leaves it: with CRLF, spaces or `\n` for newlines. */
 export function parsePrivateKey(text: string, subject = "the private key"): PrivateKey {
-  const label = /-----BEGIN ([A-Z0-9 ]+)-----/.exec(text)?.[1] ?? LABEL;
-  if (label !== LABEL) throw unsupportedKey(label, subject);
+  const label = /-----BEGIN ([A-Z0-9 ]+)-----/.exec(text)?.[1] ?? PRIVATE_KEY_LABEL;
+  if (label !== PRIVATE_KEY_LABEL) throw unsupportedKey(label, subject);
 
-  const bytes = unarmour(LABEL, text.replace(/\\[rn]/g, ""), subject);
+  const bytes = unarmour(PRIVATE_KEY_LABEL, text.replace(/\\[rn]/g, ""), subject);
   const reader = new WireReader(bytes, subject);
-  if (decode(reader.take(MAGIC.length)) !== MAGIC) throw damaged(subject, "its header is wrong");
+  if (decode(reader.take(PRIVATE_KEY_MAGIC.length)) !== PRIVATE_KEY_MAGIC) {
+    throw damaged(subject, "its header is wrong");
+  }
   const cipher = reader.text();
   reader.bytes(); // The key derivation function,
   reader.bytes(); // and its options.
@@ -31,7 +33,7 @@ export function parsePrivateKey(text: string, subject = "the private key"): Priv
   const publicKey = decodePublicKey(reader.bytes(), subject);
   const secretPart = new WireReader(reader.bytes(), subject);
 
-  const clean = armour(LABEL, bytes);
+  const clean = armour(PRIVATE_KEY_LABEL, bytes);
   if (cipher !== "none" || publicKey.type !== ED25519) {
     return { publicKey, seed: null, text: clean };
   }

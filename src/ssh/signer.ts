@@ -1,8 +1,8 @@
-import { concat } from "../bytes.ts";
 import { failure, type WaymarkError } from "../errors.ts";
 import { type KeyContext, type KeyText, readKeySource } from "./key_source.ts";
 import { damaged, parsePrivateKey } from "./private_key.ts";
 import { formatPublicKey, parsePublicKey, type PublicKey } from "./public_key.ts";
+import { importSeed } from "./seed.ts";
 import { formatSignature, signedData } from "./signature.ts";
 import type { KeygenKey } from "./ssh_keygen.ts";
 
@@ -12,9 +12,6 @@ export interface Signer {
   /** An armoured SSHSIG of `message`, as `ssh-keygen -Y sign -n namespace` makes it. */
   sign(message: Uint8Array, namespace: string): Promise<string>;
 }
-
-/** What comes before the seed in the PKCS #8 form of an Ed25519 key (RFC 8410). */
-const PKCS8_PREFIX = Uint8Array.fromHex("302e020100300506032b657004220420");
 
 /**
  * A signer from the path of a key file, or from the key itself. A plain Ed25519 key signs in
@@ -43,10 +40,8 @@ async function seedSigner(
   publicKey: PublicKey,
   subject: string,
 ): Promise<Signer> {
-  const pkcs8 = concat([PKCS8_PREFIX, seed]);
-  const key = await crypto.subtle.importKey("pkcs8", pkcs8, "Ed25519", true, ["sign"]);
-  const derived = await crypto.subtle.exportKey("jwk", key);
-  if (derived.x !== publicKey.point.toBase64({ alphabet: "base64url", omitPadding: true })) {
+  const { key, point } = await importSeed(seed);
+  if (point.toHex() !== publicKey.point.toHex()) {
     throw damaged(subject, "its secret does not match its public key");
   }
   return {

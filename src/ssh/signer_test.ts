@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { privateKeyText, sshKeygen, testKey, writeTestKey } from "../../tests/support/keys.ts";
+import { sshKeygen, testKey, writeTestKey } from "../../tests/support/keys.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { decode, encode } from "../bytes.ts";
+import { generateKey, privateKeyText } from "./generate.ts";
 import { loadPublicKey, sourceOfSigningKey } from "./key_source.ts";
 import { parsePrivateKey } from "./private_key.ts";
+import { formatPublicKey } from "./public_key.ts";
 import { loadSigner } from "./signer.ts";
 import { verifySignature } from "./verify.ts";
 
@@ -27,6 +29,14 @@ Deno.test("a key from ssh-keygen has its fingerprint, and signs the same bytes a
   Deno.writeFileSync(file, message);
   run("ssh-keygen", ["-Y", "sign", "-n", "test", "-f", key.path, file]);
   assert.equal(await key.signer.sign(message, "test"), Deno.readTextFileSync(`${file}.sig`));
+});
+
+Deno.test("ssh-keygen reads a key that was made here, and no two are alike", async () => {
+  using box = new Sandbox();
+  const { text, publicKey } = await generateKey("mirror");
+  const path = box.write("key", text, 0o600);
+  assert.equal(run("ssh-keygen", ["-yf", path]).trim(), formatPublicKey(publicKey));
+  assert.notEqual((await generateKey("mirror")).text, text);
 });
 
 Deno.test("a key works as a secret store or an editor leaves it, in a file or as text", async () => {
