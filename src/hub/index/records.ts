@@ -1,6 +1,7 @@
 import type { Cache } from "../../cache/cache.ts";
 import { seal, unseal } from "../../cache/seal.ts";
 import type { Repository } from "../../git/repository.ts";
+import { decodePayload, tombstoneEvents } from "../log/events.ts";
 import type { History, Known } from "../log/history.ts";
 import type { StoredRecord } from "../log/stored.ts";
 
@@ -13,7 +14,10 @@ export function recallRecords(cache: Cache, ref: string): Promise<Known> {
   });
 }
 
-/** Stores some records of a history, so that they need not be read and verified again. */
+/**
+ * Stores some records of a history, so that they need not be read and verified again. One that a
+ * tombstone names is left out, whether or not that tombstone counts.
+ */
 export function rememberRecords(
   cache: Cache,
   { refs }: Repository,
@@ -21,11 +25,16 @@ export function rememberRecords(
   history: History,
   records: readonly StoredRecord[],
 ): Promise<void> {
+  const named = new Set(history.records.flatMap(({ payload }) => {
+    const event = payload === null ? null : decodePayload(tombstoneEvents, payload).event;
+    return event ? [history.byCommit.get(event.targetCommit)?.blob] : [];
+  }));
+  const kept = records.filter(({ missing, blob }) => !missing && !(blob && named.has(blob)));
   return cache.use((index) =>
     index.transaction(() => {
       // If the log has moved on, a tombstone may have purged what was read a moment ago.
       if (refs.get(ref) !== history.records.at(-1)?.commit) return;
-      for (const record of records.filter(({ missing }) => !missing)) {
+      for (const record of kept) {
         const insert = "INSERT OR IGNORE INTO hub_records VALUES (?, ?, ?)";
         index.run(insert, ref, record.commit, seal(record));
       }

@@ -6,15 +6,16 @@ export type EventTable = Readonly<Record<string, z.core.$ZodShape>>;
 
 /** An event of the table as it is read: every field present, object ids bare. */
 export type EventOf<Table extends EventTable> = {
-  [Type in keyof Table & string]: { type: Type } & z.core.$InferObjectOutput<Table[Type], NoFields>;
+  [Type in keyof Table & string]: Typed<Type, Table[Type], z.output<z.ZodMiniObject<Table[Type]>>>;
 }[keyof Table & string];
 
 /** An event of the table as a writer gives it: optional fields may be left out. */
 export type DraftOf<Table extends EventTable> = {
-  [Type in keyof Table & string]: { type: Type } & z.core.$InferObjectInput<Table[Type], NoFields>;
+  [Type in keyof Table & string]: Typed<Type, Table[Type], z.input<z.ZodMiniObject<Table[Type]>>>;
 }[keyof Table & string];
 
-type NoFields = Record<never, never>;
+/** Zod types an object with no fields as one that can have none, which would rule out `type`. */
+type Typed<Type, Shape, Fields> = { type: Type } & (keyof Shape extends never ? unknown : Fields);
 
 /** What every payload carries besides its event's own fields. */
 export const envelopeSchema = z.object({

@@ -1,0 +1,73 @@
+import { decode } from "../bytes.ts";
+import type { Oid } from "../git/hash.ts";
+import type { Hub } from "./hub.ts";
+import { refresh } from "./index/refresh.ts";
+import { KINDS } from "./kinds/kinds.ts";
+import { decodePayload } from "./log/events.ts";
+import { HUB_PREFIX, LOG_KINDS, MEMORY_REF, parseLogRef } from "./names.ts";
+import { type Redaction, redactionsOf } from "./redactions.ts";
+import { redactTranscript } from "./transcripts.ts";
+
+/** Past this many logs, asking the index is cheaper than folding each. */
+const MANY = 64;
+
+/**
+ * Deletes what tombstones have taken out of these logs, or of all: transcripts, index rows, the
+ * memory's history and the payloads. Running it again finishes one that was interrupted.
+ * Gives the payloads that had to stay, because source history holds the same bytes.
+ */
+export async function purgeRedacted(hub: Hub, refs?: readonly string[]): Promise<readonly Oid[]> {
+  const redactions = await redactionsIn(hub, refs);
+  if (redactions.length === 0) return [];
+  const { repo, reader } = hub;
+  const [{ eraseObjects }, { rewriteNote }] = await Promise.all([
+    import("../git/objects/erase.ts"),
+    import("./memory/note.ts"),
+  ]);
+
+  const present = redactions.filter((redaction) => holdsOwnPayload(hub, redaction));
+  const touched = new Set(present.map(({ ref }) => ref));
+  for (const { blob } of present) {
+    const { event } = decodePayload(KINDS.session.events, decode(repo.objects.read(blob).bytes));
+    const transcript = event?.type === "session.closed" ? event.transcript : null;
+    if (transcript) redactTranscript(repo, transcript.hash);
+  }
+  const kinds = LOG_KINDS.filter((kind) =>
+    present.some(({ ref }) => parseLogRef(ref)?.kind === kind)
+  );
+  const notes = kinds.includes("session") ? await rewriteNote(hub) : [];
+
+  for (const ref of touched) reader.forget(ref);
+  if (touched.size > 0) {
+    await reader.cache.erase(async (index) => {
+      for (const kind of kinds) await refresh(index, reader, kind);
+      for (const ref of touched) index.run("DELETE FROM hub_records WHERE ref = ?", ref);
+    });
+  }
+  // The payloads go last: while one is here, the next run knows that the work is unfinished.
+  const { spared } = await eraseObjects(repo, [...notes, ...present.map(({ blob }) => blob)], {
+    vouchedFor: (ref) => ref.startsWith(HUB_PREFIX) || ref === MEMORY_REF,
+    holders: redactions.map(({ tree }) => tree),
+  });
+  return spared;
+}
+
+async function redactionsIn(hub: Hub, refs?: readonly string[]): Promise<Redaction[]> {
+  const logs = refs?.filter(parseLogRef);
+  if (logs === undefined || logs.length > MANY) return await hub.redactions();
+  const folded = await Promise.all(logs.map((ref) => hub.log(ref)));
+  return folded.flatMap((log) => log ? redactionsOf(hub.repo.objects, log) : []);
+}
+
+/**
+ * Whether the blob is here and is an event of that very log. Anyone can put another log's blob in
+ * a tree of their own, and a tombstone for that must not delete a revocation or a signature.
+ */
+function holdsOwnPayload({ repo }: Hub, { ref, blob }: Redaction): boolean {
+  const object = repo.objects.find(blob);
+  if (object === undefined) return false;
+  const { kind, id } = parseLogRef(ref)!;
+  const { envelope } = decodePayload({}, decode(object.bytes));
+  if (envelope === null || envelope.type.startsWith("trust.")) return false;
+  return LOG_KINDS.every((other) => envelope[other] === (other === kind ? id : undefined));
+}
