@@ -1,4 +1,4 @@
-import { listFolder, stat } from "../files.ts";
+import { listFolder, stat } from "../../files.ts";
 
 /** A file's time moves in ticks, so one this fresh could change again and keep it. */
 const TICK_MS = 20;

@@ -1,0 +1,65 @@
+/** Reads logs and decides what is due. It cannot start a program: it asks for a rule by its key. */
+import { messageOf } from "../errors.ts";
+import { openRepository } from "../git/repository.ts";
+import { openHub } from "../hub/hub.ts";
+import type { Outcome } from "../verbs/serve/wake_runs.ts";
+import type { Job } from "./due.ts";
+import { type FromDispatcher, ruleId, type ToDispatcher, type Watched } from "./messages.ts";
+import { joinSupervisor, workerContext } from "./scoped.ts";
+import { Station } from "./station.ts";
+
+const stations = new Map<string, Station>();
+const tickets = new Map<number, (outcome: Outcome) => void>();
+let lastTicket = 0;
+let problems = 0;
+
+const supervisor = joinSupervisor<ToDispatcher, FromDispatcher>(async (message) => {
+  switch (message.type) {
+    case "rules":
+      await Promise.all(message.repositories.map((watched) => apply(watched, message.once)));
+      return supervisor.post({ type: "settled", problems });
+    case "moved":
+      return stations.get(message.repository)?.moved(message.refs);
+    case "ended":
+      tickets.get(message.ticket)?.(message.outcome);
+      return void tickets.delete(message.ticket);
+    case "stop":
+      await Promise.all(stations.values().map((station) => station.stop()));
+      return supervisor.close();
+  }
+});
+
+async function apply({ name, gitDir, triggers }: Watched, once: boolean): Promise<void> {
+  const warn = (message: string): void =>
+    supervisor.post({ type: "warning", message: `wake ${name}: ${message}` });
+  const fail = (message: string): void => {
+    problems += 1;
+    warn(message);
+  };
+  try {
+    const station = stations.get(name) ??
+      new Station(openHub(openRepository(gitDir), workerContext(gitDir, warn)), {
+        start: (job) => start(name, job),
+        ran: (run) => supervisor.post({ type: "ran", repository: name, run }),
+        warn,
+        fail,
+      });
+    stations.set(name, station);
+    if (once) await station.once(triggers);
+    else station.watch(triggers);
+  } catch (error) {
+    fail(messageOf(error));
+  }
+}
+
+function start(repository: string, { trigger, event }: Job): Promise<Outcome> {
+  const ticket = ++lastTicket;
+  const variables = {
+    CHR33S_GIT_REPO: repository,
+    CHR33S_GIT_REF: event.ref,
+    CHR33S_GIT_EVENT: event.type,
+    CHR33S_GIT_COMMIT: event.commit,
+  };
+  supervisor.post({ type: "start", ticket, rule: ruleId(repository, trigger), variables });
+  return new Promise((resolve) => tickets.set(ticket, resolve));
+}

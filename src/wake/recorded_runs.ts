@@ -1,0 +1,63 @@
+import { v7 as uuidv7 } from "uuid";
+import { messageOf } from "../errors.ts";
+import type { Hub } from "../hub/hub.ts";
+import { defaultScanner } from "../secrets/scanner.ts";
+import { type Outcome, type Run, runJournal } from "../verbs/serve/wake_runs.ts";
+import type { Job } from "./due.ts";
+import type { Attempt } from "./queue.ts";
+
+/** Who starts programs, and who hears of them. */
+export interface RunHost {
+  start(job: Job): Promise<Outcome>;
+  ran(run: Run): void;
+  warn(message: string): void;
+}
+
+/** Runs jobs and keeps each in the journal. Call it while holding the repository's wake lock. */
+export function recordedRuns({ repo, context }: Hub, host: RunHost): Attempt<Job> {
+  const journal = runJournal(repo);
+  for (const run of journal.list().filter(({ status }) => status === "running")) {
+    journal.put({ ...run, status: "interrupted", reason: "wake was killed" });
+  }
+
+  const keep = (run: Run): void => {
+    try {
+      journal.put(run);
+    } catch (error) {
+      host.warn(`a run of ${run.rule} could not be recorded: ${messageOf(error)}`);
+    }
+  };
+
+  return async (job, retryMs) => {
+    const ending = host.start(job);
+    const started: Run = {
+      id: uuidv7(),
+      rule: job.trigger.name,
+      ref: job.event.ref,
+      event: job.event.type,
+      commit: job.event.commit,
+      startedAt: context.now().toISOString(),
+      endedAt: null,
+      status: "running",
+      reason: null,
+      exitCode: null,
+      output: "",
+      retryAt: null,
+    };
+    keep(started);
+
+    const outcome = await ending;
+    const now = context.now();
+    const retried = retryMs > 0 && (outcome.status === "failed" || outcome.status === "timed-out");
+    const ended = {
+      ...started,
+      ...outcome,
+      output: defaultScanner.mask(outcome.output).text,
+      endedAt: now.toISOString(),
+      retryAt: retried ? new Date(now.getTime() + retryMs).toISOString() : null,
+    };
+    keep(ended);
+    host.ran(ended);
+    return outcome.status === "succeeded";
+  };
+}
