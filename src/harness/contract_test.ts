@@ -36,7 +36,8 @@ const saidIn = (n: number) => [
 ];
 
 for (const format of [...AGENTS, "plain"] as const) {
-  const test = (name: string, fn: () => void) => Deno.test(`${format}: ${name}`, fn);
+  const test = (name: string, fn: () => void | Promise<void>) =>
+    Deno.test(`${format}: ${name}`, fn);
   const text = opening(format) + turn(format, 1) + turn(format, 2);
   const clean = read(encode(text));
 
@@ -58,10 +59,10 @@ for (const format of [...AGENTS, "plain"] as const) {
     });
   });
 
-  test("gives the same events wherever the file is cut between readings", () => {
+  test("gives the same events wherever the file is cut between readings", async () => {
     using box = new Sandbox();
     const cuts = fc.array(fc.nat(text.length), { maxLength: 6 });
-    fc.assert(
+    await fc.assert(
       fc.property(cuts, (ends) => {
         let cursor: Cursor | undefined;
         const events = [...ends.sort((a, b) => a - b), text.length].flatMap((end) => {
@@ -134,10 +135,10 @@ for (const format of [...AGENTS, "plain"] as const) {
     equal(events.length, 20);
   });
 
-  test("survives any damage, giving valid events", () => {
+  test("survives any damage, giving valid events", async () => {
     const bytes = encode(text);
     const junk = fc.oneof(fc.uint8Array({ maxLength: 4 }), fc.json().map(encode));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.integer({ min: 2, max: bytes.length }), fc.nat(40), junk, (at, cut, added) => {
         read(concat([bytes.subarray(0, at), added, bytes.subarray(at + cut)]));
       }),

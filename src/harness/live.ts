@@ -37,8 +37,8 @@ export function subagentTranscripts(live: LiveTranscript, env: Env): string[] {
   return ARCHIVES[live.agent].children(live, env);
 }
 
-/** An agent started by another inherits its variables; the inner one wrote last. */
-function lastWritten(found: (LiveTranscript | undefined)[]): LiveTranscript | undefined {
+/** The one written last. An agent that another started inherits its variables, but is busier. */
+export function lastWritten(found: (LiveTranscript | undefined)[]): LiveTranscript | undefined {
   return found.filter((live) => live !== undefined)
     .sort((a, b) => modifiedAt(b.path) - modifiedAt(a.path))[0];
 }
