@@ -1,0 +1,132 @@
+import * as z from "zod/mini";
+import { failure, WaymarkError } from "../errors.ts";
+import { readCommit } from "../git/commit.ts";
+import type { Oid } from "../git/hash.ts";
+import type { ObjectStore } from "../git/objects/store.ts";
+import { branchRef } from "../git/refs/name.ts";
+import type { Repository } from "../git/repository.ts";
+import { entryAt } from "../git/tree.ts";
+import { parseJson } from "../json.ts";
+import { scanSettings } from "../secrets/settings.ts";
+import { MAX_POLICY_BYTES } from "./limits.ts";
+
+export const POLICY_REF = "refs/meta/policy";
+export const POLICY_FILE = "policy.json";
+export const REPAIR_POLICY = "a holder of policy.write can run `waymark hub policy set --reset`";
+
+const count = z.int().check(z.minimum(0));
+const names = z.array(z.string().check(z.minLength(1)));
+
+/** A repository's rules. Each has a default, under which it asks for nothing. */
+export const rulesSchema = z.object({
+  /** Refs that are never forced or deleted. A final `*` makes a prefix. */
+  protected: z._default(names, []),
+  requiredApprovals: z._default(count, 0),
+  requiredChecks: z._default(names, []),
+  requireResolvedThreads: z._default(z.boolean(), false),
+  requirePullRequest: z._default(z.boolean(), false),
+  requireProvenance: z._default(z.boolean(), false),
+  maxTrustAgeSeconds: z._default(count, 0),
+  /** The repository's budget; 0 is none. */
+  maxUsageTokens: z._default(count, 0),
+  usageWindowSeconds: z._default(count, 0),
+  /** Budgets by fingerprint; `*` is that of each member who is not named. */
+  memberUsageTokens: z._default(z.record(z.string(), count), {}),
+  /** Refuse new sessions and claims from whoever has spent a budget. */
+  enforceBudgets: z._default(z.boolean(), false),
+  public: z._default(z.boolean(), false),
+  secrets: z._default(scanSettings, {}),
+});
+
+export type Rules = z.infer<typeof rulesSchema>;
+
+export const DEFAULT_RULES: Rules = rulesSchema.parse({});
+
+/** Fields that this version does not know are kept, for the version that does. */
+const documentSchema = z.looseObject({ version: z.literal(1), ...rulesSchema.shape });
+
+/** The rules as stored at one commit. */
+export interface Policy {
+  /** `null` where none were ever set. */
+  readonly commit: Oid | null;
+  readonly rules: Rules;
+  /** The whole file, with any fields beside the rules. */
+  readonly document: Readonly<Record<string, unknown>>;
+  /** Why the file will not parse. The door then refuses everything but its repair. */
+  readonly fault: string | null;
+}
+
+const NO_POLICY: Policy = { commit: null, rules: DEFAULT_RULES, document: {}, fault: null };
+
+/** A server asks on every request, and the rules seldom change. */
+const lastRead = new WeakMap<ObjectStore, Policy>();
+
+/** The rules in force. */
+export function readPolicy({ refs, objects }: Pick<Repository, "refs" | "objects">): Policy {
+  const commit = refs.get(POLICY_REF);
+  if (commit === null) return NO_POLICY;
+  const known = lastRead.get(objects);
+  if (known?.commit === commit && known.fault === null) return known;
+  const policy = policyAt(objects, commit);
+  lastRead.set(objects, policy);
+  return policy;
+}
+
+/** The rules in force, for those who cannot go on without them. */
+export function readRules(repo: Pick<Repository, "refs" | "objects">): Rules {
+  const { rules, fault } = readPolicy(repo);
+  if (fault !== null) throw failure(fault, REPAIR_POLICY);
+  return rules;
+}
+
+/** The rules that a commit holds. */
+export function policyAt(objects: ObjectStore, commit: Oid): Policy {
+  try {
+    const document = parseJson(documentSchema, readPolicyFile(objects, commit), POLICY_FILE);
+    return { commit, rules: rulesSchema.parse(document), document, fault: null };
+  } catch (error) {
+    if (!(error instanceof WaymarkError)) throw error;
+    return { ...NO_POLICY, commit, fault: error.message };
+  }
+}
+
+function readPolicyFile(objects: ObjectStore, commit: Oid): Uint8Array {
+  const entry = entryAt(objects, readCommit(objects, commit).tree, POLICY_FILE);
+  if (!entry) throw failure(`${POLICY_REF} holds no ${POLICY_FILE}`);
+  if ((objects.header(entry.id)?.size ?? 0) > MAX_POLICY_BYTES) {
+    throw failure(`${POLICY_FILE} is over ${MAX_POLICY_BYTES / 1024} KiB`);
+  }
+  return objects.read(entry.id).bytes;
+}
+
+/**
+ * Whether the rules protect a ref. A short name among them is a branch. Letter case is ignored, as
+ * on some file systems `MAIN` is the very file that `main` is.
+ */
+export function isProtected(rules: Rules, ref: string): boolean {
+  const name = ref.toLowerCase();
+  return rules.protected.map((pattern) => branchRef(pattern).toLowerCase()).some((pattern) =>
+    pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern
+  );
+}
+
+/** What the rules ask of a pull request, in the document's own words; none if they ask for none. */
+export function reviewRequirements(rules: Rules): string[] {
+  const asked = [
+    rules.requiredApprovals > 0 && `requiredApprovals: ${rules.requiredApprovals}`,
+    rules.requiredChecks.length > 0 && `requiredChecks: [${rules.requiredChecks.join(", ")}]`,
+    rules.requireResolvedThreads && "requireResolvedThreads",
+  ].filter((requirement) => requirement !== false);
+  return rules.requirePullRequest || asked.length > 0 ? ["requirePullRequest", ...asked] : [];
+}
+
+/** Whether a ref moves only by pull request. Only a branch can be the base of one. */
+export function requiresReview(rules: Rules, ref: string): boolean {
+  return ref.startsWith("refs/heads/") && isProtected(rules, ref) &&
+    reviewRequirements(rules).length > 0;
+}
+
+/** A member's own budget in tokens; 0 is none. */
+export function memberBudget(rules: Rules, subject: string): number {
+  return rules.memberUsageTokens[subject] ?? rules.memberUsageTokens["*"] ?? 0;
+}

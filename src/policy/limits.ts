@@ -1,0 +1,11 @@
+/** The size of `policy.json`. */
+export const MAX_POLICY_BYTES = 256 * 1024;
+
+/** The size of a file that both sides changed, for the door to merge it. */
+export const MAX_MERGED_FILE_BYTES = 4 * 1024 * 1024;
+
+/** Lines that one side may add or remove in such a file. A merge's memory grows with its square. */
+export const MAX_MERGED_LINE_CHANGES = 1_500;
+
+/** How many times a batch is judged again because a ref that it rested on moved meanwhile. */
+export const MAX_JUDGEMENTS = 32;

@@ -1,0 +1,110 @@
+import { readCommit } from "../../git/commit.ts";
+import type { Oid } from "../../git/hash.ts";
+import type { ObjectStore } from "../../git/objects/store.ts";
+import { isTree, readTree, TREE_MODE, type TreeEntry, writeTree } from "../../git/tree.ts";
+import { MAX_TREE_DEPTH } from "../../git/tree_changes.ts";
+import { type History, mergeBases } from "../../git/walk.ts";
+import { MAX_MERGED_FILE_BYTES } from "../limits.ts";
+import { mergeLines, type Sides } from "./lines.ts";
+
+/** A merged tree, or why there is none. */
+export type Merge = { readonly tree: Oid } | { readonly conflict: string };
+
+type Entries = Sides<TreeEntry | undefined>;
+
+/** Where a merge writes, and the paths that it could not merge. */
+interface Work {
+  readonly objects: ObjectStore;
+  readonly conflicts: string[];
+}
+
+const CONFLICTS_NAMED = 10;
+
+/**
+ * The three-way merge of two commits, written to `history.objects`. It reads only the folders that
+ * both sides changed, and does not follow renames: whatever is in doubt is a conflict.
+ */
+export async function mergeCommits(history: History, ours: Oid, theirs: Oid): Promise<Merge> {
+  const { objects } = history;
+  const bases = mergeBases(history, ours, theirs);
+  if (bases.length === 0) return { conflict: "the two sides share no history" };
+  if (bases.length > 1) return { conflict: "the two sides have more than one merge base" };
+
+  const root = (commit: Oid): TreeEntry => (
+    { mode: TREE_MODE, name: "", id: readCommit(objects, commit).tree }
+  );
+  const work: Work = { objects, conflicts: [] };
+  const roots = { base: root(bases[0]), ours: root(ours), theirs: root(theirs) };
+  const merged = await mergeEntry(work, roots, []);
+  if (work.conflicts.length === 0) return { tree: merged?.id ?? writeTree(objects, []) };
+
+  const named = work.conflicts.slice(0, CONFLICTS_NAMED).join(", ");
+  const more = work.conflicts.length - CONFLICTS_NAMED;
+  return { conflict: `both sides changed ${named}${more > 0 ? ` and ${more} more` : ""}` };
+}
+
+async function mergeEntry(
+  work: Work,
+  sides: Entries,
+  path: readonly string[],
+): Promise<TreeEntry | undefined> {
+  const { base, ours, theirs } = sides;
+  if (same(ours, theirs) || same(base, theirs)) return ours;
+  if (same(base, ours)) return theirs;
+
+  if ([base, ours, theirs].every((entry) => !entry || isTree(entry))) {
+    if (path.length < MAX_TREE_DEPTH) return await mergeFolder(work, sides, path);
+  } else if (isFile(base) && isFile(ours) && isFile(theirs)) {
+    const file = await mergeFile(work.objects, { base, ours, theirs });
+    if (file) return file;
+  }
+  work.conflicts.push(path.join("/"));
+}
+
+async function mergeFolder(
+  work: Work,
+  sides: Entries,
+  path: readonly string[],
+): Promise<TreeEntry | undefined> {
+  const [base, ours, theirs] = [sides.base, sides.ours, sides.theirs].map((folder) =>
+    new Map((folder ? readTree(work.objects, folder.id) : []).map((entry) => [entry.name, entry]))
+  );
+  const entries: TreeEntry[] = [];
+  for (const name of new Set([...ours.keys(), ...theirs.keys()])) {
+    // A name that is not UTF-8 would be written back changed.
+    if (name.includes("\uFFFD")) work.conflicts.push(`the folder of ${[...path, name].join("/")}`);
+    const children = { base: base.get(name), ours: ours.get(name), theirs: theirs.get(name) };
+    const entry = await mergeEntry(work, children, [...path, name]);
+    if (entry) entries.push(entry);
+  }
+  if (entries.length === 0) return undefined;
+  return { mode: TREE_MODE, name: path.at(-1) ?? "", id: writeTree(work.objects, entries) };
+}
+
+async function mergeFile(
+  objects: ObjectStore,
+  { base, ours, theirs }: Sides<TreeEntry>,
+): Promise<TreeEntry | undefined> {
+  const mode = ours.mode === base.mode ? theirs.mode : ours.mode;
+  if (ours.id === base.id) return { ...theirs, mode };
+  if (theirs.id === base.id || theirs.id === ours.id) return { ...ours, mode };
+
+  const texts = [base, ours, theirs].map(({ id }) => readText(objects, id));
+  if (!texts.every((text) => text !== undefined)) return undefined;
+  const merged = await mergeLines({ base: texts[0], ours: texts[1], theirs: texts[2] });
+  return merged && { ...ours, mode, id: objects.write("blob", merged) };
+}
+
+function readText(objects: ObjectStore, id: Oid): Uint8Array | undefined {
+  if ((objects.header(id)?.size ?? 0) > MAX_MERGED_FILE_BYTES) return undefined;
+  const { bytes } = objects.read(id);
+  return bytes.includes(0) ? undefined : bytes;
+}
+
+function same(one: TreeEntry | undefined, other: TreeEntry | undefined): boolean {
+  return one?.id === other?.id && one?.mode === other?.mode;
+}
+
+function isFile(entry: TreeEntry | undefined): entry is TreeEntry {
+  return entry !== undefined && (entry.mode & 0o170000) === 0o100000;
+}

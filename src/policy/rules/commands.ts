@@ -1,0 +1,99 @@
+/** The rules that need no objects, so that a push can be refused before its pack is read. */
+import { MEMORY_REF } from "../../hub/names.ts";
+import { isProtected, REPAIR_POLICY, requiresReview, reviewRequirements } from "../document.ts";
+import { freshnessOf } from "../freshness.ts";
+import { isHubPlace } from "../place.ts";
+import { can, canCarry, lacks } from "../rights.ts";
+import { refuse } from "../verdict.ts";
+import type { Command, Rule, RuleList } from "./rule.ts";
+
+const knownName: Rule<Command> = ({ place, update: { name } }) => {
+  if (place !== "reserved") return;
+  if (name === MEMORY_REF) {
+    return refuse(
+      "memory is never taken from a push, as nobody signs it",
+      "push the sessions; each replica runs `waymark memory distill` on its own",
+    );
+  }
+  return refuse(`${name} is not a name that a ref may have here`, "choose another name");
+};
+
+/** A local user needs no standing to deliver records: a root quorum has none, for one. */
+const member: Rule<Command> = ({ caller, place, rights }) => {
+  if (caller.kind === "local" && isHubPlace(place)) return;
+  return rights.obstacle ?? undefined;
+};
+
+const capability: Rule<Command> = ({ caller, place, rights, update }) => {
+  if (isHubPlace(place)) {
+    return caller.kind === "local" || canCarry(rights) ? undefined : lacks(rights, "source.push");
+  }
+  if (update.to === null) return lacks(rights, "source.delete");
+  // Whether it really is a merge is seen once the objects are here.
+  if (place === "branch" && can(rights, "hub.merge")) return;
+  return lacks(rights, "source.push");
+};
+
+const readableRules: Rule<Command> = ({ caller, place, policy: { fault } }) => {
+  if (fault === null || place === "policy" || caller.kind === "replica") return;
+  return refuse(`the repository's rules cannot be read: ${fault}`, REPAIR_POLICY);
+};
+
+/** The trust log and the rules stay writable, or nobody could recover. */
+const freshTrust: Rule<Command> = ({ caller, place, trust, policy, now }) => {
+  if (trust === null || place === "trust" || place === "policy" || caller.kind === "replica") {
+    return;
+  }
+  const reason = freshnessOf(trust, policy.rules, now)?.reason;
+  if (reason) return refuse(reason, "an admin can run `waymark hub checkpoint`");
+};
+
+const fixedGenesis: Rule<Command> = ({ place, trust }) => {
+  if (place !== "genesis" || trust === null) return;
+  return refuse(
+    `this repository already has the identity ${trust.repoId}, which never changes`,
+    "change its root keys with `waymark hub roots`, or make a new repository",
+  );
+};
+
+const noDeletion: Rule<Command> = ({ place, policy, rights, update: { name, to } }) => {
+  if (to !== null) return;
+  if (isHubPlace(place)) {
+    return refuse(`${name} only grows, and cannot be deleted`, "close or redact what it holds");
+  }
+  if (place === "point") {
+    if (can(rights, "repo.admin")) return;
+    return refuse("only an admin may delete a Point ref", "ask a holder of repo.admin");
+  }
+  if (isProtected(policy.rules, name)) {
+    return refuse(`${name} is protected, and cannot be deleted`, "see `waymark hub policy show`");
+  }
+};
+
+const mergeRight: Rule<Command> = (command) => {
+  const { policy, rights, update: { name } } = command;
+  if (!needsPullRequest(command) || can(rights, "hub.merge")) return;
+  return refuse(
+    `${name} moves only by pull request (${reviewRequirements(policy.rules).join(", ")}), ` +
+      `and ${lacks(rights, "hub.merge")!.reason}`,
+    "push another branch, and run `waymark pr open`",
+  );
+};
+
+/** With no members there can be no reviews, and only the rules on force and deletion hold. */
+export function needsPullRequest({ caller, place, trust, policy, update }: Command): boolean {
+  return place === "branch" && trust !== null && caller.kind !== "replica" &&
+    requiresReview(policy.rules, update.name);
+}
+
+/** Who is it; what do they hold; is such a change allowed now. */
+export const COMMAND_RULES: RuleList<Command> = {
+  member,
+  knownName,
+  capability,
+  readableRules,
+  freshTrust,
+  fixedGenesis,
+  noDeletion,
+  mergeRight,
+};

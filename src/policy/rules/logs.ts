@@ -1,0 +1,110 @@
+/** The rules for the trust log, sessions, tasks and pull requests. */
+import { decode } from "../../bytes.ts";
+import { short } from "../../git/hash.ts";
+import { pullAt } from "../../hub/kinds/pull.ts";
+import type { LogRecord } from "../../hub/log/judge.ts";
+import { isUuid, parseLogRef } from "../../hub/names.ts";
+import type { Added } from "../../hub/reader.ts";
+import { together, unmetRequirements } from "../blockers.ts";
+import { ownBudget, repositoryBudget } from "../budget.ts";
+import { scannerFor } from "../scanner.ts";
+import { refuse } from "../verdict.ts";
+import { ask, type Change, type Rule, type RuleList } from "./rule.ts";
+
+/** A log's new value, folded. */
+type Growth = Change & Added;
+
+/** Fields that a writer does not type, and that are random by design. */
+const UNSCANNED = new Set(["repo", "issuedAt", "trustHead", "parents", "principal"]);
+
+/** The events that take on more work. The rest report on work already done, and always get in. */
+const SPENDING = new Set<string | null>(["session.opened", "session.resumed", "task.claimed"]);
+
+const appendOnly: Rule<Growth> = ({ flaws, update: { name } }) => {
+  if (flaws.length === 0) return;
+  return refuse(
+    `${name} is not a sound log: ${flaws[0]}`,
+    "`waymark hub sync` joins a log that has diverged",
+  );
+};
+
+const namedByUuid: Rule<Growth> = ({ isHistory, update: { name, from } }) => {
+  const log = parseLogRef(name);
+  if (!log || from !== null || isHistory || isUuid(log.id)) return;
+  return refuse(`${name} does not end in a lower-case UUID`, `use \`waymark ${log.kind} open\``);
+};
+
+/** Nothing gets in that the fold would set aside. */
+const authorized: Rule<Growth> = ({ added, isHistory }) => {
+  const record = isHistory ? undefined : added.find(({ reason }) => reason !== null);
+  if (!record) return;
+  return refuse(
+    `${nameOf(record)} is refused: ${record.reason}`,
+    record.status === "waiting"
+      ? "send the trust log first, as `waymark hub sync` does"
+      : "`waymark hub whoami --key FILE` shows what a key may do",
+  );
+};
+
+/** Even an admin's push is scanned: once in, a secret replicates. What is fetched is out already. */
+const noSecrets: Rule<Growth> = async ({ added, caller, place, policy, repo }) => {
+  if (caller.kind === "replica" || place === "trust") return;
+  const scanner = await scannerFor(policy.rules);
+  for (const record of added) {
+    if (record.status === "redacted" || record.type === null) continue;
+    const payload: object = JSON.parse(decode(repo.objects.read(record.blob!).bytes));
+    const typed = Object.entries(payload).filter(([field]) => !UNSCANNED.has(field));
+    const [finding] = scanner.find(Object.fromEntries(typed));
+    if (!finding) continue;
+    return refuse(
+      `the ${finding.field} of ${nameOf(record)} looks like it holds a secret (${finding.rule})`,
+      "write it again without that; if it is already in a log, redact it before you push",
+    );
+  }
+};
+
+/** `pr.merged` is final, so it needs what the move of the base needs. */
+const earnedMerge: Rule<Growth> = async ({ added, hub, isHistory, now, policy, update }) => {
+  if (isHistory || !added.some(({ type }) => type === "pr.merged")) return;
+  const pull = (await hub.pull(parseLogRef(update.name)!.id))!;
+  const unmerged = pullAt({ ...pull, state: "open" }, await hub.requireTrust(), now);
+  return together(unmetRequirements(unmerged, policy.rules));
+};
+
+const withinBudget: Rule<Growth> = async ({ added, hub, isHistory, policy: { rules } }) => {
+  if (isHistory || !rules.enforceBudgets) return;
+  const spenders = added.filter(({ type }) => SPENDING.has(type)).map(({ signer }) => signer!);
+  for (const signer of new Set(spenders)) {
+    const budgets = [await repositoryBudget(hub, rules), await ownBudget(hub, rules, signer)];
+    const spent = budgets.find((budget) => budget?.remainingTokens === 0);
+    if (!spent) continue;
+    const whose = spent === budgets[0] ? "the repository's" : "this key's";
+    return refuse(
+      `${whose} budget of ${spent.maxUsageTokens} tokens is spent`,
+      "wait for its window to move on, or have it raised with `waymark hub policy set`",
+    );
+  }
+};
+
+const GROWTH_RULES: RuleList<Growth> = {
+  appendOnly,
+  namedByUuid,
+  authorized,
+  noSecrets,
+  earnedMerge,
+  withinBudget,
+};
+
+/** Folds the log once, for all the rules that look at what it gains. */
+const soundLog: Rule<Change> = async (change) => {
+  const { hub, notes, place, update: { name, from } } = change;
+  const refusal = await ask(GROWTH_RULES, { ...change, ...await hub.arrival(name, from) });
+  if (refusal) return refusal;
+  if (place === "log" && (await hub.log(name))?.state.redacted.length) notes.redacted.add(name);
+};
+
+export const LOG_RULES: RuleList<Change> = { soundLog };
+
+function nameOf({ type, commit, status }: LogRecord): string {
+  return type === null || status === "unreadable" ? `record ${short(commit)}` : type;
+}

@@ -1,0 +1,49 @@
+/** The rules for Point refs. They are exempt from provenance, so they may hold nothing else. */
+import { short } from "../../git/hash.ts";
+import { commitsBetween } from "../../git/walk.ts";
+import { listHeads, parsePointRef } from "../../point/refs.ts";
+import { can } from "../rights.ts";
+import { refuse } from "../verdict.ts";
+import type { Change, Rule, RuleList } from "./rule.ts";
+import { holdsCommit, isFastForward, ownName } from "./source.ts";
+
+const nodeNamesItself: Rule<Change> = ({ to, update: { name } }) => {
+  const ref = parsePointRef(name);
+  if (ref?.kind !== "node" || ref.id === to) return;
+  return refuse(
+    `a node ref holds the Point that it names, and this one would hold ${short(to)}`,
+    "publish Points with `waymark point push`",
+  );
+};
+
+const onlyForward: Rule<Change> = (change) => {
+  if (can(change.rights, "repo.admin") || isFastForward(change)) return;
+  return refuse(
+    "only an admin may force a Point Branch",
+    "`waymark point push` unites the two lineages instead",
+  );
+};
+
+/** A Point that replaces another makes every clone erase that one, which is as good as a force. */
+const onlyPoints: Rule<Change> = async ({ repo, rights, to, update: { from } }) => {
+  const { pointFault, readPoint } = await import("../../point/read.ts");
+  const known = [...listHeads(repo).map(({ id }) => id), ...from ? [from] : []];
+  for (const { id } of commitsBetween(repo, [to], known)) {
+    const fault = pointFault(repo, id);
+    if (fault) return refuse(fault, "a Point ref holds only Points; push code to another branch");
+    if (!can(rights, "repo.admin") && readPoint(repo, id).replaces.length > 0) {
+      return refuse(
+        `Point ${short(id)} is a redaction, which only an admin may publish`,
+        "ask a holder of repo.admin to run `waymark point redact --push`",
+      );
+    }
+  }
+};
+
+export const POINT_RULES: RuleList<Change> = {
+  ownName,
+  holdsCommit,
+  nodeNamesItself,
+  onlyForward,
+  onlyPoints,
+};

@@ -1,0 +1,96 @@
+/** The rules for code branches, tags and any other ref that is the user's own. */
+import { dirname } from "pathe";
+import { type Oid, short } from "../../git/hash.ts";
+import type { Repository } from "../../git/repository.ts";
+import { commitsBetween, isAncestor } from "../../git/walk.ts";
+import { isProtected } from "../document.ts";
+import { placeOf } from "../place.ts";
+import { can, lacks } from "../rights.ts";
+import { type Objection, refuse } from "../verdict.ts";
+import { needsPullRequest } from "./commands.ts";
+import type { Change, Rule, RuleList } from "./rule.ts";
+
+/** A symbolic ref would move another ref than the one that was judged. */
+export const ownName: Rule<Change> = ({ repo: { refs }, update: { name, from } }) => {
+  const target = refs.target(name);
+  if (target) return refuse(`${name} only stands for ${target}`, `push to ${target}`);
+  if (from !== null) return;
+  let clash = refs.list(`${name}/`).at(0)?.name;
+  for (let above = dirname(name); above.includes("/"); above = dirname(above)) {
+    if (refs.get(above)) clash = above;
+  }
+  if (clash) return refuse(`${name} cannot exist beside ${clash}`, "choose another name");
+};
+
+export const holdsCommit: Rule<Change> = ({ place, repo, to }) => {
+  const type = repo.objects.header(to)?.type;
+  if (type === undefined) return refuse(`object ${to} is missing`, "send it with the push");
+  if (type === "commit" || place === "other") return;
+  return refuse(`${short(to)} is a ${type}, and a branch holds a commit`, "push it as a tag");
+};
+
+const noForce: Rule<Change> = (change) => {
+  const { policy, rights, update: { name } } = change;
+  const isKept = isProtected(policy.rules, name);
+  if ((!isKept && can(rights, "source.force-push")) || isFastForward(change)) return;
+  if (isKept) {
+    return refuse(`${name} is protected, and cannot be forced`, "build on its tip instead");
+  }
+  return refuse(
+    `${name} would lose commits, and ${lacks(rights, "source.force-push")!.reason}`,
+    "fetch and merge first, or push under a new name",
+  );
+};
+
+/** `hub.merge` alone moves a branch too, but only as a pull request's merge. */
+const pullRequest: Rule<Change> = async (change) => {
+  const mayPush = can(change.rights, "source.push");
+  if (mayPush && !needsPullRequest(change)) return;
+  const { objectionToMerge } = await import("./merge.ts");
+  const objection = await objectionToMerge(change);
+  return needsPullRequest(change) ? objection : objection && lacks(change.rights, "source.push");
+};
+
+const requireProvenance: Rule<Change> = async (change) => {
+  const { caller, place, policy, repo, to, trust, update } = change;
+  if (!policy.rules.requireProvenance || place !== "branch") return;
+  if (trust === null || caller.kind === "replica") return;
+  const { provenanceFinder } = await import("../provenance.ts");
+  const provenanceOf = provenanceFinder(change.hub, repo);
+
+  async function firstObjection(known: readonly Oid[]): Promise<Objection | undefined> {
+    for (const commit of commitsBetween(repo, [to], known)) {
+      const provenance = await provenanceOf(commit);
+      if (provenance.status === "missing") return provenance.objection;
+    }
+  }
+
+  // Most pushes are settled by their own branch. In a clone no other branch has passed a door.
+  if (update.from !== null) {
+    const objection = await firstObjection([update.from]);
+    if (!objection || repo.workTree !== null) return objection;
+  }
+  return await firstObjection(codeTips(repo));
+};
+
+/** Only code branches make a commit known, as nothing else answers to `requireProvenance`. */
+function codeTips({ refs }: Repository): Oid[] {
+  return refs.list("refs/heads/").flatMap(({ name, id }) => placeOf(name) === "branch" ? id : []);
+}
+
+/** Whether the ref keeps all that it had. A tag that moves at all does not. */
+export function isFastForward({ repo, to, update: { name, from } }: Change): boolean {
+  if (from === null || from === to) return true;
+  if (name.startsWith("refs/tags/")) return false;
+  const areCommits = name.startsWith("refs/heads/") ||
+    [from, to].every((id) => repo.objects.header(id)?.type === "commit");
+  return areCommits && isAncestor(repo, from, to);
+}
+
+export const SOURCE_RULES: RuleList<Change> = {
+  ownName,
+  holdsCommit,
+  noForce,
+  pullRequest,
+  requireProvenance,
+};
