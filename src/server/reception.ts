@@ -1,0 +1,133 @@
+import type { Context } from "../context.ts";
+import { notFound } from "../errors.ts";
+import type { RefUpdate } from "../git/refs/store.ts";
+import { formatChallenge, offerNonce } from "../hub/auth/challenge.ts";
+import { checkBody, checkCommands } from "../hub/auth/envelope.ts";
+import type { Trust } from "../hub/trust/trust.ts";
+import { demandAccess } from "./access.ts";
+import { Authenticator, type Proven } from "./authenticate.ts";
+import { Guard } from "./guard.ts";
+import { problemOf, problemResponse } from "./problem.ts";
+import { loggedPath } from "./request_log.ts";
+import type { Route } from "./route.ts";
+import type { ServerSettings } from "./settings.ts";
+import type { Site, Sites } from "./sites.ts";
+
+/** What becomes known about one request as it is served. */
+export interface Exchange {
+  readonly request: Request;
+  readonly address: string;
+  site?: Site;
+  trust?: Trust | null;
+  proven?: Proven;
+}
+
+export interface ReceptionOptions {
+  readonly settings: ServerSettings;
+  /** The hosts that a credential may be bound to. */
+  readonly hosts: readonly string[];
+  readonly sites: Sites;
+  readonly context: Context;
+  applied(site: Site, updates: readonly RefUpdate[]): void;
+}
+
+/** Takes a request from its URL to its handler: which repository, who asks, and whether they may. */
+export class Reception {
+  readonly guard: Guard;
+  readonly #authenticator: Authenticator;
+
+  constructor(private readonly options: ReceptionOptions) {
+    this.guard = new Guard(options.settings);
+    this.#authenticator = new Authenticator(options.hosts);
+  }
+
+  /** Answers a route. Whatever goes wrong becomes a response. */
+  async answer(
+    exchange: Exchange,
+    route: Route,
+    params: Record<string, string>,
+  ): Promise<Response> {
+    const response = await this.#handle(exchange, route, params)
+      .catch((error) => this.refuse(exchange, error, route.errors));
+    if (exchange.proven?.envelope) offerNonce(response.headers, this.#nonce());
+    return response;
+  }
+
+  /** The response for an error. */
+  refuse({ request, trust }: Exchange, error: unknown, as: Route["errors"]): Response {
+    const problem = problemOf(error);
+    const response = problemResponse(problem, as);
+    if (problem.status === 401) {
+      const challenge = trust ? { nonce: this.#nonce(), repo: trust.repoId } : undefined;
+      response.headers.set("WWW-Authenticate", formatChallenge(challenge));
+    }
+    if (problem.status === 429) response.headers.set("Retry-After", "1");
+    if (problem.status >= 500) {
+      const cause = error instanceof Error ? error.stack : error;
+      this.options.context.warn(`${request.method} ${loggedPath(request)} failed: ${cause}`);
+    }
+    return response;
+  }
+
+  /** Lets in a request that has shown no credential, or throws. */
+  admitStranger({ request, address }: Exchange): void {
+    this.guard.charge(address);
+    this.guard.refuseForeignHost(request);
+  }
+
+  async #handle(
+    exchange: Exchange,
+    route: Route,
+    params: Record<string, string>,
+  ): Promise<Response> {
+    const { settings, sites, context, applied } = this.options;
+    const { request } = exchange;
+    this.guard.refuseCrossSite(request);
+    const site = exchange.site = sites.open(params.repo);
+    if (site === undefined) {
+      this.admitStranger(exchange);
+      throw notFound("there is no such repository", "make one on the server with `waymark init`");
+    }
+
+    const { name, hub, metrics } = site;
+    exchange.trust = await hub.trust();
+    const proven = exchange.proven = await this.#identify(exchange, exchange.trust);
+    const caller = proven?.caller ?? { kind: "anonymous", open: settings.open };
+    const envelope = proven?.envelope;
+    return await route.handle(request, {
+      name,
+      repo: hub.repo,
+      hub,
+      context,
+      metrics,
+      caller,
+      access: await demandAccess(hub, caller, route.access, request),
+      params,
+      checkCommands: (updates) => envelope && checkCommands(envelope, updates),
+      checkBody: (body) => envelope && checkBody(envelope, body),
+      applied: (updates) => applied(site, updates),
+    });
+  }
+
+  async #identify(exchange: Exchange, trust: Trust | null): Promise<Proven | undefined> {
+    const { request, address } = exchange;
+    const { settings, context } = this.options;
+    // Nobody can have a credential for an open repository, so its writers are not rationed.
+    if (trust === null && settings.open) return void this.guard.refuseForeignHost(request);
+    if (trust === null || !request.headers.has("Authorization")) {
+      return void this.admitStranger(exchange);
+    }
+    const proven = await this.#authenticator.authenticate(request, trust, context.now())
+      .catch((error) => {
+        this.guard.charge(address);
+        throw error;
+      });
+    if (proven?.member) this.guard.refund(address);
+    else this.admitStranger(exchange);
+    return proven;
+  }
+
+  #nonce(): string {
+    return this.#authenticator.nonces.issue(this.options.context.now());
+  }
+}

@@ -1,0 +1,28 @@
+import type { Context } from "../context.ts";
+import type { RefUpdate } from "../git/refs/store.ts";
+import type { Repository } from "../git/repository.ts";
+import type { Hub } from "../hub/hub.ts";
+import type { Caller } from "../policy/caller.ts";
+import type { ReadAccess } from "../policy/read.ts";
+import type { Metrics } from "./metrics.ts";
+
+/** One request to one repository, from a caller who has the access that its route asks for. */
+export interface Visit {
+  /** The repository's name, without `.git`. */
+  readonly name: string;
+  readonly repo: Repository;
+  readonly hub: Hub;
+  readonly context: Context;
+  readonly metrics: Metrics;
+  readonly caller: Caller;
+  /** What the caller could read when the request began. */
+  readonly access: ReadAccess;
+  /** The values of the route's `:parameters`. */
+  readonly params: Readonly<Record<string, string>>;
+  /** Throws if the request came in an envelope that was not signed for exactly these commands. */
+  checkCommands(updates: readonly RefUpdate[]): void;
+  /** Throws if the request came in an envelope that was not signed for this body. */
+  checkBody(body: Uint8Array): void;
+  /** Call it once refs have moved. It sets off wake, webhooks, forwarding and gc, and never throws. */
+  applied(updates: readonly RefUpdate[]): void;
+}
