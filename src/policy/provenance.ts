@@ -4,6 +4,7 @@ import type { Visit } from "../git/walk.ts";
 import type { Hub } from "../hub/hub.ts";
 import { logRef, parseLogRef } from "../hub/names.ts";
 import { isPlainMerge } from "./merge/recompute.ts";
+import { sessionTrailers } from "./trailers.ts";
 import { type Objection, refuse } from "./verdict.ts";
 
 /** How a commit stands under `requireProvenance`. */
@@ -13,13 +14,6 @@ export type Provenance =
   /** It is a merge that adds nothing to its parents. */
   | { readonly status: "merge" }
   | { readonly status: "missing"; readonly objection: Objection };
-
-/** The values of a message's `Session:` lines. They need not be in its last paragraph. */
-export function sessionTrailers(message: string): string[] {
-  return message.split("\n").flatMap((line) =>
-    line.startsWith("Session:") ? line.slice("Session:".length).trim() : []
-  );
-}
 
 /**
  * Gives the function that finds a commit's provenance, for the door and for `verify` alike.

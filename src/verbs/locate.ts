@@ -1,0 +1,45 @@
+import { basename, resolve } from "pathe";
+import type { Context } from "../context.ts";
+import { notFound } from "../errors.ts";
+import { findRepository, findRepositoryIfAny, gitDirAt } from "../git/discover.ts";
+import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
+
+/** Which repository a hub verb acts on. */
+export interface Location {
+  /** A repository under `root`, or the current clone's remote. With none, the current repository. */
+  readonly repo?: string;
+  readonly root?: string;
+}
+
+/** Opens the repository that a user named, or else the one that they are in. */
+export function locateRepository({ cwd, env }: Context, { repo, root }: Location): Repository {
+  const folder = resolve(cwd, root ?? ".");
+  if (repo === undefined) return findRepository(folder, env);
+
+  const path = resolve(folder, repo);
+  if (basename(path) !== ".git") {
+    const bare = [path, `${path}.git`, path.replace(/\.git$/, "")].find(isGitDir);
+    if (bare) return openRepository(bare, { env });
+  }
+  if (isGitDir(path) || gitDirAt(`${path}/.git`)) {
+    return findRepository(path.replace(/\/\.git$/, ""), env);
+  }
+
+  const current = findRepositoryIfAny(cwd, env);
+  if (current && namesOfRemotes(current).includes(repo.replace(/\.git$/, ""))) return current;
+  current?.[Symbol.dispose]();
+  throw notFound(
+    `there is no repository ${JSON.stringify(repo)} in ${folder}`,
+    current
+      ? "leave the name out to mean this clone, or say where it is with --root"
+      : `say where it is with --root, or make it with \`waymark init ${repo}\``,
+  );
+}
+
+/** A remote goes by its own name, and by the last part of its URL. */
+function namesOfRemotes({ config }: Repository): string[] {
+  return config.subsections("remote").flatMap((remote) => {
+    const url = config.get(`remote.${remote}.url`) ?? "";
+    return [remote, url.replace(/(\/?\.git)?\/*$/, "").split(/[/:\\]/).at(-1)!];
+  });
+}

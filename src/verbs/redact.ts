@@ -1,0 +1,54 @@
+import { refusal } from "../errors.ts";
+import type { Oid } from "../git/hash.ts";
+import type { Tombstone } from "../hub/log/events.ts";
+import type { LogKind } from "../hub/names.ts";
+import { append } from "./append.ts";
+import { pickId, resolveId } from "./lookup.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface RedactOptions {
+  /** The start of the event's id, or of its commit's. */
+  readonly target: string;
+  readonly reason?: string;
+}
+
+export interface Redacted {
+  readonly id: string;
+  /** The id of the event that is gone. */
+  readonly target: string;
+  /** Its commits: more than one only where records share an id. */
+  readonly targetCommits: readonly Oid[];
+}
+
+/** Appends a tombstone to a log. The door deletes the event's bytes before this returns. */
+export async function redactEvent(
+  workspace: Workspace,
+  kind: LogKind,
+  prefix: string,
+  { target, reason }: RedactOptions,
+): Promise<Redacted> {
+  const id = await resolveId(workspace, kind, prefix);
+  let tombstones: Tombstone[] = [];
+  await append(workspace, kind, id, (log) => {
+    const records = (log?.records ?? []).filter(({ status }) => status !== "join");
+    const gone = records.flatMap(({ event, status }) =>
+      status === "accepted" && event?.type === "event.redacted" ? event.target : []
+    );
+    const names = [...gone, ...records.flatMap(({ id, commit }) => id ? [id, commit] : commit)];
+    const hint = `\`waymark ${kind} show ${id}\` lists the ids`;
+    const name = pickId(names, target.replace(/^sha(1|256):/, ""), "event", hint);
+
+    tombstones = records
+      .filter(({ id, commit, status }) => [id, commit].includes(name) && status !== "redacted")
+      .map((record) => ({
+        type: "event.redacted",
+        target: record.id ?? record.commit,
+        targetCommit: record.commit,
+        reason: reason ?? null,
+      }));
+    if (tombstones.length === 0) throw refusal(`event ${name} is redacted already`);
+    return tombstones;
+  });
+  const targetCommits = tombstones.map(({ targetCommit }) => targetCommit);
+  return { id, target: tombstones[0].target, targetCommits };
+}

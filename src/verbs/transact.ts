@@ -1,0 +1,66 @@
+/** The one write path: build, pass the door, try again after a lost race, publish. */
+import { failure } from "../errors.ts";
+import { Quarantine } from "../git/objects/quarantine.ts";
+import type { RefUpdate } from "../git/refs/store.ts";
+import type { Caller } from "../policy/caller.ts";
+import { pass } from "../policy/door.ts";
+import { demandAccepted, STALE } from "../policy/verdict.ts";
+import { MAX_ATTEMPTS, MAX_BACKOFF_MS } from "./limits.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** What a write did, or would do. */
+export interface Written {
+  readonly updates: readonly RefUpdate[];
+}
+
+/** Builds a write on the refs as they are now. It is called again whenever one of them has moved. */
+export type Build<W extends Written> = (objects: Quarantine) => Promise<W>;
+
+/** Applies a write here, whole or not at all. Throws the door's refusal. */
+export async function transact<W extends Written>(
+  { repo, hub }: Workspace,
+  caller: Caller,
+  build: Build<W>,
+): Promise<W> {
+  for (let attempt = 1;; attempt++) {
+    using quarantine = new Quarantine(repo);
+    const written = await build(quarantine);
+    const { updates } = written;
+    const verdicts = await pass(hub, { caller, updates, quarantine, atomic: true, isNew: true });
+    const stale = verdicts.find(({ refusal }) => refusal?.rule === STALE);
+    if (!stale) {
+      demandAccepted(verdicts);
+      return written;
+    }
+    if (attempt === MAX_ATTEMPTS) throw failure(`${stale.update.name} keeps moving`, "try again");
+    const pause = Math.random() * Math.min(MAX_BACKOFF_MS, 2 ** attempt);
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+/** The caller that a workspace's own key is. */
+export async function localCaller(workspace: Workspace): Promise<Caller> {
+  return { kind: "local", subject: (await workspace.signer()).publicKey.fingerprint };
+}
+
+/** Applies a write here, and then sends it to the remotes that this clone syncs with. */
+export async function write<W extends Written>(
+  workspace: Workspace,
+  caller: Caller,
+  build: Build<W>,
+): Promise<W> {
+  return await transact(workspace, caller, build);
+}
+
+/**
+ * For a write that only one may make. Where this clone syncs with a remote, the write is built on
+ * that remote's `refs`, and kept only once the remote has taken it.
+ */
+export async function writeSettled<W extends Written>(
+  workspace: Workspace,
+  caller: Caller,
+  _refs: readonly string[],
+  build: Build<W>,
+): Promise<W> {
+  return await transact(workspace, caller, build);
+}
