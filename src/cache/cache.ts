@@ -1,3 +1,4 @@
+import type { DatabaseSync } from "node:sqlite";
 import { dirname } from "pathe";
 import { remove } from "../files.ts";
 import { Database, guarded, IndexFailure } from "./database.ts";
@@ -41,21 +42,24 @@ export class Cache implements Disposable {
   async use<T>(work: (database: Database) => T | Promise<T>): Promise<T> {
     const { DatabaseSync } = await import("node:sqlite");
     for (let failures = 0;; failures++) {
-      let database = this.#database;
+      let database: Database | undefined;
       try {
-        if (!database) {
-          database = this.#database = guarded(() => new Database(new DatabaseSync(this.#place())));
-          prepare(database, this.#tables);
-        }
-        return await work(database);
+        return await work(database = this.#connect(DatabaseSync));
       } catch (error) {
-        if (!(error instanceof IndexFailure || error instanceof DamagedIndex)) throw error;
-        // Other work that shared the connection has dealt with the failure already.
-        if (database !== this.#database) continue;
-        if (this.#inMemory) throw error;
-        this[Symbol.dispose]();
-        const worthRetrying = NOT_DAMAGE.test(error.message) || this.#tryToRemove();
-        this.#inMemory = failures > 0 || !worthRetrying;
+        // Other work that shared the connection may have dealt with the failure already.
+        const dealtWith = database && database !== this.#database && error instanceof IndexFailure;
+        if (!dealtWith) this.#recover(error, failures);
+      }
+    }
+  }
+
+  /** As `use`, for a caller that imports `node:sqlite` itself so as not to wait for it here. */
+  useSync<T>(Sqlite: typeof DatabaseSync, work: (database: Database) => T): T {
+    for (let failures = 0;; failures++) {
+      try {
+        return work(this.#connect(Sqlite));
+      } catch (error) {
+        this.#recover(error, failures);
       }
     }
   }
@@ -66,9 +70,31 @@ export class Cache implements Disposable {
     if (this.#inMemory) this.#remove();
   }
 
+  /** As `erase`, in the manner of `useSync`. */
+  eraseSync(Sqlite: typeof DatabaseSync, work: (database: Database) => void): void {
+    this.useSync(Sqlite, work);
+    if (this.#inMemory) this.#remove();
+  }
+
   [Symbol.dispose](): void {
     this.#database?.close();
     this.#database = undefined;
+  }
+
+  #connect(Sqlite: typeof DatabaseSync): Database {
+    if (this.#database) return this.#database;
+    this.#database = guarded(() => new Database(new Sqlite(this.#place())));
+    prepare(this.#database, this.#tables);
+    return this.#database;
+  }
+
+  /** Readies the next attempt, or throws an error that another attempt would only repeat. */
+  #recover(error: unknown, earlierFailures: number): void {
+    const isOurs = error instanceof IndexFailure || error instanceof DamagedIndex;
+    if (!isOurs || this.#inMemory) throw error;
+    this[Symbol.dispose]();
+    const worthRetrying = NOT_DAMAGE.test(error.message) || this.#tryToRemove();
+    this.#inMemory = earlierFailures > 0 || !worthRetrying;
   }
 
   #place(): string {
