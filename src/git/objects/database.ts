@@ -92,6 +92,16 @@ export class ObjectDatabase implements ObjectStore, Disposable {
     if (!this.loose.freshen(id)) this.loose.put(id, object);
   }
 
+  /** Whether it is a partial clone's, which may lack any object. */
+  isPartial(): boolean {
+    return this.#options.fetchMissing !== undefined;
+  }
+
+  /** The same objects, opened again so that reading a missing one never fetches it. */
+  withoutFetching(): ObjectDatabase {
+    return new ObjectDatabase(this.folder, this.hash, { alternates: this.#options.alternates });
+  }
+
   /** Every pack that can be read now, borrowed ones too. */
   packs(): PackFile[] {
     this.refresh();

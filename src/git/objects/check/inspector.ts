@@ -1,4 +1,5 @@
 import { refusal, type WaymarkError } from "../../../errors.ts";
+import type { Config } from "../../config.ts";
 import type { HashKind, Oid } from "../../hash.ts";
 import type { ObjectType } from "../../object.ts";
 import { IdTable } from "../../pack/id_table.ts";
@@ -12,6 +13,11 @@ import { checkTree, type TreeVisitor } from "./tree.ts";
 
 /** Says whether to let a harmless fault through, by git's name for it. */
 export type Tolerance = (fault: string) => boolean;
+
+/** The faults that git's `receive.fsck.<name>` settings let through. */
+export function toleranceOf(config: Config): Tolerance {
+  return (fault) => /^(ignore|warn)$/i.test(config.get(`receive.fsck.${fault}`) ?? "");
+}
 
 /** How a set of objects hangs together. */
 export interface Shape {

@@ -1,0 +1,122 @@
+import { remove, stat } from "../../files.ts";
+import type { Oid } from "../hash.ts";
+import type { Repository } from "../repository.ts";
+import { copyObjects } from "./copy.ts";
+import { encodeTimes, timesOf } from "./cruft.ts";
+import { searchDeltas, THOROUGH } from "./delta_search.ts";
+import { isMergeable, mergePacks } from "./merge.ts";
+import { Pace } from "./pace.ts";
+import type { PackFile } from "./pack_file.ts";
+import { dropCommitGraph, isPinned, lockPacks, ownPacks, removePacks } from "./pack_folder.ts";
+import { planPack } from "./plan.ts";
+import { findReachable, type Reachable, rootsOf } from "./reachable.ts";
+import { selectObjects } from "./select.ts";
+import type { Selection } from "./selection.ts";
+import { writePack } from "./write_pack.ts";
+
+export interface RepackOptions {
+  readonly now: Date;
+  /** For how many seconds an unreachable object is kept. */
+  readonly grace: number;
+}
+
+export interface Repacked {
+  readonly packed: number;
+  /** Unreachable objects that are kept for now, and those that went. */
+  readonly unreachable: number;
+  readonly pruned: number;
+  readonly broken: Reachable["broken"];
+}
+
+/**
+ * Puts what is reachable in one pack, with deltas, and the rest in a cruft pack until its grace ends.
+ *
+ * It is safe beside other writers because it removes only the files that it listed at the start,
+ * and only once their objects are on disk in new packs.
+ */
+export async function repack(repo: Repository, options: RepackOptions): Promise<Repacked> {
+  const { database } = repo;
+  using _shared = await lockPacks(repo, "copying");
+  using snapshot = database.snapshot();
+  const own = Map.groupBy(ownPacks(repo, snapshot.packs), isPinned);
+  const [packs = [], pinned = []] = [own.get(false), own.get(true)];
+  const loose = database.loose.withPrefix("");
+
+  const now = Math.floor(options.now.getTime() / 1000);
+  const times = new Map(loose.map((id) => [id, now]));
+  for (const pack of packs) {
+    for (const [id, time] of timesOf(pack, now)) times.set(id, Math.max(time, times.get(id) ?? 0));
+  }
+  for (const pack of pinned) for (const id of pack.withPrefix("")) times.delete(id);
+
+  const { selection, broken } = await findReachable(repo);
+  const reachable = selection.having("chosen").map(({ id }) => id)
+    .filter((id) => times.delete(id)).toArray();
+  const mayPrune = broken.length === 0 && !hasHiddenRoots(repo);
+  const expired = [...times.keys()].filter((id) =>
+    mayPrune && times.get(id)! + options.grace <= now
+  );
+  for (const id of expired) times.delete(id);
+
+  const successors: string[] = [];
+  if (reachable.length > 0) {
+    successors.push(await packWithDeltas(repo, reachable, packs, selection));
+  }
+  if (times.size > 0) {
+    using cruft = await copyObjects(repo, times.keys(), packs);
+    successors.push(cruft.install("pack", { mtimes: encodeTimes(cruft, times) }));
+  }
+
+  const counts = { packed: reachable.length, unreachable: times.size, broken };
+  if (await isAnyRevived(repo, expired, selection)) return { ...counts, pruned: 0 };
+  if (expired.length > 0) dropCommitGraph(repo);
+  removePacks(repo, packs, successors);
+  for (const id of loose) remove(database.loose.pathOf(id));
+  return { ...counts, pruned: expired.length };
+}
+
+/** Gathers the loose objects and all packs but the largest, without a walk or a search for deltas. */
+export async function gatherNewObjects(repo: Repository): Promise<number> {
+  const { database } = repo;
+  using _shared = await lockPacks(repo, "copying");
+  using snapshot = database.snapshot();
+  const packs = ownPacks(repo, snapshot.packs).filter(isMergeable)
+    .sort((a, b) => b.data.size - a.data.size).slice(1);
+  const loose = database.loose.withPrefix("");
+  if (packs.length + loose.length < 2) return 0;
+  const count = await mergePacks(repo, packs, loose);
+  for (const id of loose) remove(database.loose.pathOf(id));
+  return count;
+}
+
+async function packWithDeltas(
+  { database, objects }: Repository,
+  ids: readonly Oid[],
+  packs: readonly PackFile[],
+  selection: Selection,
+): Promise<string> {
+  const pace = new Pace();
+  const plan = await pace.run(planPack(ids, packs));
+  await pace.run(searchDeltas(objects, plan, selection, { thin: false, effort: THOROUGH }));
+  using pack = await writePack(database.packFolder, objects, plan);
+  const stem = pack.install();
+  // If all of a cruft pack has become reachable, this is that very pack again.
+  remove(`${stem}.mtimes`);
+  return stem;
+}
+
+/** An index or a reflog holds on to objects too. Pruning there is left to git, which reads both. */
+function hasHiddenRoots({ commonDir }: Repository): boolean {
+  return ["index", "logs", "worktrees"].some((name) => stat(`${commonDir}/${name}`));
+}
+
+/** Whether a ref that moved meanwhile has come to reach one of these objects. */
+async function isAnyRevived(
+  repo: Repository,
+  ids: readonly Oid[],
+  into: Selection,
+): Promise<boolean> {
+  if (ids.length === 0) return false;
+  await selectObjects(repo, { wants: rootsOf(repo).map(({ id }) => id), into });
+  return ids.some((id) => into.standingOf(id) === "chosen");
+}

@@ -1,0 +1,79 @@
+/** Where a shallow client's history will end. */
+import { misuse } from "../../errors.ts";
+import { readCommit } from "../commit.ts";
+import type { Oid } from "../hash.ts";
+import { peel } from "../tag.ts";
+import { type History, stepsBetween } from "../walk.ts";
+import type { FetchRequest } from "./fetch_request.ts";
+
+/** How the client's list of shallow commits changes. */
+export interface ShallowUpdate {
+  readonly shallow: readonly Oid[];
+  readonly unshallow: readonly Oid[];
+}
+
+/**
+ * Works out the update. `excluded` are the tips that `deepen-not` named. Only commits that the wants
+ * reach are ever deepened, so naming a commit as shallow gives no access to its parents.
+ */
+export function* updateShallows(
+  history: History,
+  { wants, shallows, deepen, flags }: FetchRequest,
+  excluded: readonly Oid[],
+): Generator<void, ShallowUpdate> {
+  const theirs = new Set(shallows);
+  const ours = history.shallow();
+  if (!deepen) return { shallow: [...ours.difference(theirs)], unshallow: [] };
+
+  const { objects } = history;
+  const commitsOf = (ids: readonly Oid[]): Oid[] =>
+    ids.map((id) => peel(objects, id)).filter((id) => objects.header(id)?.type === "commit");
+  const tips = commitsOf(wants);
+  const { depth, since } = deepen;
+  let cut: Cut;
+  if (depth === undefined) {
+    const between = excluded.length > 0
+      ? yield* stepsBetween(history, tips, commitsOf(excluded))
+      : null;
+    const allowed = between && new Set(between.map(({ id }) => id));
+    const isIn = (id: Oid): boolean =>
+      (allowed?.has(id) ?? true) && (!since || readCommit(objects, id).committer.time >= since);
+    if (!tips.some(isIn)) throw misuse("no commit is recent enough", "ask for more history");
+    cut = yield* cutHistory(history, tips, (_, parents) => !parents.every(isIn));
+  } else if (since !== undefined || excluded.length > 0) {
+    throw misuse("a fetch cannot give a depth as well as a date or a ref to stop at");
+  } else if (flags.includes("deepen-relative")) {
+    const { ends } = yield* cutHistory(history, tips, ({ id }) => theirs.has(id));
+    cut = yield* cutHistory(history, ends, ({ level }) => level > depth);
+  } else {
+    cut = yield* cutHistory(history, tips, ({ level }) => level >= depth);
+  }
+  return {
+    shallow: [...cut.ends.difference(theirs)],
+    unshallow: [...theirs.intersection(cut.reached).difference(cut.ends)],
+  };
+}
+
+interface Cut {
+  readonly reached: ReadonlySet<Oid>;
+  /** The commits whose parents were left out. */
+  readonly ends: ReadonlySet<Oid>;
+}
+
+/** Walks breadth first, from level 1, and goes no further where `isEnd` says so. */
+function* cutHistory(
+  history: History,
+  tips: Iterable<Oid>,
+  isEnd: (commit: { id: Oid; level: number }, parents: readonly Oid[]) => boolean,
+): Generator<void, Cut> {
+  const ours = history.shallow();
+  const levels = new Map(Array.from(tips, (id) => [id, 1]));
+  const ends = new Set<Oid>();
+  for (const [id, level] of levels) {
+    const { parents } = readCommit(history.objects, id);
+    if (ours.has(id) || (parents.length > 0 && isEnd({ id, level }, parents))) ends.add(id);
+    else for (const parent of parents) if (!levels.has(parent)) levels.set(parent, level + 1);
+    yield;
+  }
+  return { reached: new Set(levels.keys()), ends };
+}

@@ -1,0 +1,77 @@
+/** Pushes: commands, then the pack into quarantine, then the door. */
+import { messageOf, WaymarkError } from "../../errors.ts";
+import { toleranceOf } from "../../git/objects/check/inspector.ts";
+import { Quarantine } from "../../git/objects/quarantine.ts";
+import { ingestPack } from "../../git/pack/ingest.ts";
+import { mergeSmallPacks } from "../../git/pack/merge.ts";
+import { isWaymark } from "../../git/protocol/advertisement.ts";
+import { PacketReader } from "../../git/protocol/pkt_line.ts";
+import { encodeReport, type PushRequest, readPush } from "../../git/protocol/push.ts";
+import type { RefUpdate } from "../../git/refs/store.ts";
+import { pass, precheck } from "../../policy/door.ts";
+import { HttpError } from "../problem.ts";
+import type { Visit } from "../visit.ts";
+import { objectToCommand, objectToHistory } from "./arrival.ts";
+import { PushOutcome } from "./outcome.ts";
+import { bodyOf, discard, gitResponse } from "./streams.ts";
+import { isLog } from "./visible_refs.ts";
+
+/** `POST /git-receive-pack`. */
+export async function receivePack(request: Request, visit: Visit): Promise<Response> {
+  const reader = new PacketReader(bodyOf(request));
+  const push = await readPush(reader, visit.repo.hash);
+  // Before a large push, git sends no commands at all, to learn whether it must authenticate.
+  if (push.updates.length === 0) return gitResponse("git-receive-pack", "result", new Uint8Array());
+  visit.checkCommands(push.updates);
+
+  const outcome = new PushOutcome(updatesOf(push, visit), push.capabilities.includes("atomic"));
+  try {
+    await receive(reader, visit, outcome);
+  } catch (error) {
+    if (error instanceof HttpError) throw error;
+    const isOurs = !(error instanceof WaymarkError);
+    if (isOurs) visit.context.warn(`${visit.name}: a push failed: ${messageOf(error)}`);
+    outcome.fail(error);
+  }
+  await discard(reader.rest());
+  return gitResponse("git-receive-pack", "result", encodeReport(push, outcome.report(push)));
+}
+
+/**
+ * Stock git is shown no log, so it takes each for new. It means the value that is there: the door
+ * lets a log only grow, so nothing can be overwritten by that.
+ */
+function updatesOf({ updates, capabilities }: PushRequest, { repo }: Visit): readonly RefUpdate[] {
+  if (isWaymark(capabilities)) return updates;
+  return updates.map((update) =>
+    update.from === null && isLog(update.name)
+      ? { ...update, from: repo.refs.get(update.name) }
+      : update
+  );
+}
+
+async function receive(reader: PacketReader, visit: Visit, outcome: PushOutcome): Promise<void> {
+  const { repo, hub, caller } = visit;
+  for (const update of outcome.open()) outcome.object(update, objectToCommand(visit, update));
+  outcome.take(await precheck(hub, caller, outcome.open()));
+  if (outcome.open().length === 0) return;
+
+  using quarantine = new Quarantine(repo, { keepsPacks: true });
+  if (outcome.open().some(({ to }) => to !== null)) {
+    // Another process may have erased something from a pack that is still open here.
+    repo.database.refresh();
+    await ingestPack(quarantine, reader.rest(), { tolerates: toleranceOf(repo.config) });
+    for (const [update, objection] of await objectToHistory(visit, quarantine, outcome.open())) {
+      outcome.object(update, objection);
+    }
+  }
+  const { isAtomic: atomic } = outcome;
+  const updates = outcome.open();
+  if (updates.length === 0) return;
+  outcome.take(await pass(hub, { caller, updates, quarantine, atomic }));
+  visit.applied(outcome.open().filter(({ from, to }) => from !== to));
+
+  await mergeSmallPacks(repo).catch((error) =>
+    visit.context.warn(`${visit.name}: could not merge small packs: ${messageOf(error)}`)
+  );
+}

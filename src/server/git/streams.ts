@@ -1,0 +1,101 @@
+/** The bodies of git's requests and answers, neither of which may wait for ever on a client. */
+import { messageOf, misuse, WaymarkError } from "../../errors.ts";
+import type { Service } from "../../git/protocol/advertisement.ts";
+import { HttpError } from "../problem.ts";
+import { MAX_DISCARDED_BYTES, MAX_STALL_MS } from "./limits.ts";
+
+/** A body up to this size is read in one piece, which costs less than a stream. */
+const SMALL_BODY = 256 * 1024;
+
+/** A request's body, unzipped. Reading it can stop and go on again, as a loop does not close it. */
+export function bodyOf(
+  request: Request,
+  stallMs: number = MAX_STALL_MS,
+): AsyncIterableIterator<Uint8Array> {
+  const read = readerOf(request);
+  const body: AsyncIterableIterator<Uint8Array> = {
+    [Symbol.asyncIterator]: () => body,
+    async next(): Promise<IteratorResult<Uint8Array>> {
+      const { promise: stalled, reject } = Promise.withResolvers<never>();
+      const timer = setTimeout(() => reject(new HttpError(408, "the client went silent")), stallMs);
+      try {
+        const value = await Promise.race([read(), stalled]);
+        return value ? { value } : { done: true, value };
+      } catch (error) {
+        throw error instanceof WaymarkError ? error : new BrokenRequest(messageOf(error));
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+  };
+  return body;
+}
+
+/** The client hung up, or sent a body that cannot be unzipped. */
+class BrokenRequest extends HttpError {
+  constructor(why: string) {
+    super(400, `the request could not be read: ${why}`);
+  }
+}
+
+function readerOf(request: Request): () => Promise<Uint8Array | undefined> {
+  const encoding = request.headers.get("Content-Encoding")?.toLowerCase() ?? "identity";
+  if (
+    encoding === "identity" && Number(request.headers.get("Content-Length") ?? NaN) <= SMALL_BODY
+  ) {
+    return () => request.bodyUsed ? Promise.resolve(undefined) : request.bytes();
+  }
+  if (!/^(identity|(x-)?gzip)$/.test(encoding)) throw misuse("only gzip bodies can be unzipped");
+  const stream = encoding === "identity"
+    ? request.body
+    : request.body?.pipeThrough(new DecompressionStream("gzip"));
+  const reader = stream?.getReader();
+  return async () => (await reader?.read())?.value;
+}
+
+/** Drops the rest of a body. Git reads no answer until it has sent all of its request. */
+export async function discard(body: AsyncIterable<Uint8Array>): Promise<void> {
+  let bytes = 0;
+  for await (const chunk of body) if ((bytes += chunk.length) > MAX_DISCARDED_BYTES) return;
+}
+
+/** The chunks as a stream that ends them, and so frees what they hold, if nobody takes the next. */
+export function streamOf(
+  chunks: AsyncGenerator<Uint8Array>,
+  stallMs: number = MAX_STALL_MS,
+): ReadableStream<Uint8Array> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let isCancelled = false;
+  const end = async (): Promise<void> => {
+    isCancelled = true;
+    clearTimeout(timer);
+    await chunks.return(undefined);
+  };
+  return new ReadableStream({
+    async pull(controller): Promise<void> {
+      clearTimeout(timer);
+      const { done, value } = await chunks.next();
+      if (isCancelled) return;
+      if (done) return controller.close();
+      controller.enqueue(value);
+      timer = setTimeout(() => {
+        controller.error(new Error("the client stopped reading"));
+        end();
+      }, stallMs);
+    },
+    cancel: end,
+  });
+}
+
+/** An answer in git's protocol. */
+export function gitResponse(
+  service: Service,
+  kind: "advertisement" | "result",
+  body: Uint8Array | ReadableStream<Uint8Array>,
+): Response {
+  const headers = {
+    "Content-Type": `application/x-${service}-${kind}`,
+    "Cache-Control": "no-store",
+  };
+  return new Response(body as BodyInit, { headers });
+}

@@ -1,0 +1,124 @@
+/** Fetches and clones, in protocols v0 and v2. */
+import { concat } from "../../bytes.ts";
+import { messageOf, notFound, WaymarkError } from "../../errors.ts";
+import type { Oid } from "../../git/hash.ts";
+import { parseFilter } from "../../git/pack/filter.ts";
+import { Pace } from "../../git/pack/pace.ts";
+import { isWaymark, listRefs, prefixesOf } from "../../git/protocol/advertisement.ts";
+import {
+  type FetchRequest,
+  parseFetchV2,
+  readCommand,
+  readFetchV0,
+} from "../../git/protocol/fetch_request.ts";
+import { MAX_REQUEST_BYTES } from "../../git/protocol/limits.ts";
+import { negotiate } from "../../git/protocol/negotiation.ts";
+import { FLUSH, packetLines, PacketReader } from "../../git/protocol/pkt_line.ts";
+import { oneLine } from "../../git/protocol/push.ts";
+import { malformed } from "../../git/protocol/request.ts";
+import { onBand } from "../../git/protocol/side_band.ts";
+import { HttpError, problemOf } from "../problem.ts";
+import type { Visit } from "../visit.ts";
+import { type Order, sendPack } from "./send_pack.ts";
+import { bodyOf, gitResponse, streamOf } from "./streams.ts";
+import { refsForV2 } from "./visible_refs.ts";
+import { checkWants } from "./wants.ts";
+
+/** Whether the client asks for protocol v2. */
+export function asksForV2(request: Request): boolean {
+  return request.headers.get("Git-Protocol")?.split(":").includes("version=2") ?? false;
+}
+
+/** `POST /git-upload-pack`. */
+export async function uploadPack(request: Request, visit: Visit): Promise<Response> {
+  const body = await wholeBodyOf(request);
+  visit.checkBody(body);
+  const answer = await answerTo(new PacketReader([body]), asksForV2(request), visit);
+  return gitResponse("git-upload-pack", "result", answer);
+}
+
+type Answer = Uint8Array | ReadableStream<Uint8Array>;
+
+async function answerTo(reader: PacketReader, isV2: boolean, visit: Visit): Promise<Answer> {
+  const { repo } = visit;
+  if (!isV2) return await fetch(await readFetchV0(reader, repo.hash), visit);
+  const command = await readCommand(reader, repo.hash);
+  if (!command) return new Uint8Array();
+  if (command.name === "fetch") return await fetch(parseFetchV2(command, repo.hash), visit);
+  if (command.name !== "ls-refs") throw malformed("has an unknown command", command.name);
+  const takesRedacted = isWaymark(command.capabilities);
+  return listRefs(
+    repo,
+    command.args,
+    await refsForV2(visit, prefixesOf(command.args), { takesRedacted }),
+  );
+}
+
+async function fetch(request: FetchRequest, visit: Visit): Promise<Answer> {
+  const { wants, flags, version } = request;
+  if (wants.length === 0 && !flags.includes("wait-for-done")) return new Uint8Array();
+  try {
+    // Another process may have erased something from a pack that is still open here.
+    visit.repo.database.refresh();
+    const filter = request.filter === undefined ? undefined : parseFilter(request.filter);
+    const { isSource } = await checkWants(visit, wants);
+    const excluded = request.deepen?.not.map((name) => tipNamed(visit, name)) ?? [];
+    const { answer, pack } = await new Pace().run(negotiate(visit.repo, request, excluded));
+    if (!pack) return answer;
+    const hasBands = version === 2 || flags.includes("side-band-64k");
+    return streamOf(framed(visit, answer, { ...pack, flags, filter, isSource }, hasBands));
+  } catch (error) {
+    // Git shows its user this line, but not the body of an HTTP error.
+    return packetLines([`ERR ${explain(error, visit)}`]);
+  }
+}
+
+async function* framed(
+  visit: Visit,
+  answer: Uint8Array,
+  order: Order,
+  hasBands: boolean,
+): AsyncGenerator<Uint8Array> {
+  const showsProgress = hasBands && !order.flags.includes("no-progress");
+  yield answer;
+  try {
+    for await (const part of sendPack(visit, order)) {
+      if (typeof part !== "string") yield hasBands ? onBand("data", part) : part;
+      else if (showsProgress) yield onBand("progress", part);
+    }
+    if (hasBands) yield FLUSH;
+  } catch (error) {
+    const reason = explain(error, visit);
+    if (hasBands) yield onBand("error", `${reason}\n`);
+  }
+}
+
+/** What to tell the client of an error. One that is not the client's own doing is logged too. */
+function explain(error: unknown, { name, context }: Visit): string {
+  const isOurs = !(error instanceof WaymarkError) || error.kind === "failed";
+  if (isOurs) context.warn(`${name}: a fetch failed: ${messageOf(error)}`);
+  const { error: message, hint } = problemOf(error);
+  return oneLine(hint ? `${message}; ${hint}` : message);
+}
+
+function tipNamed({ repo, access }: Visit, name: string): Oid {
+  const candidates = [name, `refs/${name}`, `refs/tags/${name}`, `refs/heads/${name}`];
+  const id = candidates.filter((ref) => access.ref(ref)).map((ref) => repo.refs.get(ref)).find(
+    Boolean,
+  );
+  if (!id) throw notFound(`there is no ref ${JSON.stringify(name)} to stop at`);
+  return id;
+}
+
+async function wholeBodyOf(request: Request): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of bodyOf(request)) {
+    if ((bytes += chunk.length) > MAX_REQUEST_BYTES) {
+      const hint = "fetch fewer refs at once";
+      throw new HttpError(413, `a fetch request may be at most ${MAX_REQUEST_BYTES} bytes`, hint);
+    }
+    chunks.push(chunk);
+  }
+  return concat(chunks);
+}

@@ -1,0 +1,87 @@
+import { failure, messageOf } from "../../errors.ts";
+import { listFolder, openInFolder, stat } from "../../files.ts";
+import { ownPacks } from "../../git/pack/pack_folder.ts";
+import { gatherNewObjects, repack, type Repacked } from "../../git/pack/repack.ts";
+import { sweepTemporaries } from "../../git/pack/sweep.ts";
+import type { Repository } from "../../git/repository.ts";
+import type { Hub } from "../../hub/hub.ts";
+import { purgeRedacted } from "../../hub/purge.ts";
+import { hasOutgrown, needsGc } from "./needs_gc.ts";
+
+export { needsGc };
+
+/** Two weeks, as in git. */
+export const DEFAULT_GRACE_SECONDS = 14 * 86_400;
+
+export interface GcOptions {
+  /** Do only what is needed, if anything is. */
+  readonly auto?: boolean;
+  /** For how many seconds an object is kept once nothing reaches it. */
+  readonly grace?: number;
+}
+
+/** How much room the objects take. */
+export interface Footprint {
+  readonly packs: number;
+  readonly looseObjects: number;
+  readonly bytes: number;
+}
+
+export interface GcResult extends Omit<Repacked, "broken"> {
+  /** Half-written files of killed processes that were removed. */
+  readonly swept: number;
+  readonly before: Footprint;
+  readonly after: Footprint;
+}
+
+const NOTHING: Repacked = { packed: 0, unreachable: 0, pruned: 0, broken: [] };
+
+/** Finishes redactions, packs refs and objects, and removes what has long been unreachable. */
+export async function gc(hub: Hub, options: GcOptions = {}): Promise<GcResult> {
+  const { auto = false, grace = DEFAULT_GRACE_SECONDS } = options;
+  const { context } = hub;
+  using database = hub.repo.database.withoutFetching();
+  const repo = { ...hub.repo, database, objects: database };
+  using _alone = lockGc(repo);
+  const before = footprintOf(repo);
+  const swept = sweepTemporaries(repo);
+
+  let repacked = NOTHING;
+  if (!auto || needsGc(repo)) {
+    await purgeRedacted(hub).catch((error) =>
+      context.warn(`redactions could not be finished: ${messageOf(error)}`)
+    );
+    repo.refs.pack();
+    repacked = !auto || hasOutgrown(repo)
+      ? await repack(repo, { now: context.now(), grace })
+      : { ...NOTHING, packed: await gatherNewObjects(repo) };
+  }
+  const { broken, ...counts } = repacked;
+  for (const { name, why } of broken) {
+    context.warn(`${name} is broken, so nothing is pruned: ${why}`);
+  }
+  return { ...counts, swept, before, after: footprintOf(repo) };
+}
+
+function lockGc({ commonDir, config }: Repository): Disposable {
+  if (config.boolean("extensions.preciousObjects")) {
+    throw failure(`${commonDir} forbids removing packs, with extensions.preciousObjects`);
+  }
+  const file = openInFolder(`${commonDir}/waymark/gc.lock`, { write: true, create: true });
+  if (file.tryLockSync(true)) return file;
+  file.close();
+  throw failure("another gc is at work in this repository", "wait for it to end");
+}
+
+function footprintOf(repo: Repository): Footprint {
+  const { database } = repo;
+  const loose = database.loose.withPrefix("").map((id) => database.loose.pathOf(id));
+  const packed = listFolder(database.packFolder).map(({ name }) =>
+    `${database.packFolder}/${name}`
+  );
+  return {
+    packs: ownPacks(repo, database.packs()).length,
+    looseObjects: loose.length,
+    bytes: [...loose, ...packed].reduce((sum, path) => sum + (stat(path)?.size ?? 0), 0),
+  };
+}

@@ -1,0 +1,29 @@
+import { basename } from "pathe";
+import { listFolder } from "../../files.ts";
+import { MERGED_PREFIX, ownPacks } from "../../git/pack/pack_folder.ts";
+import type { Repository } from "../../git/repository.ts";
+
+/** Git's own thresholds for `gc --auto`. */
+const MANY_PACKS = 50;
+const MANY_OBJECTS = 6700;
+
+/** Whether reading has become slower, or storage larger, than a `gc` would make it. Cheap. */
+export function needsGc(repo: Repository): boolean {
+  const packs = ownPacks(repo, repo.database.packs());
+  return packs.length > MANY_PACKS || looseEstimate(repo) > MANY_OBJECTS || hasOutgrown(repo);
+}
+
+/** Whether enough has come since the last search for deltas to pay for another. */
+export function hasOutgrown(repo: Repository): boolean {
+  let [fresh, searched] = [looseEstimate(repo), 0];
+  for (const { stem, index } of ownPacks(repo, repo.database.packs())) {
+    if (basename(stem).startsWith(MERGED_PREFIX)) fresh += index.count;
+    else searched += index.count;
+  }
+  return fresh > Math.max(MANY_OBJECTS, searched / 4);
+}
+
+/** Ids are spread evenly, so one of the 256 folders tells how many there are. */
+function looseEstimate({ database }: Repository): number {
+  return 256 * listFolder(`${database.folder}/17`).length;
+}
