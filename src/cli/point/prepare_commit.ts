@@ -1,0 +1,19 @@
+import { prepareCommit } from "../../point/handshake.ts";
+import { scopeOf } from "../../verbs/point/scope.ts";
+import { command } from "../command.ts";
+import { required } from "../flags.ts";
+import { conversationFlags, sessionFlag, transcriptOf } from "./session_flags.ts";
+import { counted } from "./words.ts";
+
+export default command({
+  flags: { session: required(sessionFlag), ...conversationFlags },
+  details: "Run it after staging and before `git commit`. Only a commit of that same tree, on\n" +
+    "that same HEAD, gets the Point.",
+  example: "waymark point _prepare-commit --session conversation.jsonl",
+  async run({ flags, context, terminal }) {
+    const paths = [await transcriptOf(flags.session, terminal)];
+    const from = { paths, agent: flags.agent, session: flags.sessionId };
+    const { events, masked } = await prepareCommit(scopeOf(context).repo, context, from, flags);
+    terminal.note(`prepared ${counted(events, "event")}; masked ${counted(masked, "secret")}`);
+  },
+});

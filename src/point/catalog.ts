@@ -1,0 +1,199 @@
+import { unseal } from "../cache/seal.ts";
+import { notFound, type WaymarkError } from "../errors.ts";
+import { type Oid, short } from "../git/hash.ts";
+import type { Repository } from "../git/repository.ts";
+import { type Field, keyOf } from "./catalog/keys.ts";
+import { type Place, reachedFrom, scan, TOP } from "./catalog/scan.ts";
+import { CatalogStore } from "./catalog/store.ts";
+import { rankOf } from "./catalog/tables.ts";
+import type { PointSummary } from "./read.ts";
+
+/** Narrows a lookup. The dates are those of the Points. */
+export interface Bounds {
+  readonly limit?: number;
+  readonly before?: Date;
+  readonly after?: Date;
+}
+
+/** A Point's place in the graph, and no more. */
+export interface Outline {
+  readonly id: Oid;
+  readonly parents: readonly Oid[];
+}
+
+/** The catalog of a repository's Points. It sees the refs as they are at its first question. */
+export function openCatalog(repo: Repository): Catalog {
+  return new Catalog(new CatalogStore(repo));
+}
+
+/**
+ * Every sound Point that a Point ref reaches, here or as fetched, without reading its objects.
+ * Whatever gives several Points gives them newest first, children before their parents.
+ */
+export class Catalog implements Disposable {
+  constructor(readonly store: CatalogStore) {}
+
+  /** Whether this very Point is here. */
+  has(id: Oid): boolean {
+    return this.#rank(id) !== undefined;
+  }
+
+  /** The Point with this id, or the one that a redaction put in its place. */
+  find(id: Oid): PointSummary | undefined {
+    const sql = "SELECT summary FROM points WHERE id = ?";
+    return this.#summaries(sql, id)[0] ?? this.by("replaces", id, { limit: 1 })[0];
+  }
+
+  /** As `find`, but throws, saying what is wrong with the Point if anything is. */
+  require(id: Oid): PointSummary {
+    const point = this.find(id);
+    if (point) return point;
+    throw this.store.faults().get(id) ??
+      notFound(
+        `${short(id)} is not a Point here`,
+        "`waymark point log --all` lists those that are",
+      );
+  }
+
+  /** What is wrong with the Points that were left out. */
+  faults(): WaymarkError[] {
+    return [...new Set(this.store.faults().values())];
+  }
+
+  /** The Points that have a value in a field. */
+  by(field: Field, value: string | number, { limit, before, after }: Bounds = {}): PointSummary[] {
+    return this.#summaries(
+      `SELECT summary FROM point_keys AS k JOIN points USING (rank, id)
+       WHERE key = ? AND k.rank BETWEEN ? AND ? ORDER BY k.rank DESC, k.id DESC LIMIT ?`,
+      keyOf(field, value),
+      after?.getTime() || -TOP.rank,
+      before?.getTime() ?? TOP.rank,
+      limit ?? -1,
+    );
+  }
+
+  /** The id of a session's newest Point. */
+  newestOf(session: string): Oid | null {
+    return this.by("session", session, { limit: 1 })[0]?.id ?? null;
+  }
+
+  /** A few of the Points whose ids start so, now or before a redaction. */
+  withPrefix(prefix: string): Oid[] {
+    const sql = `SELECT id FROM points WHERE id BETWEEN ?1 AND ?1 || 'g'
+      UNION SELECT id FROM point_keys WHERE key BETWEEN ?2 AND ?2 || 'g' LIMIT 5`;
+    return this.#column(sql, prefix, keyOf("replaces", prefix));
+  }
+
+  /** All Points, or those that come after one. */
+  all(after?: Oid): Generator<PointSummary> {
+    const below = after ? { rank: this.#rank(after)!, id: after } : TOP;
+    return scan(this.store, "summary", unseal<PointSummary>, below);
+  }
+
+  /** The Points that some tips reach, each once, or those of them that come after one. */
+  *walk(tips: readonly Oid[], after?: Oid): Generator<PointSummary> {
+    const awaited = after ? this.#awaitedAfter(tips, after) : tips;
+    const points = scan(this.store, "summary", unseal<PointSummary>, this.#above(awaited));
+    yield* reachedFrom(awaited, points, ({ manifest }) => manifest.parents);
+  }
+
+  /** The ids of the Points that some tips reach. */
+  lineage(tips: readonly Oid[]): IteratorObject<Oid> {
+    return this.#outlines(tips).map(({ id }) => id);
+  }
+
+  count(tips: readonly Oid[]): number {
+    return this.#outlines(tips).reduce((count) => count + 1, 0);
+  }
+
+  /** Whether any of the tips is this Point, or descends from it. */
+  reaches(tips: readonly Oid[], id: Oid): boolean {
+    if (tips.includes(id)) return true;
+    const rank = this.#rank(id);
+    if (rank === undefined) return false;
+    for (const point of this.#outlines(tips)) {
+      if (point.parents.includes(id)) return true;
+      if (point.rank <= rank) break;
+    }
+    return false;
+  }
+
+  /** Those of the Points that none of the others reaches. */
+  tipsAmong(ids: readonly Oid[]): Oid[] {
+    const all = [...new Set(ids)];
+    return all.filter((id) => !this.reaches(all.filter((other) => other !== id), id));
+  }
+
+  /** The ids that redactions have replaced, whether or not those Points are still here. */
+  replacedIds(): Oid[] {
+    const prefix = keyOf("replaces", "");
+    const sql = "SELECT DISTINCT key AS id FROM point_keys WHERE key BETWEEN ?1 AND ?1 || 'g'";
+    return this.#column(sql, prefix).map((key) => key.slice(prefix.length));
+  }
+
+  /**
+   * Every Point, parents first, together with any other version of it that a redaction made. A
+   * version keeps its rank, so no Point can pass for a version of one of its own ancestors.
+   */
+  versions(): Outline[][] {
+    const sql = "SELECT id, parents, rank || origin AS original FROM points ORDER BY rank, id";
+    const rows = this.store.ask((database) =>
+      database.all<{ id: Oid; parents: string; original: string }>(sql)
+    );
+    return Map.groupBy(rows, ({ original }) => original).values()
+      .map((group) => group.map(({ id, parents }) => ({ id, parents: parents.split(" ") })))
+      .toArray();
+  }
+
+  [Symbol.dispose](): void {
+    this.store[Symbol.dispose]();
+  }
+
+  #outlines(tips: readonly Oid[]): Generator<Outline & Place> {
+    const parse = (text: string): Outline & Place => {
+      const [rank, id, ...parents] = text.trimEnd().split(" ");
+      return { rank: Number(rank), id, parents };
+    };
+    const points = scan(
+      this.store,
+      "rank || ' ' || id || ' ' || parents",
+      parse,
+      this.#above(tips),
+    );
+    return reachedFrom(tips, points, ({ parents }) => parents);
+  }
+
+  /** The Points that a walk has yet to give, and no longer has a way to, once it has given one. */
+  #awaitedAfter(tips: readonly Oid[], last: Oid): Oid[] {
+    const awaited = new Set(tips);
+    for (const { id, parents } of this.#outlines(tips)) {
+      awaited.delete(id);
+      for (const parent of parents) awaited.add(parent);
+      if (id === last) break;
+    }
+    return [...awaited];
+  }
+
+  #above(tips: readonly Oid[]): Place {
+    const rank = tips.reduce(
+      (highest, id) => Math.max(highest, this.#rank(id) ?? highest),
+      -TOP.rank,
+    );
+    return { rank: rank + 1, id: "" };
+  }
+
+  #rank(id: Oid): number | undefined {
+    return this.store.ask((database) => rankOf(database, id));
+  }
+
+  #summaries(sql: string, ...values: (string | number)[]): PointSummary[] {
+    return this.store.ask((database) =>
+      database.all<{ summary: string }>(sql, ...values).map((row) => unseal(row.summary))
+    );
+  }
+
+  #column(sql: string, ...values: string[]): string[] {
+    return this.store.ask((database) => database.all<{ id: string }>(sql, ...values))
+      .map(({ id }) => id);
+  }
+}

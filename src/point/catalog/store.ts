@@ -1,0 +1,99 @@
+import { DatabaseSync } from "node:sqlite";
+import { Cache } from "../../cache/cache.ts";
+import type { Database } from "../../cache/database.ts";
+import type { WaymarkError } from "../../errors.ts";
+import type { Oid } from "../../git/hash.ts";
+import type { Ref } from "../../git/refs/store.ts";
+import type { Repository } from "../../git/repository.ts";
+import type { Point } from "../read.ts";
+import { listHeads, listTracking, NODE_REFS } from "../refs.ts";
+import { discover, type Discovery, stampOf } from "./discover.ts";
+import { insert, POINT_TABLES, prune, rankOf, readStamp, writeStamp } from "./tables.ts";
+
+/** The catalog's part of the index, brought up to date with the refs before its first answer. */
+export class CatalogStore implements Disposable {
+  readonly #repo: Repository;
+  readonly #cache: Cache;
+  #filled?: Database;
+  #faults: ReadonlyMap<Oid, WaymarkError> = new Map();
+
+  constructor(repo: Repository) {
+    this.#repo = repo;
+    this.#cache = new Cache(repo, POINT_TABLES);
+  }
+
+  /** Runs a query, again on a fresh index if this one turns out to be damaged. */
+  ask<T>(query: (database: Database) => T): T {
+    return this.#cache.useSync(DatabaseSync, (database) => {
+      if (database !== this.#filled) this.#fill(database);
+      return query(database);
+    });
+  }
+
+  /** Why each commit on a Point ref that is not in the catalog was left out. */
+  faults(): ReadonlyMap<Oid, WaymarkError> {
+    return this.ask(() => this.#faults);
+  }
+
+  /** Takes in Points that this process has just given refs, parents first. */
+  add(points: readonly Point[]): void {
+    this.ask((database) =>
+      database.transaction(() => {
+        insert(database, points);
+        if (this.#faults.size === 0) writeStamp(database, stampOf(this.#repo, this.#tips()));
+      })
+    );
+  }
+
+  /** Takes in what these commits reach, ahead of their refs. Gives why any could not be. */
+  learn(tips: readonly Oid[]): Discovery["faults"] {
+    return this.ask((database) => {
+      const isKnown = (id: Oid): boolean => rankOf(database, id) !== undefined;
+      const { points, faults } = discover(this.#repo, tips, isKnown);
+      if (points.length === 0) return faults;
+      database.transaction(() => {
+        insert(database, points);
+        writeStamp(database, "");
+      });
+      return faults;
+    });
+  }
+
+  /** Drops what the refs no longer reach, from the disk too: it may have been redacted. */
+  forgetUnreached(): void {
+    this.#cache.eraseSync(DatabaseSync, (database) => {
+      writeStamp(database, "");
+      this.#fill(database);
+    });
+  }
+
+  [Symbol.dispose](): void {
+    this.#cache[Symbol.dispose]();
+  }
+
+  #fill(database: Database): void {
+    const tips = this.#tips();
+    const isCurrent = readStamp(database) === stampOf(this.#repo, tips) &&
+      tips.every(({ id }) => rankOf(database, id) !== undefined);
+    if (!isCurrent) database.transaction(() => this.#scan(database));
+    this.#filled = database;
+  }
+
+  /** The refs are read inside the transaction, so that no Point added meanwhile is pruned. */
+  #scan(database: Database): void {
+    const tips = this.#tips();
+    const stamp = stampOf(this.#repo, tips);
+    const roots = [...tips, ...this.#repo.refs.list(NODE_REFS)].map(({ id }) => id);
+    const known = new Set(database.all<{ id: Oid }>("SELECT id FROM points").map(({ id }) => id));
+    const { points, faults } = discover(this.#repo, roots, (id) => known.has(id));
+    insert(database, points);
+    prune(database, roots);
+    // A fault may mend with no ref moving, as when a shallow clone is deepened.
+    writeStamp(database, faults.size === 0 ? stamp : "");
+    this.#faults = faults;
+  }
+
+  #tips(): Ref[] {
+    return [...listHeads(this.#repo), ...listTracking(this.#repo)];
+  }
+}

@@ -1,0 +1,51 @@
+/** What a Point records of the code. The user's git is asked in ways that never write the index. */
+import { resolve } from "pathe";
+import { failure } from "../errors.ts";
+import { ifPresent, remove } from "../files.ts";
+import { readCommit, subjectOf } from "../git/commit.ts";
+import type { Oid } from "../git/hash.ts";
+import { currentBranch, type Repository } from "../git/repository.ts";
+import { runGitAsync } from "../git/stock.ts";
+import { treeChanges } from "../git/tree_changes.ts";
+import { MAX_CHANGED_FILES } from "./limits.ts";
+import { type Manifest, titleOf } from "./manifest.ts";
+import type { Change } from "./trailers.ts";
+
+/** The code branch, its head, and whether the work tree differs from it. */
+export async function codeState(repo: Repository, commit: Oid | null): Promise<Manifest["git"]> {
+  const dirty = await isDirty(repo);
+  return { branch: currentBranch(repo), head: commit ?? repo.refs.get("HEAD"), dirty, commit };
+}
+
+async function isDirty(repo: Repository): Promise<boolean> {
+  if (!repo.workTree) return false;
+  const status = ["--no-optional-locks", "status", "--porcelain", "--no-renames"];
+  return (await runGitAsync(repo, status)).stdout.length > 0;
+}
+
+/** The tree that `git commit` would commit now. */
+export async function stagedTree(repo: Repository): Promise<Oid> {
+  if (!repo.workTree) {
+    throw failure("a bare repository has nothing staged", "run this in the work tree of a clone");
+  }
+  // `write-tree` updates the index that it reads, so it is given a copy.
+  const index = resolve(repo.workTree, repo.env.GIT_INDEX_FILE ?? `${repo.gitDir}/index`);
+  const copy = `${repo.gitDir}/point-index-${crypto.randomUUID()}.tmp`;
+  try {
+    ifPresent(() => Deno.copyFileSync(index, copy));
+    return (await runGitAsync(repo, ["write-tree"], { env: { GIT_INDEX_FILE: copy } })).text;
+  } finally {
+    remove(copy);
+  }
+}
+
+/** What a commit changed, against its first parent. */
+export function changeOf(repo: Repository, id: Oid): Change {
+  const commit = readCommit(repo.objects, id);
+  const [parent] = repo.shallow().has(id) ? [] : commit.parents;
+  const before = parent ? readCommit(repo.objects, parent).tree : undefined;
+  const files = Iterator.from(treeChanges(repo.objects, before, commit.tree))
+    .take(MAX_CHANGED_FILES).map(({ path, after }) => ({ path, blob: after?.id ?? null }));
+  const { title: subject } = titleOf(subjectOf(commit));
+  return { authored: commit.author.time, subject, files: files.toArray() };
+}

@@ -1,0 +1,60 @@
+import { decode } from "../bytes.ts";
+import { readTyped } from "../git/objects/store.ts";
+import type { Repository } from "../git/repository.ts";
+import { digestOf } from "../harness/ids.ts";
+import { linesOf, openSource } from "../harness/source.ts";
+import { eventOn } from "./events.ts";
+import type { PointSummary } from "./read.ts";
+
+/** How an agent's own record starts, once it is in its envelope. */
+const ENVELOPE = /^\{"id":("(?:[^"\\]|\\.)*"),"agent":"(?:claude|codex|gemini)","record":/;
+const ENVELOPE_BYTES = 300;
+
+/**
+ * The events that are already stored, for when a transcript must be read again from its start.
+ * An agent's ids are unique. Those of plain events may be reused, so their content counts too.
+ */
+export class HeldEvents {
+  readonly #ids = new Set<string>();
+  readonly #contents = new Set<string>();
+
+  /** Whether an event of this id is held, whatever it says. Cheap, and needs no masking first. */
+  hasId(id: string): boolean {
+    return this.#ids.has(id);
+  }
+
+  addId(id: string): void {
+    this.#ids.add(id);
+  }
+
+  /** Whether this masked line is held. */
+  has(line: Uint8Array): boolean {
+    if (this.#ids.size + this.#contents.size === 0) return false;
+    const id = envelopeId(line);
+    if (id !== undefined) return this.#ids.has(id);
+    const event = eventOn(decode(line));
+    return this.#ids.has(String(event?.id)) || this.#contents.has(digestOf(event ?? null));
+  }
+
+  add(line: Uint8Array): void {
+    const id = envelopeId(line);
+    if (id !== undefined) return this.addId(id);
+    const event = eventOn(decode(line));
+    // What a redaction changed must not come back as a different event.
+    if (event?.redacted === true) this.addId(String(event.id));
+    else if (event) this.#contents.add(digestOf(event));
+  }
+
+  addPoints(repo: Repository, points: readonly PointSummary[]): void {
+    repo.objects.prefetch(points.map(({ session }) => session));
+    for (const { session } of points) {
+      const source = openSource(readTyped(repo.objects, session, "blob"));
+      for (const { bytes } of linesOf(source, 0)) this.add(bytes);
+    }
+  }
+}
+
+function envelopeId(line: Uint8Array): string | undefined {
+  const literal = ENVELOPE.exec(decode(line.subarray(0, ENVELOPE_BYTES)))?.[1];
+  return literal && JSON.parse(literal);
+}

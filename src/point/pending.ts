@@ -1,0 +1,47 @@
+import * as z from "zod/mini";
+import { listFolder, remove } from "../files.ts";
+import type { Repository } from "../git/repository.ts";
+import { conversationSchema } from "./conversation.ts";
+import { localPath, readLocal, writeLocal } from "./local.ts";
+
+const pendingSchema = z.object({
+  version: z.literal(1),
+  title: z.nullable(z.string()),
+  /** The code's `HEAD`, `null` on an unborn branch, and its staged tree. */
+  head: z.nullable(z.string()),
+  tree: z.string(),
+  /** The active parents, the Point Branch and its tip. */
+  parents: z.array(z.string()),
+  branch: z.string(),
+  tip: z.nullable(z.string()),
+  /** The conversation on each side of the preparation, so that it can be undone. */
+  before: conversationSchema,
+  after: conversationSchema,
+});
+
+/** A capture that waits for its commit. There is at most one for each conversation. */
+export type Pending = z.infer<typeof pendingSchema>;
+
+/** A capture is `unmatched` once another commit was made in place of its own. */
+export type Stage = "pending" | "unmatched";
+
+export function listCaptures(repo: Repository, stage: Stage): Pending[] {
+  return listFolder(localPath(repo, stage))
+    .filter(({ name }) => name.endsWith(".json"))
+    .flatMap(({ name }) => readLocal(pendingSchema, localPath(repo, `${stage}/${name}`)) ?? []);
+}
+
+export function writeCapture(repo: Repository, stage: Stage, capture: Pending): void {
+  writeLocal(pathOf(repo, stage, capture), capture);
+}
+
+/** The folder goes with its last capture: the hook looks no further than whether it exists. */
+export function removeCapture(repo: Repository, stage: Stage, capture: Pending): void {
+  remove(pathOf(repo, stage, capture));
+  const folder = localPath(repo, stage);
+  if (!listFolder(folder).some(({ name }) => name.endsWith(".json"))) remove(folder);
+}
+
+function pathOf(repo: Repository, stage: Stage, capture: Pending): string {
+  return localPath(repo, `${stage}/${capture.after.key}.json`);
+}

@@ -1,0 +1,73 @@
+/** Takes content out of events, and leaves each one a JSON object with its id. */
+import { isFields } from "../../harness/fields.ts";
+import { eventOn } from "../events.ts";
+
+export const MARKER = "[REDACTED]";
+
+/** What a redaction removes: whole events, by id, and texts wherever they appear. */
+export interface Removal {
+  readonly events: readonly string[];
+  readonly texts: readonly string[];
+}
+
+/**
+ * Removes the texts from a string. Tool output is often JSON itself, so a text is also looked for
+ * as it would be spelled inside that.
+ */
+export function textRemover(texts: readonly string[]): (text: string) => string {
+  const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+  const spellings = new Set(texts.flatMap((text) => [text, escaped(text), escaped(escaped(text))]));
+  const longestFirst = [...spellings].filter(Boolean).sort((a, b) => b.length - a.length);
+  return (text) => longestFirst.reduce(outsideMarkers, text);
+}
+
+/** A JSON value with `remove` applied to its strings and keys. The same value if nothing changes. */
+export function withoutTexts(value: unknown, remove: (text: string) => string): unknown {
+  if (typeof value === "string") return remove(value);
+  if (typeof value === "number") return remove(String(value)) === String(value) ? value : MARKER;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => withoutTexts(item, remove));
+    return items.some((item, index) => item !== value[index]) ? items : value;
+  }
+  if (!isFields(value)) return value;
+  const before = Object.entries(value);
+  // The keys of records are their structure, so only one that is the whole text is removed.
+  const after = before.map(([key, item]) => (
+    [remove(key) === MARKER ? MARKER : key, withoutTexts(item, remove)] as const
+  ));
+  const same = after.every(([key, item], n) => key === before[n][0] && item === before[n][1]);
+  return same ? value : Object.fromEntries(after);
+}
+
+/** A line of a session, redacted. The same string if nothing changes. */
+export function redactLine(
+  line: string,
+  events: readonly string[],
+  remove: (text: string) => string,
+): string {
+  const event = eventOn(line);
+  if (!event) return remove(line);
+  if (events.includes(event.id as string)) return tombstoneOf(line);
+  // The id stays, so that a later save knows the event and does not store it again.
+  const isEnvelope = isFields(event.record) && typeof event.agent === "string";
+  const { id: _, ...content } = isEnvelope ? { id: null, record: event.record } : event;
+  const cleaned = withoutTexts(content, remove);
+  if (cleaned === content) return line;
+  return JSON.stringify({
+    ...isEnvelope ? event : { id: event.id },
+    ...cleaned as object,
+    redacted: true,
+  });
+}
+
+/** What stands where a whole event was. */
+export function tombstoneOf(line: string): string {
+  return JSON.stringify({ id: eventOn(line)?.id, type: "redacted", text: MARKER, redacted: true });
+}
+
+/** Redacting twice changes nothing more, even if the text is part of the marker. */
+function outsideMarkers(text: string, spelling: string): string {
+  if (!text.includes(spelling)) return text;
+  if (spelling.includes(MARKER)) return text.replaceAll(spelling, MARKER);
+  return text.split(MARKER).map((part) => part.replaceAll(spelling, MARKER)).join(MARKER);
+}

@@ -1,0 +1,137 @@
+import type { Context } from "../context.ts";
+import { remove } from "../files.ts";
+import type { Oid } from "../git/hash.ts";
+import type { Repository } from "../git/repository.ts";
+import type { Usage } from "../harness/adapter.ts";
+import { type Catalog, openCatalog } from "./catalog.ts";
+import { emptyLink, writeChain, writeLinks } from "./chain.ts";
+import { codeState } from "./code_state.ts";
+import {
+  type Conversation,
+  NOTHING_WAITING,
+  waitingPath,
+  writeConversation,
+} from "./conversation.ts";
+import { lockPoints } from "./local.ts";
+import { type Manifest, titleOf } from "./manifest.ts";
+import { parentsOnBranch, readPosition } from "./position.ts";
+import { recordPoints } from "./record.ts";
+import { checkBranchName, headRef } from "./refs.ts";
+import { resolvePoint } from "./resolve.ts";
+import type { Transcripts } from "./transcripts.ts";
+import { Unsaved, usageOf } from "./unsaved.ts";
+
+export interface SaveOptions {
+  /** The first new prompt, by default. */
+  readonly title?: string;
+  /** The Point Branch to advance: the current one by default, and none if `null`. */
+  readonly branch?: string | null;
+  /** Names of Points, in place of the active parents. */
+  readonly parents?: readonly string[];
+  /** The code commit that the conversation led to. Its Point is written even with no new event. */
+  readonly commit?: Oid;
+  /** The signed session that the conversation belongs to. */
+  readonly hubSession?: string;
+}
+
+export interface Saved {
+  /** The new Point, or the last of a chain; `null` if there was nothing to save. */
+  readonly point: Oid | null;
+  readonly points: readonly Oid[];
+  readonly branch: string | null;
+  readonly events: number;
+  /** How many secrets were masked. */
+  readonly masked: number;
+  /** What the whole conversation has spent so far. */
+  readonly usage: Usage;
+}
+
+/** Saves the events of a conversation that no Point holds yet. */
+export async function savePoint(
+  repo: Repository,
+  context: Context,
+  from: Transcripts | Conversation,
+  options: SaveOptions = {},
+): Promise<Saved> {
+  if (typeof options.branch === "string") checkBranchName(options.branch);
+  const git = await codeState(repo, options.commit ?? null);
+  using _lock = lockPoints(repo);
+  using catalog = openCatalog(repo);
+  return save(repo, context, catalog, from, { ...options, git });
+}
+
+/** `savePoint` for a caller with the lock. It never yields, so the lock is held only for the work. */
+export function save(
+  repo: Repository,
+  context: Context,
+  catalog: Catalog,
+  from: Transcripts | Conversation,
+  options: SaveOptions & { readonly git: Manifest["git"] },
+): Saved {
+  const { branch, parents, tip } = destination(repo, catalog, options);
+  const unsaved = new Unsaved(repo, context, catalog, from);
+  const { key, agent, session, waiting, boundary } = unsaved.before;
+  const lines = unsaved.all();
+  const beforeResume = writeLinks(repo, leading(lines, unsaved.inStep && boundary?.events || 0));
+  const links = writeLinks(repo, lines);
+  if (links.length === 0 && options.commit) links.push(emptyLink(repo));
+  if (links.length === 0) links.push(...beforeResume.splice(0));
+
+  const source = { agent, session };
+  const earlier = writeChain(repo, context, beforeResume, {
+    source,
+    git: { ...options.git, commit: null },
+    hubSession: options.hubSession,
+    parents: boundary?.parents.flatMap((id) => catalog.find(id)?.id ?? []) ?? [],
+  });
+  const points = earlier.concat(writeChain(repo, context, links, {
+    ...options,
+    source,
+    parents: [...parents, ...earlier.slice(-1).map(({ id }) => id)],
+  }));
+  const point = points.at(-1)?.id ?? null;
+  if (point) {
+    const move = branch === null ? undefined : { branch, from: tip, to: point, follow: true };
+    recordPoints(repo, catalog, points, move);
+  }
+
+  const cursors = unsaved.cursors();
+  const newest = catalog.newestOf(session);
+  remove(waitingPath(repo, key));
+  writeConversation(repo, {
+    version: 1,
+    key,
+    ...source,
+    newest,
+    cursors,
+    waiting: NOTHING_WAITING,
+  });
+  return {
+    point,
+    points: points.map(({ id }) => id),
+    branch,
+    events: [...beforeResume, ...links].reduce((sum, { events }) => sum + events, 0),
+    masked: point ? waiting.masked + unsaved.masked + titleOf(options.title ?? "").masked : 0,
+    usage: usageOf({ cursors }),
+  };
+}
+
+/** Saving to another branch carries on from that branch; a new one starts from here. */
+function destination(
+  repo: Repository,
+  catalog: Catalog,
+  options: SaveOptions,
+): { branch: string | null; parents: Oid[]; tip: Oid | null } {
+  const position = readPosition(repo, catalog);
+  const branch = options.branch === undefined ? position.branch : options.branch;
+  const tip = branch === null ? null : repo.refs.get(headRef(branch));
+  if (tip) catalog.require(tip);
+  const given = options.parents?.map((name) => resolvePoint(repo, catalog, name).id);
+  const active = tip && branch !== position.branch ? [] : position.parents;
+  return { branch, tip, parents: parentsOnBranch(catalog, given ?? active, tip) };
+}
+
+/** The first few items, leaving the rest to be read. `take` would close the iterator. */
+function* leading<T>(items: Iterator<T>, count: number): Generator<T> {
+  for (let next; count-- > 0 && !(next = items.next()).done;) yield next.value;
+}

@@ -1,0 +1,202 @@
+import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { sshKeygen } from "../../tests/support/keys.ts";
+import { holdsText, Talker } from "../../tests/support/points.ts";
+import { Sandbox } from "../../tests/support/sandbox.ts";
+import { fakeToken } from "../../tests/support/secrets.ts";
+import { shared, tools } from "../../tests/support/tools.ts";
+import { remove } from "../files.ts";
+import { CHAIN_BYTES } from "./limits.ts";
+import { headRef, nodeRef } from "./refs.ts";
+import { savePoint } from "./save.ts";
+import { holdConversation } from "./waiting.ts";
+
+const FORMATS = ["claude", "codex", "gemini", "plain"] as const;
+
+Deno.test("a Point is a commit of a manifest and a session, on a node ref and on master", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const head = box.commit("repo", "Start");
+  box.write("repo/new.txt", "");
+  const agent = new Talker(box, "repo").say("Bound the\nretries");
+  const context = box.context("repo", () => new Date("2026-08-11T00:00:00.5Z"));
+  const { point } = await savePoint(agent.repo, context, { paths: [agent.path] });
+
+  equal(box.git("repo", "ls-tree", "--name-only", point), "manifest.json\nsession.jsonl");
+  deepEqual(JSON.parse(box.git("repo", "show", `${point}:manifest.json`)), {
+    version: 2,
+    kind: "stash",
+    title: "Bound the retries",
+    created_at: "2026-08-11T00:00:00+00:00",
+    parents: [],
+    source: { agent: "claude", session: agent.session },
+    git: { branch: "main", head, dirty: true, commit: null },
+  });
+  equal(box.git("repo", "rev-parse", headRef("master"), nodeRef(point)), `${point}\n${point}`);
+  equal(box.git("repo", "status", "--porcelain"), "?? new.txt");
+  box.git("repo", "fsck", "--strict");
+});
+
+for (const format of FORMATS) {
+  Deno.test(`${format}: each save holds only what is new, whatever became of the cursor`, async () => {
+    using box = new Sandbox();
+    box.init("repo");
+    const agent = new Talker(box, "repo", format);
+    const first = await agent.record("one");
+    equal((await agent.save()).point, null);
+
+    const second = await agent.record("two");
+    deepEqual(agent.point(second).manifest.parents, [first]);
+    remove(box.path("repo/.git/point"));
+    remove(box.path("repo/.git/waymark"));
+    await agent.record("three");
+    Deno.writeTextFileSync(agent.path, Deno.readTextFileSync(agent.path).replaceAll("\n", "\r\n"));
+    await agent.record("four");
+
+    deepEqual(agent.prompts(), ["one", "two", "three", "four"]);
+    const ids = agent.events().map(({ id }) => id);
+    equal(new Set(ids).size, ids.length);
+  });
+}
+
+Deno.test("plain events survive their file being cut, copied and reused", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  const save = (name, ...events) => {
+    const path = box.write(name, events.map((event) => JSON.stringify(event)).join("\n"));
+    return savePoint(agent.repo, agent.context, { paths: [path] });
+  };
+  const [a, b, c] = ["a", "b", "c"].map((id) => ({ id, text: id }));
+  await save("one.jsonl", a, b);
+  equal((await save("copy.jsonl", a, b)).point, null);
+  remove(box.path("repo/.git/point"));
+  await save("one.jsonl", b, c);
+  await save("one.jsonl", { id: "a", text: "another event with a used id" });
+  deepEqual(agent.events(), [a, b, c, { id: "a", text: "another event with a used id" }]);
+});
+
+Deno.test("a forked session does not store its parent's events again", {
+  ignore: !shared("harnesses/samples"),
+}, async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  const context = box.context("repo", () => new Date("2030-01-01"));
+  for (const name of ["compacted", "forked"]) {
+    const paths = [shared(`harnesses/samples/claude/${name}.jsonl`)];
+    ok((await savePoint(agent.repo, context, { paths })).point);
+  }
+  const ids = agent.events().map(({ id }) => id);
+  equal(new Set(ids).size, ids.length);
+});
+
+Deno.test("secrets reach no object and no file, in events or titles", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  const token = fakeToken();
+  agent.say(`${"x".repeat(180)} ${token}`, { output: JSON.stringify({ token }) });
+  equal(holdConversation(agent.repo, agent.context, { paths: [agent.path] }).masked, 2);
+  equal(box.git("repo", "for-each-ref"), "");
+  equal((await agent.say("more").save({ title: `Use ${token}` })).masked, 3);
+  equal(await holdsText(box, "repo", token.slice(0, 14)), false);
+});
+
+Deno.test("what waits is saved once, even if a crash tore the waiting file", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo", "plain");
+  const hold = () => holdConversation(agent.repo, agent.context, { paths: [agent.path] });
+  agent.say("one");
+  equal(hold().events, 5);
+  const folder = box.path("repo/.git/point/conversations");
+  const { name } = Array.from(Deno.readDirSync(folder)).find(({ name }) => name.endsWith("l"));
+  Deno.writeTextFileSync(`${folder}/${name}`, '{"id":"torn', { append: true });
+  agent.say("two");
+  equal(hold().events, 10);
+  equal((await agent.save()).events, 10);
+  equal(hold().events, 0);
+  deepEqual(agent.prompts(), ["one", "two"]);
+});
+
+Deno.test("a branch only moves forward: a tip that moved becomes one more parent", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  box.commit("repo", "Start");
+  box.git("repo", "worktree", "add", "--quiet", "../linked");
+  const [ours, theirs] = [new Talker(box, "repo"), new Talker(box, "linked")];
+  const first = await ours.record("one");
+  const second = await theirs.record("two");
+  const third = await ours.record("three");
+  deepEqual(ours.point(third).manifest.parents, [first, second]);
+  equal(theirs.point(second).manifest.git.branch, "linked");
+  equal((await savePoint(theirs.repo, theirs.context, { paths: [ours.path] })).point, null);
+});
+
+Deno.test("a save on another branch, or on none, leaves the current one alone", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  const base = await agent.record("base");
+  await agent.record("aside", { branch: "ideas" });
+  const detached = await agent.record("private", { branch: null });
+  await agent.record("more aside", { branch: "ideas" });
+  await agent.record("main line");
+  deepEqual(agent.prompts("ideas"), ["base", "aside", "more aside"]);
+  deepEqual(agent.prompts("master"), ["base", "main line"]);
+  deepEqual(agent.point(detached).manifest.parents, [base]);
+  await rejects(agent.say("x").save({ branch: "a..b" }), /not a valid Point Branch name/);
+  await rejects(agent.save({ parents: ["nowhere"] }), /no Point or Point Branch named/);
+  equal((await agent.save()).events, 5);
+});
+
+Deno.test("a big save becomes a chain", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  for (const prompt of ["one", "two"]) agent.say(prompt, { output: "a ".repeat(CHAIN_BYTES / 3) });
+  const { points } = await agent.save();
+  equal(points.length, 2);
+  deepEqual(agent.point("master").manifest.parents, [points[0]]);
+  deepEqual(agent.prompts(), ["one", "two"]);
+  for (const id of points) {
+    ok(agent.repo.objects.header(agent.point(id).session).size <= CHAIN_BYTES);
+  }
+});
+
+Deno.test("Points are signed when commits are, and a failure to sign loses nothing", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  await agent.record("unsigned");
+  box.git("repo", "config", "commit.gpgsign", "true");
+  box.git("repo", "config", "gpg.format", "ssh");
+  box.git("repo", "config", "user.signingkey", box.path("missing"));
+  await rejects(agent.record("signed"), /could not sign/);
+
+  const key = await sshKeygen(box.root, "key");
+  box.git("repo", "config", "user.signingkey", key.path);
+  const { point } = await agent.save();
+  const signers = box.write("signers", `dev@example.com ${Deno.readTextFileSync(key.publicPath)}`);
+  box.git("repo", "-c", `gpg.ssh.allowedSignersFile=${signers}`, "verify-commit", point);
+  deepEqual(agent.prompts(), ["unsigned", "signed"]);
+});
+
+for (const flag of ["--object-format=sha256", "--ref-format=reftable", "--bare"]) {
+  const newGit = flag.includes("reftable");
+  Deno.test(
+    `saving works after git init ${flag}`,
+    { ignore: newGit && !tools.newGit },
+    async () => {
+      using box = new Sandbox({ newGit });
+      box.init("odd répo", flag);
+      const agent = new Talker(box, "odd répo");
+      await agent.record("one");
+      const id = await agent.record("two");
+      deepEqual(agent.prompts(), ["one", "two"]);
+      equal(agent.point(id).manifest.git.head, null);
+      match(box.git("odd répo", "for-each-ref"), new RegExp(nodeRef(id)));
+      box.git("odd répo", "fsck", "--strict");
+    },
+  );
+}

@@ -1,0 +1,102 @@
+import { resolve } from "pathe";
+import { decode } from "../bytes.ts";
+import type { Context } from "../context.ts";
+import type { Format } from "../harness/adapter.ts";
+import { digestOf } from "../harness/ids.ts";
+import { readTranscript } from "../harness/read.ts";
+import { viewEvent } from "../harness/view.ts";
+import { defaultScanner } from "../secrets/scanner.ts";
+import type { Catalog } from "./catalog.ts";
+import { eventOn, type PointEvent } from "./events.ts";
+import type { PointSummary } from "./read.ts";
+
+/** Where a conversation is read from. */
+export interface Transcripts {
+  /** The main transcript, then those of its sub-agents. Bytes are what was piped in. */
+  readonly paths: readonly (string | Uint8Array)[];
+  /** These two stand in for what the main transcript says of itself. */
+  readonly agent?: string;
+  readonly session?: string;
+}
+
+/** Which conversation some transcripts are. */
+export interface Identified {
+  /** The same for as long as it is the same conversation. */
+  readonly key: string;
+  readonly agent: string;
+  readonly session: string;
+  /** The Points, under other sessions, that may hold some of its events. */
+  relatives(catalog: Catalog): PointSummary[];
+}
+
+/** How much earlier than its first event a Point that holds it could be dated. */
+const CLOCK_SLACK_MS = 60_000;
+
+/** The key of a conversation whose session is known. */
+export function keyOfSession(session: string): string {
+  return digestOf(["session", clean(session)]);
+}
+
+/** The name under which a transcript's cursor is kept. */
+export function cursorName(path: string | Uint8Array, context: Context): string {
+  return typeof path === "string" ? resolve(context.cwd, path) : "-";
+}
+
+/** Tells which conversation this is, from the start of its main transcript. */
+export function identify(transcripts: Transcripts, context: Context): Identified {
+  const [main] = transcripts.paths;
+  const start = main === undefined ? undefined : startOf(main, context);
+  const format = start?.format ?? "plain";
+  const agent = clean(transcripts.agent ?? (format === "plain" ? "unknown" : format));
+  const session = transcripts.session ?? start?.session;
+  if (!session) return unnamed(agent, cursorName(main, context), start?.firstEvent());
+  return {
+    key: keyOfSession(session),
+    agent,
+    session: clean(session),
+    // A fork of a Claude Code session starts with its parent's events, which keep their dates.
+    relatives(catalog) {
+      const time = format === "claude" && viewEvent(start?.firstEvent()).time;
+      return time
+        ? catalog.by("agent", agent, { after: new Date(Date.parse(time) - CLOCK_SLACK_MS) })
+        : [];
+    },
+  };
+}
+
+/**
+ * Plain events name no session. One is made of how the file starts and of where it is, and either
+ * half is enough to know it again: the file may be copied, or lose its oldest lines.
+ */
+function unnamed(agent: string, path: string, first: PointEvent | undefined): Identified {
+  const opening = digestOf(first ?? null);
+  const place = path === "-" ? opening : digestOf(["path", path]);
+  return {
+    key: place,
+    agent,
+    session: `${opening}-${place}`,
+    relatives: (catalog) => [opening, place].flatMap((half) => catalog.by("file", half)),
+  };
+}
+
+interface Start {
+  readonly format: Format;
+  readonly session: string | null;
+  firstEvent(): PointEvent | undefined;
+}
+
+function startOf(path: string | Uint8Array, context: Context): Start {
+  const from = typeof path === "string" ? cursorName(path, context) : path;
+  // The full reading that follows gives the warnings.
+  const { format, session, events } = readTranscript(from, { warn() {} });
+  const firstEvent = (): PointEvent | undefined => {
+    for (const { line } of events) return eventOn(decode(line));
+  };
+  return { format, session, firstEvent };
+}
+
+function clean(name: string): string {
+  return defaultScanner.maskJson(JSON.stringify({ session_id: name })).count
+    ? digestOf(name)
+    : name;
+}

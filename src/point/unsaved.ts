@@ -1,0 +1,107 @@
+import type { Context } from "../context.ts";
+import { stat } from "../files.ts";
+import type { Repository } from "../git/repository.ts";
+import type { Usage } from "../harness/adapter.ts";
+import { addUsage, NO_USAGE } from "../harness/cursor.ts";
+import { type Reading, readTranscript } from "../harness/read.ts";
+import { defaultScanner } from "../secrets/scanner.ts";
+import type { Catalog } from "./catalog.ts";
+import {
+  type Conversation,
+  NOTHING_WAITING,
+  readConversation,
+  waitingLines,
+  waitingPath,
+} from "./conversation.ts";
+import { HeldEvents } from "./held.ts";
+import { cursorName, type Identified, identify, type Transcripts } from "./transcripts.ts";
+
+/**
+ * One pass over the events of a conversation that no Point holds: those that wait, then those that
+ * are new in its transcripts. The caller holds the Points lock.
+ *
+ * The cursors are trusted only while the Points and the waiting file are as they were when the
+ * cursors were stored. After a crash, a save from another worktree or a redaction they are not,
+ * and everything is read again and compared with what is held.
+ */
+export class Unsaved {
+  /** The conversation before this pass. */
+  readonly before: Conversation;
+  /** Whether the waiting file may be appended to as it is. */
+  readonly inStep: boolean;
+  /** How many secrets this pass has masked. */
+  masked = 0;
+
+  readonly #repo: Repository;
+  readonly #readings: ReadonlyMap<string, Reading>;
+  readonly #held = new HeldEvents();
+  readonly #waitingHeld = new HeldEvents();
+
+  constructor(
+    repo: Repository,
+    context: Context,
+    catalog: Catalog,
+    from: Transcripts | Conversation,
+  ) {
+    const { paths, ...named } = "key" in from
+      ? { ...from, paths: [], relatives: (): [] => [] }
+      : { ...identify(from, context), paths: from.paths };
+    this.#repo = repo;
+    this.before = readConversation(repo, named.key) ?? started(named);
+    const { key, session, newest, waiting, cursors } = this.before;
+    this.inStep = newest === catalog.newestOf(session) &&
+      waiting.bytes === (stat(waitingPath(repo, key))?.size ?? 0);
+
+    this.#readings = new Map(paths.map((path) => {
+      const name = cursorName(path, context);
+      const options = { cursor: this.inStep ? cursors[name] : undefined, warn: context.warn };
+      return [name, readTranscript(typeof path === "string" ? name : path, options)];
+    }));
+    if (this.inStep && !this.#readings.values().some(({ fromStart }) => fromStart)) return;
+    const points = [...catalog.by("session", session), ...named.relatives(catalog)];
+    this.#held.addPoints(repo, [...new Map(points.map((point) => [point.id, point])).values()]);
+    for (const line of waitingLines(repo, key)) this.#waitingHeld.add(line);
+  }
+
+  /** What waits, then what is new. */
+  *all(): Generator<Uint8Array> {
+    yield* this.waiting();
+    yield* this.fresh();
+  }
+
+  /** The events that wait, as lines with no newline. */
+  *waiting(): Generator<Uint8Array> {
+    for (const line of waitingLines(this.#repo, this.before.key)) {
+      if (this.inStep || !this.#held.has(line)) yield line;
+    }
+  }
+
+  /** The events that are new in the transcripts, masked. */
+  *fresh(): Generator<Uint8Array> {
+    for (const { events, format, fromStart } of this.#readings.values()) {
+      for (const { id, line } of events) {
+        if (this.#held.hasId(id) || this.#waitingHeld.hasId(id)) continue;
+        const { bytes, count } = defaultScanner.maskLines(line);
+        if (fromStart && (this.#held.has(bytes) || this.#waitingHeld.has(bytes))) continue;
+        if (format !== "plain") this.#held.addId(id);
+        this.masked += count;
+        yield bytes;
+      }
+    }
+  }
+
+  /** Where each transcript was left. Ask once `fresh` has run out. */
+  cursors(): Conversation["cursors"] {
+    const moved = this.#readings.entries().map(([name, reading]) => [name, reading.cursor()]);
+    return { ...this.inStep ? this.before.cursors : {}, ...Object.fromEntries(moved) };
+  }
+}
+
+/** All that a conversation has spent, its sub-agents included. */
+export function usageOf({ cursors }: Pick<Conversation, "cursors">): Usage {
+  return Object.values(cursors).reduce((total, { usage }) => addUsage(total, usage), NO_USAGE);
+}
+
+function started({ key, agent, session }: Identified): Conversation {
+  return { version: 1, key, agent, session, newest: null, cursors: {}, waiting: NOTHING_WAITING };
+}

@@ -1,0 +1,117 @@
+import { failure, type WaymarkError } from "../../errors.ts";
+import type { Oid } from "../../git/hash.ts";
+import type { Ref, RefUpdate } from "../../git/refs/store.ts";
+import type { Repository } from "../../git/repository.ts";
+import { type Catalog, openCatalog } from "../../point/catalog.ts";
+import { lockPoints } from "../../point/local.ts";
+import {
+  listHeads,
+  listTracking,
+  NODE_REFS,
+  nodeRef,
+  parsePointRef,
+  POINT_REFS,
+  trackingRef,
+} from "../../point/refs.ts";
+import { eraseReplaced, moveRefs } from "../../point/redaction/apply.ts";
+import { rewrite } from "../../point/redaction/rewrite.ts";
+import type { Remote } from "../../transport/remote.ts";
+import type { Transport } from "../../transport/transport.ts";
+
+/** A remote, and the way to it. */
+export interface Link {
+  readonly repo: Repository;
+  readonly remote: Remote;
+  readonly transport: Transport;
+}
+
+export interface Fetched {
+  /** The remote's refs as it listed them, by its own names. */
+  readonly listed: ReadonlyMap<string, Oid>;
+  /** How many Points got a node ref here. */
+  readonly added: number;
+  /** How many Points here gave way to redacted versions. */
+  readonly redacted: number;
+  /** The remote's Point refs that lead to something other than sound Points. They are left out. */
+  readonly faults: ReadonlyMap<string, WaymarkError>;
+}
+
+/**
+ * Brings a remote's Points, records its tips, and applies the redactions of both sides. No Point
+ * Branch here moves, except to a redacted version of its own tip. `prefix` is what to list.
+ */
+export async function fetchPoints(link: Link, prefix: string = POINT_REFS): Promise<Fetched> {
+  const { repo, transport } = link;
+  const listed = await transport.listRefs([prefix]);
+  const refs = [...listed].map(([name, id]) => ({ name, id }))
+    .filter(({ name }) => parsePointRef(name));
+  const { wants, haves } = negotiate(repo, refs);
+  await transport.fetch(wants, { haves, complete: true });
+
+  const fetched = record(link, refs);
+  using catalog = openCatalog(repo);
+  await eraseReplaced(repo, catalog);
+  return { listed, ...fetched };
+}
+
+/** Records what a remote's Point refs now are. A URL that stands in for a remote has no record. */
+export function track({ repo, remote }: Link, values: ReadonlyMap<string, Oid | null>): void {
+  if (!repo.config.subsections("remote").includes(remote.name)) return;
+  const updates = [...values].map(([ref, to]): RefUpdate => {
+    const name = trackingRef(remote.name, ref);
+    return { name, from: repo.refs.get(name), to };
+  }).filter(({ from, to }) => from !== to);
+  // Apart, as a branch `a` may have given way to `a/b`.
+  repo.refs.update(updates.filter(({ to }) => to === null));
+  repo.refs.update(updates.filter(({ to }) => to !== null));
+}
+
+function negotiate(repo: Repository, refs: readonly Ref[]): { wants: Ref[]; haves: Oid[] } {
+  using catalog = openCatalog(repo);
+  const tips = new Set([...listHeads(repo), ...listTracking(repo)].map(({ id }) => id));
+  return {
+    wants: refs.filter(({ id }) => !catalog.has(id)),
+    haves: [...tips].filter((id) => catalog.has(id)),
+  };
+}
+
+function record(link: Link, refs: readonly Ref[]): Omit<Fetched, "listed"> {
+  const { repo, remote } = link;
+  using _lock = lockPoints(repo);
+  using catalog = openCatalog(repo);
+  const unsound = catalog.store.learn(refs.map(({ id }) => id));
+  const faults = new Map(refs.flatMap((ref) => {
+    const fault = unsound.get(ref.id) ?? misplacement(ref);
+    return fault ? [[ref.name, fault] as const] : [];
+  }));
+  const sound = refs.filter(({ name }) => !faults.has(name));
+
+  const prefix = trackingRef(remote.name, POINT_REFS);
+  const values = new Map<string, Oid | null>(
+    repo.refs.list(prefix).map(({ name }) => [POINT_REFS + name.slice(prefix.length), null]),
+  );
+  for (const { name, id } of sound) values.set(name, id);
+  track(link, values);
+  const added = addNodes(repo, catalog, sound.map(({ id }) => id));
+
+  const replaced = rewrite(repo, catalog);
+  moveRefs(repo, catalog, replaced);
+  const isNew = (id: Oid): boolean => added.has(id);
+  return {
+    added: added.values().filter((id) => !replaced.has(id)).toArray().length,
+    redacted: replaced.keys().filter((id) => !isNew(id)).toArray().length,
+    faults,
+  };
+}
+
+function misplacement({ name, id }: Ref): WaymarkError | undefined {
+  if (!name.startsWith(NODE_REFS) || name === nodeRef(id)) return undefined;
+  return failure("it leads to a Point other than the one that it names");
+}
+
+function addNodes(repo: Repository, catalog: Catalog, tips: readonly Oid[]): Set<Oid> {
+  const present = new Set(repo.refs.list(NODE_REFS).map(({ name }) => name));
+  const missing = catalog.lineage(tips).filter((id) => !present.has(nodeRef(id))).toArray();
+  repo.refs.update(missing.map((id) => ({ name: nodeRef(id), from: null, to: id })));
+  return new Set(missing);
+}

@@ -1,0 +1,109 @@
+import type { Context } from "../../context.ts";
+import { failure, refusal } from "../../errors.ts";
+import type { Oid } from "../../git/hash.ts";
+import { branchName } from "../../git/refs/name.ts";
+import type { Ref, RefUpdate } from "../../git/refs/store.ts";
+import { currentBranch } from "../../git/repository.ts";
+import { openCatalog } from "../../point/catalog.ts";
+import { lockPoints } from "../../point/local.ts";
+import { writeMerge } from "../../point/merge.ts";
+import type { Point } from "../../point/read.ts";
+import { recordPoints } from "../../point/record.ts";
+import { headRef, nodeRef, POINT_REFS, shortName } from "../../point/refs.ts";
+import { resolvePoint } from "../../point/resolve.ts";
+import { codeUpdate } from "./code_branch.ts";
+import { type Fetched, fetchPoints, type Link, track } from "./fetch.ts";
+import { pushUntilSettled } from "./retry.ts";
+
+/** A Point Branch, or a Point that is published at its own address. */
+export type Selected = { readonly branch: string } | { readonly point: Oid };
+
+export interface Pushed {
+  readonly ref: string;
+  /** What the remote's ref is now. */
+  readonly point: Oid;
+  /** `unchanged`: the remote had it all. `merged`: it had diverged, and a `merge` Point unites both. */
+  readonly outcome: "created" | "advanced" | "merged" | "unchanged";
+  readonly code: { readonly branch: string; readonly commit: Oid } | null;
+}
+
+interface Plan {
+  readonly update: RefUpdate & { readonly to: Oid };
+  /** The local tip that it was made from. */
+  readonly tip: Oid;
+  readonly merge?: Point;
+}
+
+/**
+ * Publishes one lineage, with the code in the same atomic push if it is given. It never forces.
+ * Each attempt fetches first, so that nothing redacted on the remote can be pushed back.
+ */
+export async function pushPoints(
+  link: Link,
+  context: Context,
+  selected: Selected,
+  code?: Ref,
+): Promise<Pushed> {
+  const { plan, fetched } = await pushUntilSettled(link.transport, async () => {
+    const fetched = await fetchPoints(link, "refs/heads/");
+    const plan = planPush(link, context, selected, fetched);
+    // Forges make the first branch that they are given the default one.
+    const first = code ? [codeUpdate(link.repo, code, fetched.listed.get(code.name) ?? null)] : [];
+    return { plan, fetched, updates: [...first, plan.update] };
+  });
+  finish(link, selected, plan, code);
+
+  const { name, from, to } = plan.update;
+  if (!code && from === null && fetched.listed.keys().every((ref) => ref.startsWith(POINT_REFS))) {
+    context.warn(
+      `${link.transport.name} has no code branch, so a forge may take ${branchName(name)} as its ` +
+        "default branch; push the code, then check that setting",
+    );
+  }
+  return {
+    ref: name,
+    point: to,
+    outcome: plan.merge ? "merged" : from === to ? "unchanged" : from ? "advanced" : "created",
+    code: code ? { branch: branchName(code.name), commit: code.id } : null,
+  };
+}
+
+function planPush(link: Link, context: Context, selected: Selected, fetched: Fetched): Plan {
+  const { repo, transport } = link;
+  using catalog = openCatalog(repo);
+  const isBranch = "branch" in selected;
+  const tip = resolvePoint(repo, catalog, isBranch ? selected.branch : selected.point).id;
+  const name = isBranch ? headRef(selected.branch) : nodeRef(tip);
+  const from = fetched.listed.get(name) ?? null;
+  const place = `${shortName(name)} on ${transport.name}`;
+
+  const fault = fetched.faults.get(name);
+  if (fault) throw failure(`${place} cannot be built on: ${fault.message}`, "push another branch");
+  if (from && !catalog.has(from)) {
+    throw refusal(
+      `${place} still holds content that was redacted here, so nothing was pushed`,
+      "remove it there too with `waymark point redact --push`, then push again",
+    );
+  }
+  if (!from || catalog.reaches([tip], from)) return { tip, update: { name, from, to: tip } };
+  if (catalog.reaches([from], tip)) return { tip, update: { name, from, to: from } };
+
+  const merge = writeMerge(repo, context, {
+    title: `Merge the remote's ${shortName(name)}`,
+    parents: [tip, from],
+    git: { branch: currentBranch(repo), head: repo.refs.get("HEAD"), dirty: false, commit: null },
+  });
+  return { tip, merge, update: { name, from, to: merge.id } };
+}
+
+/** Only the merge that landed is kept. A branch that moved meanwhile is united by its next push. */
+function finish(link: Link, selected: Selected, { update, tip, merge }: Plan, code?: Ref): void {
+  const { repo } = link;
+  using _lock = lockPoints(repo);
+  track(link, new Map([[update.name, update.to], ...code ? [[code.name, code.id] as const] : []]));
+  if (!("branch" in selected) || update.to === tip) return;
+  using catalog = openCatalog(repo);
+  const move = { branch: selected.branch, from: tip, to: update.to };
+  const hasMoved = repo.refs.get(update.name) !== tip;
+  recordPoints(repo, catalog, merge ? [merge] : [], hasMoved ? undefined : move);
+}

@@ -1,0 +1,71 @@
+import type { Oid } from "../../git/hash.ts";
+import type { Repository } from "../../git/repository.ts";
+import { type Catalog, openCatalog } from "../../point/catalog.ts";
+import type { Manifest } from "../../point/manifest.ts";
+import { activeTips } from "../../point/position.ts";
+import type { PointSummary } from "../../point/read.ts";
+import { listHeads, listTracking, shortName } from "../../point/refs.ts";
+import { resolvePoint } from "../../point/resolve.ts";
+import type { Scope } from "./scope.ts";
+
+/** A Point in a listing. */
+export interface LogEntry {
+  readonly id: Oid;
+  readonly manifest: Manifest;
+  /** The Point Branches whose tip it is, as `master` or `origin/master`. */
+  readonly branches: readonly string[];
+}
+
+/** Which Points to go through, newest first. */
+export interface Range {
+  /** Names of tips; the active ones by default. */
+  readonly tips?: readonly string[];
+  readonly all?: boolean;
+  /** The `nextCursor` of the page before. */
+  readonly cursor?: string;
+}
+
+export interface LogPage {
+  /** Children come before their parents. */
+  readonly items: readonly LogEntry[];
+  readonly nextCursor: string | null;
+}
+
+/** The Points that some tips reach, or all of them. */
+export function logPoints(
+  scope: Scope,
+  options: Range & { readonly limit?: number } = {},
+): LogPage {
+  using catalog = openCatalog(scope.repo);
+  const { limit = Infinity } = options;
+  const branches = branchesByTip(scope.repo);
+  const points = pointsIn(scope, catalog, options).take(limit + 1).toArray();
+  const items = points.slice(0, limit)
+    .map(({ id, manifest }) => ({ id, manifest, branches: branches.get(id) ?? [] }));
+  return { items, nextCursor: points.length > limit ? items.at(-1)?.id ?? null : null };
+}
+
+/** The Points of a range, read as they are asked for. */
+export function pointsIn(
+  { repo, context }: Scope,
+  catalog: Catalog,
+  { tips = [], all, cursor }: Range,
+): IteratorObject<PointSummary> {
+  const after = cursor ? catalog.require(cursor).id : undefined;
+  if (all) {
+    for (const fault of catalog.faults()) context.warn(`left out: ${fault.message}`);
+    return catalog.all(after);
+  }
+  const ids = tips.map((name) => resolvePoint(repo, catalog, name).id);
+  return catalog.walk(ids.length > 0 ? ids : activeTips(repo, catalog, { fetched: false }), after);
+}
+
+/** The names of the Point Branches, here and fetched, by the Point that each is at. */
+export function branchesByTip(repo: Repository): Map<Oid, string[]> {
+  const heads = [...listHeads(repo), ...listTracking(repo)]
+    .filter(({ name, id }) => !name.endsWith(`/nodes/${id}`));
+  return new Map(
+    Map.groupBy(heads, ({ id }) => id).entries()
+      .map(([id, refs]) => [id, refs.map(({ name }) => shortName(name))]),
+  );
+}

@@ -1,0 +1,161 @@
+import { misuse, notFound } from "../../errors.ts";
+import type { Oid } from "../../git/hash.ts";
+import { openCatalog } from "../../point/catalog.ts";
+import { readEvents } from "../../point/events.ts";
+import { lockPoints } from "../../point/local.ts";
+import { eraseReplaced, moveRefs } from "../../point/redaction/apply.ts";
+import { redactContent } from "../../point/redaction/content.ts";
+import type { Removal } from "../../point/redaction/edit.ts";
+import { rewrite } from "../../point/redaction/rewrite.ts";
+import { redactWaiting } from "../../point/redaction/waiting.ts";
+import { resolvePoint } from "../../point/resolve.ts";
+import type { Client } from "../../sync/connect.ts";
+import type { Scope } from "./scope.ts";
+
+export interface Redacted {
+  /** Each Point that was rewritten, for its own content or for a parent's, and its new id. */
+  readonly rewritten: readonly { readonly from: Oid; readonly to: Oid }[];
+  /** How many of them held the content. */
+  readonly edited: number;
+  /** How many events that wait for a Point held it. */
+  readonly waiting: number;
+  /** Old Points that a tag or other ref of the user's still keeps in this clone. */
+  readonly kept: readonly Oid[];
+}
+
+export interface RedactOptions {
+  /** With none, nothing is removed, and `push` publishes the redactions made before. */
+  readonly name?: string;
+  readonly event?: string;
+  readonly text?: string;
+  readonly push?: boolean;
+  readonly remote?: string;
+}
+
+export interface RedactReport extends Redacted {
+  /** The new id of the Point that was named. */
+  readonly point: Oid | null;
+  readonly remote: string | null;
+  /** The remote's refs that were moved or removed. */
+  readonly pushed: readonly string[];
+}
+
+const NOTHING: Redacted = { rewritten: [], edited: 0, waiting: 0, kept: [] };
+
+/** Rewrites a lineage without an event or a text: here first, so that no network fault delays it. */
+export async function redact(client: Client, options: RedactOptions): Promise<RedactReport> {
+  const target = targetOf(client, options);
+  let done = NOTHING;
+  const redactHere = async (): Promise<void> => {
+    if (target) done = sum(done, await removeContent(client, target.points, target.removal));
+  };
+  await redactHere();
+
+  let remote = null;
+  let pushed: string[] = [];
+  if (options.push) {
+    const { linkTo } = await import("./exchange.ts");
+    const { pushRedactions } = await import("../../sync/points/push_redactions.ts");
+    const link = await linkTo(client, { name: options.remote, direction: "push" });
+    remote = link.transport.name;
+    pushed = (await pushRedactions(link, redactHere)).map(({ name }) => name);
+  }
+  if (target && done.edited + done.waiting === 0 && !target.wasRedacted) {
+    throw notFound(
+      "that text is not in the lineage",
+      "`waymark point search TEXT` finds its Points",
+    );
+  }
+  using catalog = openCatalog(client.repo);
+  const point = target ? catalog.require(target.named).id : null;
+  return { ...done, point, remote, pushed };
+}
+
+/** Removes texts from some Points and all that follow from them. `missing` are not in this clone. */
+export async function redactPoints(
+  scope: Scope,
+  { points, texts }: { readonly points: readonly Oid[]; readonly texts: readonly string[] },
+): Promise<Redacted & { readonly missing: readonly Oid[] }> {
+  const { present = [], missing = [] } = Object.groupBy(points, (id) => {
+    using catalog = openCatalog(scope.repo);
+    return catalog.find(id) ? "present" : "missing";
+  });
+  return { ...await removeContent(scope, present, { events: [], texts }), missing };
+}
+
+interface Target {
+  readonly named: Oid;
+  readonly points: readonly Oid[];
+  readonly removal: Removal;
+  /** If so, finding nothing to remove means that this is a repeat, not a mistake. */
+  readonly wasRedacted: boolean;
+}
+
+function targetOf({ repo }: Scope, { name, event, text, push }: RedactOptions): Target | undefined {
+  if (push && name === undefined && event === undefined && text === undefined) return undefined;
+  if (name === undefined || (event === undefined) === (text === undefined) || text === "") {
+    throw misuse("name a Point, and either --event ID or --text TEXT");
+  }
+  using catalog = openCatalog(repo);
+  const named = resolvePoint(repo, catalog, name).id;
+  if (text !== undefined) {
+    const points = catalog.lineage([named]).toArray();
+    const wasRedacted = catalog.replacedIds().length > 0;
+    return { named, points, removal: { events: [], texts: [text] }, wasRedacted };
+  }
+
+  // Plain events may reuse an id, so the nearest Point that has it is the one meant.
+  for (const point of catalog.walk([named])) {
+    const ids = new Set(readEvents(repo, point).map(({ id }) => String(id)));
+    const matches = ids.has(event!) ? [event!] : [...ids].filter((id) => id.startsWith(event!));
+    if (matches.length > 1) throw misuse(`${event} starts several event ids`, "type more of it");
+    if (matches.length === 0) continue;
+    return {
+      named,
+      points: [point.id],
+      removal: { events: matches, texts: [] },
+      wasRedacted: true,
+    };
+  }
+  throw notFound(`no event in that lineage has the id ${event}`, "`waymark point show` lists ids");
+}
+
+async function removeContent(
+  { repo }: Scope,
+  points: readonly Oid[],
+  removal: Removal,
+): Promise<Redacted> {
+  using _lock = lockPoints(repo);
+  using catalog = openCatalog(repo);
+  const targets = new Set(points.map((id) => catalog.require(id).id));
+  // What is said once tends to be said again, so a text is also looked for in all that follows.
+  if (removal.texts.length > 0) {
+    for (const id of targets) for (const child of catalog.by("parent", id)) targets.add(child.id);
+  }
+
+  let edited = 0;
+  const replaced = rewrite(repo, catalog, {
+    appliesTo: (id) => targets.has(id),
+    apply(point) {
+      const redacted = redactContent(repo, point, removal);
+      if (redacted !== point) edited++;
+      return redacted;
+    },
+  });
+  moveRefs(repo, catalog, replaced);
+  return {
+    rewritten: [...replaced].map(([from, to]) => ({ from, to })),
+    edited,
+    waiting: redactWaiting(repo, removal),
+    kept: await eraseReplaced(repo, catalog),
+  };
+}
+
+function sum(first: Redacted, second: Redacted): Redacted {
+  return {
+    rewritten: [...first.rewritten, ...second.rewritten],
+    edited: first.edited + second.edited,
+    waiting: first.waiting + second.waiting,
+    kept: second.kept,
+  };
+}
