@@ -16,22 +16,22 @@ export interface Pin {
 const PIN_LINE = /^"?(?<url>.+?)"?\s+"?(?:SHA|sha)256:(?<digest>[A-Za-z0-9+/]{43})=?"?(?:\s|$)/;
 
 /** Where the pins are kept. git+ reads and writes the same file. */
-export function knownReposPath({ env }: Context): string {
+export function knownReposPath({ env }: Context): string | undefined {
   const home = homeOf(env);
   const folder = env.XDG_CONFIG_HOME || (home && join(home, ".config"));
-  if (!folder) throw failure("there is no home folder to keep identity pins in", "set HOME");
-  return join(folder, "chr33s-git", "known_repos");
+  return folder && join(folder, "chr33s-git", "known_repos");
 }
 
 /** Every pin in the file. */
 export function listPins(context: Context): Pin[] {
   const path = knownReposPath(context);
-  return readLines(path).flatMap((line) => parsePin(line, path) ?? []);
+  return path ? readLines(path).flatMap((line) => parsePin(line, path) ?? []) : [];
 }
 
 /** The identity pinned for a canonical URL. A pin that is damaged is an error, never "no pin". */
 export function pinnedIdentity(context: Context, url: string): string | undefined {
   const path = knownReposPath(context);
+  if (!path) return undefined;
   let pinned: string | undefined;
   for (const [index, line] of readLines(path).entries()) {
     if (!isAbout(line, url, path)) continue;
@@ -71,6 +71,7 @@ export function removePin(context: Context, url: string): boolean {
 
 function edit(context: Context, change: (lines: string[], path: string) => string[]): void {
   const path = knownReposPath(context);
+  if (!path) throw failure("there is no home folder to keep identity pins in", "set HOME");
   using _lock = lockFile(`${path}.lock`);
   writeAtomically(path, change(readLines(path), path).join(""));
 }

@@ -4,7 +4,9 @@ import type { Oid } from "../git/hash.ts";
 import type { Ref, RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { type GitOptions, type GitResult, runGitAsync } from "../git/stock.ts";
+import { Incoming } from "./incoming.ts";
 import { MAX_REFS_PER_COMMAND } from "./limits.ts";
+import { receivePack } from "./packs.ts";
 import { displayName, type Remote } from "./remote.ts";
 import { acceptance, rejection } from "./report.ts";
 import type { FetchOptions, PushOptions, PushResult, Transport } from "./transport.ts";
@@ -24,6 +26,8 @@ const FETCH = [
   "--no-filter",
   "--stdin",
 ];
+
+const AS_ONE_PACK = ["-c", "fetch.unpackLimit=1"];
 
 /** One short of git's "infinite", which would deepen every branch of the clone. */
 const WHOLE_HISTORY = "--depth=2147483646";
@@ -72,7 +76,7 @@ async function fetch(
   repo: Repository,
   remote: Remote,
   wants: readonly Ref[],
-  { haves = [], complete }: FetchOptions,
+  { haves = [], complete, into }: FetchOptions,
 ): Promise<void> {
   if (wants.length === 0) return;
   const tips = haves.length <= MAX_REFS_PER_COMMAND ? haves : [];
@@ -83,12 +87,21 @@ async function fetch(
     "--",
     remote.name,
   ];
-  let result = await run(repo, args, { input: wants.map(({ id }) => `${id}\n`).join("") });
+  using incoming = into && new Incoming(repo);
+  const attempt = (lines: string[]): Promise<GitResult> =>
+    run(repo, [...incoming ? AS_ONE_PACK : [], ...args], {
+      input: lines.join("\n"),
+      env: incoming?.env,
+    });
+  let result = await attempt(wants.map(({ id }) => id));
   // Protocol v0 serves only the tips of the moment, and one may have moved on since it was listed.
   if (/unadvertised object|not our ref/.test(result.stderr)) {
-    result = await run(repo, args, { input: wants.map(({ name }) => `${name}\n`).join("") });
+    result = await attempt(wants.map(({ name }) => name));
   }
   if (result.code !== 0) throw gitFailure("fetch from", remote, result);
+  for (const pack of incoming?.packs() ?? []) {
+    await receivePack(repo, Deno.openSync(pack).readable, into);
+  }
 }
 
 async function push(

@@ -6,3 +6,6 @@ export const MAX_SILENCE_MS = 120_000;
 
 /** The size of a remote's list of refs, or of its report on a push. */
 export const MAX_LISTING_BYTES = 256 * 1024 * 1024;
+
+/** How much of a remote's error is quoted. */
+export const MAX_ERROR_BYTES = 2048;

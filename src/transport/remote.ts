@@ -48,9 +48,7 @@ export function defaultRemote(repo: Repository, direction: "push" | "fetch"): st
 
 /** The remotes that lead somewhere. */
 export function remoteNames(config: Config): string[] {
-  return config.subsections("remote").filter((name) =>
-    config.get(`remote.${name}.url`) && !config.boolean(`remote.${name}.skipFetchAll`)
-  );
+  return config.subsections("remote").filter((name) => config.get(`remote.${name}.url`));
 }
 
 /** The remote of this name; failing that, the name is taken as a URL or path, as git takes it. */

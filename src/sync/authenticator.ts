@@ -1,0 +1,115 @@
+/** How the built-in client proves who it is: by its key, else by what the user's git would send. */
+import { encode } from "../bytes.ts";
+import { WaymarkError } from "../errors.ts";
+import type { Repository } from "../git/repository.ts";
+import { runGitAsync } from "../git/stock.ts";
+import { nextNonce, parseChallenge } from "../hub/auth/challenge.ts";
+import { mintCredential } from "../hub/auth/credential.ts";
+import { signEnvelope } from "../hub/auth/envelope.ts";
+import type { Signer } from "../ssh/signer.ts";
+import type { Authenticator, Call, Endpoint } from "../transport/http/endpoint.ts";
+import type { Remote } from "../transport/remote.ts";
+import { canonicalUrl } from "../transport/url.ts";
+import type { Client } from "./connect.ts";
+import { changedIdentity } from "./identity.ts";
+
+/** Long enough for one command, and for a clock that is a few minutes behind the hub's. */
+const READ_CREDENTIAL_SECONDS = 900;
+
+/** Git's own probe before a large push. It changes nothing, and a hub answers with a challenge. */
+const PROBE: Call = {
+  method: "POST",
+  path: "git-receive-pack",
+  headers: { "Content-Type": "application/x-git-receive-pack-request" },
+  body: encode("0000"),
+};
+
+/** Proofs for one remote. `expected` is the RepoID that it must have, where that is known. */
+export class ClientAuthenticator implements Authenticator {
+  #repoId?: string;
+  #nonce?: string;
+  #signer?: Promise<Signer | undefined>;
+  #readCredential?: Promise<string>;
+  #helperCredential?: Promise<string | undefined>;
+
+  constructor(readonly client: Client, readonly remote: Remote, expected?: string) {
+    this.#repoId = expected;
+  }
+
+  async *proofs(call: Call, endpoint: Endpoint): AsyncGenerator<string> {
+    if (this.client.token) yield `Bearer ${this.client.token}`;
+    const byKey = await this.#byKey(call, endpoint);
+    if (byKey) yield byKey;
+    if (this.client.keyOnly) return;
+    const { username, password } = new URL(this.remote.url);
+    if (username || password) {
+      yield basic(decodeURIComponent(username), decodeURIComponent(password));
+    }
+    const stored = await (this.#helperCredential ??= askHelpers(this.client.repo, this.remote));
+    if (stored) yield stored;
+  }
+
+  observe(headers: Headers): void {
+    const challenge = parseChallenge(headers.get("WWW-Authenticate"));
+    this.#nonce = challenge?.nonce ?? nextNonce(headers) ?? this.#nonce;
+    this.#repoId ??= challenge?.repo;
+    if (challenge && challenge.repo !== this.#repoId) {
+      throw changedIdentity(canonicalUrl(this.remote.url, "/"), this.#repoId!, challenge.repo);
+    }
+  }
+
+  /** A read shows a credential, which needs no nonce. A write is signed for what it changes. */
+  async #byKey(call: Call, endpoint: Endpoint): Promise<string | undefined> {
+    const signer = await (this.#signer ??= signerIfAny(this.client));
+    if (!signer) return undefined;
+    const writes = call.commands !== undefined || call.method === "PUT";
+    if (!this.#repoId || (writes && !this.#nonce)) {
+      using _challenge = await endpoint.send(PROBE);
+    }
+    const [repo, nonce] = [this.#repoId, this.#nonce];
+    if (!repo) return undefined;
+    const url = endpoint.url(call.path);
+    const now = this.client.context.now();
+    if (writes) {
+      this.#nonce = undefined;
+      const { method, commands } = call;
+      return nonce && await signEnvelope(signer, { repo, method, url, commands, nonce, now });
+    }
+    this.#readCredential ??= mintCredential(signer, {
+      repo,
+      capabilities: ["repo.read"],
+      audience: url.host,
+      ttlSeconds: READ_CREDENTIAL_SECONDS,
+      now,
+    });
+    return `Bearer ${await this.#readCredential}`;
+  }
+}
+
+/** Having no key is fine here: there are other proofs. A key that will not load is an error. */
+async function signerIfAny(client: Client): Promise<Signer | undefined> {
+  try {
+    return await client.signer?.();
+  } catch (error) {
+    if (error instanceof WaymarkError && error.kind === "usage") return undefined;
+    throw error;
+  }
+}
+
+async function askHelpers(repo: Repository, { url }: Remote): Promise<string | undefined> {
+  const hasHelper = repo.config.settings.some(({ key }) => /^credential\.(.+\.)?helper$/.test(key));
+  if (!hasHelper) return undefined;
+  const { text } = await runGitAsync(repo, ["credential", "fill"], {
+    input: `url=${new URL(url)}\n\n`,
+    env: { GIT_TERMINAL_PROMPT: "0" },
+    accept: "any",
+  });
+  const field = (name: string): string | undefined =>
+    new RegExp(`^${name}=(.*)$`, "m").exec(text)?.[1];
+  const password = field("password");
+  return password && basic(field("username") ?? "", password);
+}
+
+function basic(username: string, password: string): string {
+  return `Basic ${encode(`${username}:${password}`).toBase64()}`;
+}

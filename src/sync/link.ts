@@ -1,0 +1,73 @@
+import type { Repository } from "../git/repository.ts";
+import type { Hub } from "../hub/hub.ts";
+import type { Remote } from "../transport/remote.ts";
+import { canonicalUrl, isHttp, pathOf } from "../transport/url.ts";
+import { type Client, type Connection, isHubAt, overGit, overHttp } from "./connect.ts";
+import { identityOf } from "./identity.ts";
+import { pinnedIdentity } from "./known_repos.ts";
+import { Ledger } from "./ledger.ts";
+import { enablementOf } from "./settings.ts";
+
+/** A repository that holds a copy of the logs. A verb's workspace is one. */
+export interface Replica extends Client {
+  readonly hub: Hub;
+}
+
+export interface LinkOptions {
+  /** The identity that the user says the remote has. */
+  readonly repoId?: string;
+  /** Asks the remote whether it is a hub, whatever was recorded. */
+  readonly probe?: boolean;
+  /** Decides whether to trust an identity that is neither pinned nor this repository's own. */
+  accept?(repoId: string): boolean;
+  /** Where the rules have changed on both sides, the remote's replace ours. */
+  readonly takesRules?: boolean;
+  /** Pushes are made from a `pre-push` hook. */
+  readonly fromHook?: boolean;
+}
+
+/** A replica, joined to one remote for the length of one command. */
+export interface Link extends Connection, LinkOptions {
+  readonly replica: Replica;
+  /** What to call the remote in messages. */
+  readonly name: string;
+  /** Its canonical URL. */
+  readonly url: string;
+  /** It has a door of its own, and can hold a log whose redacted blobs are gone. */
+  readonly isHub: boolean;
+  /** This replica follows it: its identity is pinned, and a hub's rules are taken as they are. */
+  readonly isUpstream: boolean;
+  readonly ledger: Ledger;
+}
+
+/** Links a clone to one of its remotes, or to a URL. */
+export async function openLink(
+  replica: Replica,
+  remote: Remote,
+  options: LinkOptions = {},
+): Promise<Link> {
+  const { repo, context } = replica;
+  const url = urlOf(repo, remote);
+  const enabled = options.probe ? undefined : enablementOf(repo, remote.name);
+  const isHub = isHttp(remote.url) && (enabled?.isHub ?? await isHubAt(replica, remote));
+  const connection = isHub
+    ? await overHttp(replica, remote, pinnedIdentity(context, url) ?? identityOf(repo))
+    : await overPlainGit(replica, remote);
+  const { name } = connection.transport;
+  const ledger = new Ledger(repo, url);
+  return { ...connection, ...options, replica, name, url, isHub, isUpstream: true, ledger };
+}
+
+/** The canonical URL of a remote. Git takes a relative path from the top of the work tree. */
+export function urlOf(repo: Repository, remote: Remote): string {
+  return canonicalUrl(remote.url, repo.workTree ?? repo.gitDir);
+}
+
+async function overPlainGit(replica: Replica, remote: Remote): Promise<Connection> {
+  const { repo } = replica;
+  const { transport } = await overGit(replica, remote);
+  const path = pathOf(remote.url, repo.workTree ?? repo.gitDir);
+  if (path === undefined) return { transport };
+  const { readingFromDisk } = await import("../transport/disk.ts");
+  return { transport: readingFromDisk(repo, path, transport) };
+}

@@ -1,0 +1,34 @@
+/** Why one ref could not be exchanged, or what was wrong with it. */
+export interface Problem {
+  readonly ref: string;
+  /** `refused`: by a door, here or there. `rewound`: the remote dropped what it once had. */
+  readonly kind: "refused" | "diverged" | "rewound" | "failed";
+  readonly reason: string;
+  readonly hint: string | null;
+}
+
+/** What an exchange has done so far, by ref. One ref's problem does not stop the others. */
+export class Report {
+  readonly fetched: Set<string> = new Set();
+  readonly joined: Set<string> = new Set();
+  readonly pushed: Set<string> = new Set();
+  /** Refs that someone else moved first, on either side. They are tried again. */
+  readonly stale: Set<string> = new Set();
+  readonly #problems = new Map<string, Problem>();
+
+  get problems(): Problem[] {
+    return [...this.#problems.values()];
+  }
+
+  /** Records a ref's problem. Its first is kept, as later ones follow from that. */
+  problem(ref: string, kind: Problem["kind"], reason: string, hint?: string): void {
+    if (!this.#problems.has(ref)) {
+      this.#problems.set(ref, { ref, kind, reason, hint: hint ?? null });
+    }
+  }
+}
+
+/** A problem as one line. */
+export function describeProblem({ ref, reason }: Problem): string {
+  return reason.includes(ref) ? reason : `${ref}: ${reason}`;
+}

@@ -1,0 +1,67 @@
+/**
+ * Which remotes a clone syncs with. The refspecs go under a key of Waymark's own in the remote's
+ * section: under `fetch`, a plain `git fetch` would fail on a redacted log, or bring its bytes back.
+ */
+import { configOf } from "../git/config.ts";
+import { readSettings } from "../git/config/load.ts";
+import type { Repository } from "../git/repository.ts";
+import { GENESIS_REF, logRef, TRUST_REF } from "../hub/names.ts";
+import { POLICY_REF, readPolicy } from "../policy/document.ts";
+import { defaultRemote, remoteNames } from "../transport/remote.ts";
+
+/** The identity, the trust log and the rules. */
+export const META_PREFIX = "refs/meta/";
+
+/** What every exchange carries, in the order that it must arrive. */
+export const META_REFS: readonly string[] = [GENESIS_REF, TRUST_REF, POLICY_REF];
+
+export const SESSION_PREFIX: string = logRef("session", "");
+
+/** What every sync exchanges. */
+export const SHARED_PREFIXES: readonly string[] = [
+  META_PREFIX,
+  logRef("pr", ""),
+  logRef("task", ""),
+];
+
+/** What `hub enable` recorded about a remote. */
+export interface Enablement {
+  /** Sessions are exchanged too. */
+  readonly sessions: boolean;
+  /** It is a hub, with a door of its own. */
+  readonly isHub: boolean;
+}
+
+/** A remote's settings, or `undefined` if hub sync is not enabled for it. */
+export function enablementOf(repo: Repository, remote: string): Enablement | undefined {
+  // Read afresh, since a verb may have enabled the remote after it opened the repository.
+  const config = configOf(readSettings(`${repo.commonDir}/config`), repo.env);
+  const refspecs = config.all(`remote.${remote}.hubRefs`);
+  if (refspecs.length === 0) return undefined;
+  return {
+    sessions: refspecs.includes(`${SESSION_PREFIX}*`),
+    isHub: config.boolean(`remote.${remote}.hub`) ?? false,
+  };
+}
+
+/** The remotes with hub sync enabled. The first is the one that settles claims. */
+export function enabledRemotes(repo: Repository): string[] {
+  const enabled = remoteNames(repo.config).filter((name) => enablementOf(repo, name));
+  const usual = enabled.length > 1 ? defaultRemote(repo, "fetch") : undefined;
+  return enabled.sort((a, b) => Number(b === usual) - Number(a === usual));
+}
+
+/** Sessions go only where the user sent them, or to a hub that would refuse the code without. */
+export function takesSessions(repo: Repository, remote: string): boolean {
+  const { sessions = false, isHub = false } = enablementOf(repo, remote) ?? {};
+  return sessions || (isHub && readPolicy(repo).rules.requireProvenance);
+}
+
+/** The config keys that hold an enablement, with their values; none for a remote without one. */
+export function configFor(remote: string, enablement?: Enablement): Record<string, string[]> {
+  const prefixes = [...SHARED_PREFIXES, ...enablement?.sessions ? [SESSION_PREFIX] : []];
+  return {
+    [`remote.${remote}.hubRefs`]: enablement ? prefixes.map((prefix) => `${prefix}*`) : [],
+    [`remote.${remote}.hub`]: enablement?.isHub ? ["true"] : [],
+  };
+}

@@ -1,0 +1,97 @@
+/** The receiving half of an exchange: fetch into quarantine, join, and pass the door. */
+import { WaymarkError } from "../errors.ts";
+import type { Oid } from "../git/hash.ts";
+import { MissingObject } from "../git/object.ts";
+import { Quarantine } from "../git/objects/quarantine.ts";
+import { checkConnectivity } from "../git/pack/connectivity.ts";
+import type { Ref, RefUpdate } from "../git/refs/store.ts";
+import type { Repository } from "../git/repository.ts";
+import { writeJoin } from "../hub/write.ts";
+import { POLICY_REF } from "../policy/document.ts";
+import { pass } from "../policy/door.ts";
+import { STALE } from "../policy/verdict.ts";
+import { contains } from "./ancestry.ts";
+import { batches } from "./batches.ts";
+import type { Link } from "./link.ts";
+import type { Report } from "./report.ts";
+import { META_REFS } from "./settings.ts";
+
+/** How git and the pack reader tell of one history that cannot be sent or is not sound. */
+const DAMAGE = /corrupt|unable to read|bad object|missing|did not send all|fsck/i;
+
+/** Adds what these remote refs hold to ours, trust first. Gives the refs that moved here. */
+export async function take(link: Link, wanted: readonly Ref[], report: Report): Promise<Ref[]> {
+  const { repo } = link.replica;
+  const news = wanted.filter(({ name, id }) => {
+    const ours = repo.refs.get(name);
+    return ours === null || !contains(repo, ours, id);
+  });
+  const meta = META_REFS.flatMap((ref) => news.filter(({ name }) => name === ref));
+  const logs = news.filter(({ name }) => !META_REFS.includes(name));
+  const moved: Ref[] = [];
+  for (const batch of [...batches(meta), ...batches(logs)]) {
+    moved.push(...await takeSound(link, batch, report));
+  }
+  return moved;
+}
+
+/** One damaged log fails its whole fetch, so a batch that fails is halved until it is found. */
+async function takeSound(link: Link, batch: readonly Ref[], report: Report): Promise<Ref[]> {
+  try {
+    return await takeBatch(link, batch, report);
+  } catch (error) {
+    if (!(error instanceof WaymarkError && DAMAGE.test(error.message))) throw error;
+    if (batch.length === 1) {
+      const hint = "git cannot send a log whose redacted bytes are gone; a hub or a path can";
+      report.problem(batch[0].name, "failed", error.message, hint);
+      return [];
+    }
+    const half = batch.length >> 1;
+    const first = await takeSound(link, batch.slice(0, half), report);
+    return [...first, ...await takeSound(link, batch.slice(half), report)];
+  }
+}
+
+async function takeBatch(link: Link, batch: readonly Ref[], report: Report): Promise<Ref[]> {
+  const { repo, hub } = link.replica;
+  using quarantine = new Quarantine(repo);
+  const haves = batch.flatMap(({ name }) => repo.refs.get(name) ?? []);
+  await link.transport.fetch(batch, { haves, into: quarantine });
+  const tips = batch.map(({ id }) => id);
+  const { missing } = await checkConnectivity(quarantine, tips, haves);
+  // Of a log's blobs, the door asks whether a tombstone explains the absence.
+  const gap = missing.find(({ type }) => type !== "blob" || META_REFS.includes(batch[0].name));
+  if (gap) throw new MissingObject(gap.id);
+
+  const view = { ...repo, objects: quarantine };
+  const updates = batch.flatMap((theirs) => unite(link, view, theirs, report) ?? []);
+  const vouched = link.isHub && link.isUpstream;
+  const caller = { kind: "replica", vouched, replace: link.takesRules } as const;
+  const verdicts = await pass(hub, { caller, updates, quarantine });
+
+  const fetched = new Set<Oid>(tips);
+  const moved = verdicts.flatMap(({ update: { name, from, to }, refusal }) => {
+    if (refusal?.rule === STALE) report.stale.add(name);
+    else if (refusal) report.problem(name, "refused", `not taken: ${refusal.reason}`, refusal.hint);
+    else (fetched.has(to!) ? report.fetched : report.joined).add(name);
+    return refusal ? [] : [{ name, id: to!, isNew: from === null }];
+  });
+  link.ledger.note(moved.filter(({ isNew }) => isNew).map(({ name, id }) => [name, id]), true);
+  return moved;
+}
+
+/** The update that makes our ref hold theirs as well, if it does not already. */
+function unite(link: Link, view: Repository, theirs: Ref, report: Report): RefUpdate | undefined {
+  const { name, id } = theirs;
+  const from = view.refs.get(name);
+  if (from === null || contains(view, id, from)) return { name, from, to: id };
+  if (contains(view, from, id)) return undefined;
+  if (name !== POLICY_REF) return { name, from, to: writeJoin(view.objects, [from, id]) };
+  if (link.takesRules) return { name, from, to: id };
+  report.problem(
+    name,
+    "diverged",
+    `the rules here and on ${link.name} have both changed`,
+    "`waymark hub sync --take-rules` drops the change made here; then make it again",
+  );
+}

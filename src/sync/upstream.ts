@@ -1,0 +1,122 @@
+/** What a verb does with the remotes that its clone syncs with. With none, each does nothing. */
+import { failure, refusal, WaymarkError } from "../errors.ts";
+import type { Oid } from "../git/hash.ts";
+import type { Quarantine } from "../git/objects/quarantine.ts";
+import type { RefUpdate } from "../git/refs/store.ts";
+import { type LogKind, logRef } from "../hub/names.ts";
+import { remoteNamed } from "../transport/remote.ts";
+import type { RemoteBranch } from "./branches.ts";
+import type { Exchange, Scope } from "./exchange.ts";
+import { MAX_PREFIX_MATCHES } from "./limits.ts";
+import type { Link, Replica } from "./link.ts";
+import { describeProblem } from "./report.ts";
+import { enabledRemotes, META_REFS, SESSION_PREFIX, takesSessions } from "./settings.ts";
+
+/** Ref updates that are signed and judged, but not yet applied here. */
+export interface Proposal {
+  readonly updates: readonly RefUpdate[];
+  readonly quarantine: Quarantine;
+}
+
+/**
+ * Sends refs that a verb has just moved. A remote that is out of reach costs a warning, since the
+ * write stands and the next sync carries it. One that refuses is an error.
+ */
+export async function publish(replica: Replica, refs: readonly string[]): Promise<void> {
+  for (const remote of enabledRemotes(replica.repo)) {
+    const sent = refs.filter((ref) =>
+      !ref.startsWith(SESSION_PREFIX) || takesSessions(replica.repo, remote)
+    );
+    if (sent.length === 0) continue;
+    try {
+      await exchangeRefs(await linkTo(replica, remote), sent);
+    } catch (error) {
+      if (!(error instanceof WaymarkError)) throw error;
+      const message = `recorded here, but not on ${remote}: ${error.message}`;
+      if (error.kind === "refused") throw refusal(message, error.hint);
+      replica.context.warn(`${message}; \`waymark hub sync\` will send it`);
+    }
+  }
+}
+
+/** Brings the logs that an id or its prefix names. True if any came. */
+export async function fetchRecord(replica: Replica, kind: LogKind, id: string): Promise<boolean> {
+  for (const remote of enabledRemotes(replica.repo)) {
+    const matches = new Set<string>();
+    const { report } = await exchangeAndWarn(await linkTo(replica, remote), {
+      prefixes: [logRef(kind, id)],
+      takes: (ref) => [...matches.add(ref)].indexOf(ref) < MAX_PREFIX_MATCHES,
+      gives: () => false,
+    });
+    if ([...matches].some((ref) => report.fetched.has(ref) || report.joined.has(ref))) return true;
+  }
+  return false;
+}
+
+/** Brings the trust log, the rules and the logs under these prefixes up to date. */
+export async function refresh(replica: Replica, prefixes: readonly string[]): Promise<void> {
+  const [remote] = enabledRemotes(replica.repo);
+  if (remote === undefined) return;
+  await exchangeAndWarn(await linkTo(replica, remote), { prefixes, gives: () => false });
+}
+
+/**
+ * Lets the remote's compare-and-swap decide a write that only one may make. `propose` is called
+ * with `refs` up to date, and again after each lost race. What it last gave is on the remote when
+ * this returns, and is the caller's to apply here.
+ */
+export async function settle<P extends Proposal>(
+  replica: Replica,
+  refs: readonly string[],
+  propose: () => Promise<P>,
+): Promise<P> {
+  const [remote] = enabledRemotes(replica.repo);
+  if (remote === undefined) return await propose();
+  const { settleOn } = await import("./settle.ts");
+  return await settleOn(await linkTo(replica, remote), refs, propose);
+}
+
+/** Brings the remote's tip of a branch, and a commit that is to be merged into it. Moves no ref. */
+export async function fetchBranch(
+  replica: Replica,
+  branch: string,
+  head: Oid,
+): Promise<RemoteBranch | undefined> {
+  const [remote] = enabledRemotes(replica.repo);
+  if (remote === undefined) return undefined;
+  const { fetchBranchOver } = await import("./branches.ts");
+  return await fetchBranchOver(await linkTo(replica, remote), remote, branch, head);
+}
+
+/** Exchanges exactly these refs, with trust and rules. Throws if one of them has a problem. */
+export async function exchangeRefs(link: Link, refs: readonly string[]): Promise<Exchange> {
+  const isMeant = (ref: string): boolean => refs.includes(ref) || META_REFS.includes(ref);
+  const scope = { prefixes: refs, takes: isMeant, gives: isMeant };
+  return await exchangeAndWarn(link, scope, refs);
+}
+
+/** Problems with the `vital` refs are errors. The rest are not this verb's affair, but are told. */
+export async function exchangeAndWarn(
+  link: Link,
+  scope: Scope,
+  vital: readonly string[] = [],
+): Promise<Exchange> {
+  const { exchange } = await import("./exchange.ts");
+  const result = await exchange(link, scope);
+  const { problems } = result.report;
+  const fatal = problems.find(({ ref, kind }) => vital.includes(ref) && kind !== "rewound");
+  for (const problem of problems) {
+    if (problem !== fatal) link.replica.context.warn(describeProblem(problem));
+  }
+  if (!fatal) return result;
+  throw (fatal.kind === "failed" ? failure : refusal)(
+    describeProblem(fatal),
+    fatal.hint ?? undefined,
+  );
+}
+
+/** Loaded only here, so that a verb in a repository with no remote pays for none of it. */
+async function linkTo(replica: Replica, remote: string): Promise<Link> {
+  const { openLink } = await import("./link.ts");
+  return await openLink(replica, remoteNamed(replica.repo.config, remote));
+}

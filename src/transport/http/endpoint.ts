@@ -1,0 +1,184 @@
+/** Requests to one repository's URL: proving who asks, giving up on silence, and clear errors. */
+import { concat, decode } from "../../bytes.ts";
+import { failure, messageOf, notFound, refusal, WaymarkError } from "../../errors.ts";
+import type { RefUpdate } from "../../git/refs/store.ts";
+import type { Repository } from "../../git/repository.ts";
+import { VERSION } from "../../version.ts";
+import { MAX_ERROR_BYTES, MAX_SILENCE_MS } from "../limits.ts";
+import { displayName, type Remote } from "../remote.ts";
+import { withoutCredentials } from "../url.ts";
+import { customClient, extraHeaders } from "./settings.ts";
+
+/** How Waymark names itself, to HTTP and to git's protocol. */
+export const AGENT = `waymark/${VERSION}`;
+
+type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** One request. */
+export interface Call {
+  readonly method: "GET" | "HEAD" | "POST" | "PUT";
+  /** What follows the repository's URL. */
+  readonly path: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  /** A function gives the body afresh each time that the request is sent. */
+  readonly body?: Uint8Array<ArrayBuffer> | (() => Chunks);
+  /** The ref commands of a push, for a proof that signs them. */
+  readonly commands?: readonly RefUpdate[];
+}
+
+/** A response. Dispose of it, read or not. */
+export interface Answer extends Disposable {
+  readonly status: number;
+  readonly headers: Headers;
+  readonly body: AsyncIterable<Uint8Array>;
+}
+
+/** Decides what a request shows of who is asking. */
+export interface Authenticator {
+  /** Authorization headers to try in turn. The next is asked for only after a 401 or 403. */
+  proofs(call: Call, endpoint: Endpoint): AsyncIterable<string>;
+  /** Sees the headers of every response. */
+  observe(headers: Headers): void;
+}
+
+/** A repository at an HTTP or HTTPS URL. */
+export class Endpoint {
+  readonly name: string;
+  readonly #base: URL;
+  readonly #headers: [string, string][];
+  readonly #client?: Deno.HttpClient;
+  readonly #authenticator?: Authenticator;
+
+  constructor(
+    repo: Pick<Repository, "config" | "env">,
+    remote: Remote,
+    authenticator?: Authenticator,
+  ) {
+    this.name = displayName(remote);
+    const base = URL.parse(withoutCredentials(remote.url).replace(/\/+$/, ""));
+    if (!base) throw failure(`the URL of ${this.name} is malformed`);
+    this.#base = base;
+    this.#headers = extraHeaders(repo, base);
+    this.#client = customClient(repo, remote, base);
+    this.#authenticator = authenticator;
+  }
+
+  /** Where a path of this repository is. */
+  url(path: string): URL {
+    return new URL(this.#base.href.replace(/\/?$/, "/") + path);
+  }
+
+  /** The answer to a call that must succeed. Each proof is tried, and last of all none. */
+  async request(call: Call): Promise<Answer> {
+    let firstDenial: WaymarkError | undefined;
+    for await (const proof of this.#proofs(call)) {
+      const answer = await this.send(call, proof);
+      if (answer.status < 300) return answer;
+      const error = await this.#errorOf(answer);
+      if (error.kind !== "refused") throw error;
+      firstDenial ??= error;
+    }
+    throw firstDenial;
+  }
+
+  /** Sends a call once. A redirect is not followed, since a proof is meant for one host. */
+  async send(call: Call, authorization?: string): Promise<Answer> {
+    const headers = new Headers([...this.#headers, ...Object.entries(call.headers ?? {})]);
+    headers.set("User-Agent", AGENT);
+    if (authorization) headers.set("Authorization", authorization);
+    const watch = new SilenceWatch();
+    try {
+      const response = await fetch(this.url(call.path), {
+        method: call.method,
+        headers,
+        body: typeof call.body === "function"
+          ? ReadableStream.from(watch.over(call.body()))
+          : call.body,
+        redirect: "manual",
+        signal: watch.signal,
+        client: this.#client,
+      });
+      this.#authenticator?.observe(response.headers);
+      return {
+        status: response.status,
+        headers: response.headers,
+        body: this.#chunksOf(response, watch),
+        [Symbol.dispose]: () => watch.end(),
+      };
+    } catch (error) {
+      watch.end();
+      throw this.#unreachable(error);
+    }
+  }
+
+  async *#proofs(call: Call): AsyncGenerator<string | undefined> {
+    yield* this.#authenticator?.proofs(call, this) ?? [];
+    yield undefined;
+  }
+
+  async *#chunksOf(response: Response, watch: SilenceWatch): AsyncGenerator<Uint8Array> {
+    try {
+      yield* watch.over(response.body ?? []);
+    } catch (error) {
+      throw this.#unreachable(error);
+    }
+  }
+
+  #unreachable(error: unknown): WaymarkError {
+    const cause = error instanceof Error && error.cause ? error.cause : error;
+    if (cause instanceof WaymarkError) return cause;
+    const reason = messageOf(cause).replace(/^error sending request.*?\): /, "");
+    return failure(`could not reach ${this.name}: ${reason}`, `check that ${this.#base} is up`);
+  }
+
+  async #errorOf(denied: Answer): Promise<WaymarkError> {
+    using answer = denied;
+    const location = answer.headers.get("Location");
+    if (location) {
+      return failure(`${this.name} has moved to ${location}`, "if that is right, use the new URL");
+    }
+    const isText = answer.headers.get("Content-Type")?.startsWith("text/plain");
+    const [said, hint] = isText ? (await beginningOf(answer)).trim().split(/\s*\nhint: /) : [];
+    const message = `${this.name} answered ${answer.status}` +
+      (said ? `: ${said.replace(/^error: /, "")}` : "");
+    if (answer.status === 401 || answer.status === 403) {
+      return refusal(message, hint ?? "give a member's key with --key or WAYMARK_KEY");
+    }
+    return (answer.status === 404 ? notFound : failure)(message, hint);
+  }
+}
+
+/** As much of a body as a message may quote. */
+export async function beginningOf({ body }: Answer): Promise<string> {
+  let bytes = new Uint8Array();
+  for await (const chunk of body) {
+    bytes = concat([bytes, chunk]);
+    if (bytes.length >= MAX_ERROR_BYTES) break;
+  }
+  return decode(bytes.subarray(0, MAX_ERROR_BYTES));
+}
+
+/** Aborts a request once nothing has been sent or received for too long. */
+class SilenceWatch {
+  readonly #controller = new AbortController();
+  readonly signal: AbortSignal = this.#controller.signal;
+  #timer = this.#start();
+
+  async *over(chunks: Chunks): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      clearTimeout(this.#timer);
+      if (!this.signal.aborted) this.#timer = this.#start();
+      yield chunk;
+    }
+  }
+
+  end(reason?: Error): void {
+    clearTimeout(this.#timer);
+    this.#controller.abort(reason);
+  }
+
+  #start(): ReturnType<typeof setTimeout> {
+    const silent = (): void => this.end(new Error(`it was silent for ${MAX_SILENCE_MS / 1000} s`));
+    return setTimeout(silent, MAX_SILENCE_MS);
+  }
+}

@@ -1,0 +1,145 @@
+/** The built-in smart-HTTP client: protocol v2 to read, and receive-pack to write. */
+import { concat } from "../../bytes.ts";
+import { failure } from "../../errors.ts";
+import type { Oid } from "../../git/hash.ts";
+import {
+  DELIMITER,
+  FLUSH,
+  lineOf,
+  packetLines,
+  PacketReader,
+} from "../../git/protocol/pkt_line.ts";
+import { dataBand } from "../../git/protocol/side_band.ts";
+import type { Ref, RefUpdate } from "../../git/refs/store.ts";
+import type { Repository } from "../../git/repository.ts";
+import { MAX_LISTING_BYTES } from "../limits.ts";
+import { receivePack } from "../packs.ts";
+import { acceptance, rejection } from "../report.ts";
+import type { FetchOptions, PushOptions, PushResult, Transport } from "../transport.ts";
+import { AGENT, type Answer, type Call, type Endpoint } from "./endpoint.ts";
+
+/** A transport that needs no git. Unlike git, it can carry a log whose redacted blobs are gone. */
+export class HttpTransport implements Transport {
+  readonly name: string;
+
+  constructor(readonly repo: Repository, readonly endpoint: Endpoint) {
+    this.name = endpoint.name;
+  }
+
+  async listRefs(prefixes: readonly string[]): Promise<Map<string, Oid>> {
+    using answer = await this.#command("ls-refs", prefixes.map((prefix) => `ref-prefix ${prefix}`));
+    const refs = new Map<string, Oid>();
+    const width = this.repo.hash.size * 2;
+    for (const line of await this.#linesOf(new PacketReader(answer.body))) {
+      if (line[width] !== " ") throw this.#garbled("a ref has no id of this repository's kind");
+      const name = line.slice(width + 1);
+      // A server may send more than was asked for.
+      if (prefixes.some((prefix) => name.startsWith(prefix))) refs.set(name, line.slice(0, width));
+    }
+    return refs;
+  }
+
+  async fetch(wants: readonly Ref[], { haves = [], into }: FetchOptions = {}): Promise<void> {
+    if (wants.length === 0) return;
+    using answer = await this.#command("fetch", [
+      "ofs-delta",
+      "no-progress",
+      ...wants.map(({ id }) => `want ${id}`),
+      ...haves.map((id) => `have ${id}`),
+      "done",
+    ]);
+    const reader = new PacketReader(answer.body);
+    await this.#skipToPack(reader);
+    await receivePack(this.repo, dataBand(reader), into);
+  }
+
+  async push(updates: readonly RefUpdate[], { atomic }: PushOptions = {}): Promise<PushResult[]> {
+    if (updates.length === 0) return [];
+    const { repo } = this;
+    const { zero, name: format } = repo.hash;
+    const capabilities = `report-status${atomic ? " atomic" : ""} object-format=${format}`;
+    const lines = updates.map(({ name, from, to }) => `${from ?? zero} ${to ?? zero} ${name}`);
+    const commands = packetLines(lines.with(0, `${lines[0]}\0${capabilities} agent=${AGENT}`));
+    const wants = updates.flatMap(({ to }) => to ?? []);
+    const haves = await this.#alreadyThere(updates);
+    const { packFor } = await import("../../git/pack/outgoing.ts");
+
+    using answer = await this.#post("git-receive-pack", {
+      commands: updates,
+      async *body(): AsyncGenerator<Uint8Array> {
+        yield concat([commands, FLUSH]);
+        // The remote's door decides whether a tombstone explains each absence.
+        if (wants.length > 0) yield* packFor(repo, { wants, haves, mayLack: () => true });
+      },
+    });
+    return this.#resultsOf(updates, await this.#linesOf(new PacketReader(answer.body)));
+  }
+
+  /** A new branch or tag shares most of its history with the remote's other branches. */
+  async #alreadyThere(updates: readonly RefUpdate[]): Promise<Oid[]> {
+    const addsCode = updates.some(({ name, from }) => !from && /^refs\/(heads|tags)\//.test(name));
+    const branches = addsCode ? (await this.listRefs(["refs/heads/"])).values() : [];
+    return [...branches, ...updates.flatMap(({ from }) => from ?? [])];
+  }
+
+  #resultsOf(updates: readonly RefUpdate[], [unpacked, ...lines]: string[]): PushResult[] {
+    if (unpacked !== "unpack ok") {
+      throw failure(`${this.name} could not take the push: ${unpacked ?? "no report"}`);
+    }
+    const byRef = new Map(lines.map((line) => [line.split(" ", 2)[1], line]));
+    return updates.map((update) => {
+      const line = byRef.get(update.name);
+      if (line === undefined) throw this.#garbled(`it says nothing of ${update.name}`);
+      if (line.startsWith("ok ")) return acceptance(update);
+      return rejection(update, line.slice(`ng ${update.name} `.length));
+    });
+  }
+
+  #command(name: string, args: readonly string[]): Promise<Answer> {
+    const head = [`command=${name}`, `agent=${AGENT}`, `object-format=${this.repo.hash.name}`];
+    const body = concat([packetLines(head), DELIMITER, packetLines(args), FLUSH]);
+    return this.#post("git-upload-pack", { body, headers: { "Git-Protocol": "version=2" } });
+  }
+
+  async #post(service: string, call: Partial<Call>): Promise<Answer> {
+    const type = `application/x-${service}`;
+    const headers = {
+      ...call.headers,
+      "Content-Type": `${type}-request`,
+      Accept: `${type}-result`,
+    };
+    const answer = await this.endpoint.request({ ...call, method: "POST", path: service, headers });
+    if (answer.headers.get("Content-Type")?.startsWith(`${type}-result`)) return answer;
+    answer[Symbol.dispose]();
+    throw this.#garbled("it is not git's protocol");
+  }
+
+  /** A whole message. One that stops early must not read as a shorter one. */
+  async #linesOf(reader: PacketReader): Promise<string[]> {
+    const { lines, end } = await reader.section(MAX_LISTING_BYTES);
+    this.#checkNotError(lines.at(-1));
+    if (end !== "flush") throw this.#garbled("it stops early");
+    return lines;
+  }
+
+  async #skipToPack(reader: PacketReader): Promise<void> {
+    while (true) {
+      const found = await reader.next();
+      if (found === "end" || found === "flush") throw this.#garbled("it holds no pack");
+      const line = typeof found === "string" ? found : lineOf(found);
+      this.#checkNotError(line);
+      if (line === "packfile") return;
+    }
+  }
+
+  #checkNotError(line: string | undefined): void {
+    if (line?.startsWith("ERR ")) throw failure(`${this.name} said: ${line.slice(4)}`);
+  }
+
+  #garbled(why: string): Error {
+    return failure(
+      `the answer from ${this.name} cannot be read: ${why}`,
+      "check that its URL is that of a repository, then try again",
+    );
+  }
+}

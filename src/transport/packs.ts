@@ -1,0 +1,14 @@
+import { Quarantine } from "../git/objects/quarantine.ts";
+import type { Repository } from "../git/repository.ts";
+
+/** Verifies a fetched pack into a quarantine, or with none given, into the repository. */
+export async function receivePack(
+  repo: Repository,
+  chunks: AsyncIterable<Uint8Array>,
+  into: Quarantine | undefined,
+): Promise<void> {
+  const { ingestPack } = await import("../git/pack/ingest.ts");
+  using own = into ? null : new Quarantine(repo);
+  await ingestPack(into ?? own!, chunks);
+  own?.admit();
+}
