@@ -1,0 +1,53 @@
+import { failure } from "../../errors.ts";
+import { mintCredential } from "../../hub/auth/credential.ts";
+import { lacks, rightsOf } from "../../policy/rights.ts";
+import { isHttp } from "../../transport/url.ts";
+import { claimedIdentity, knownIdentity } from "../../verbs/serve/identity.ts";
+import { command } from "../command.ts";
+import { text } from "../flags.ts";
+import { readFlags, workspaceFor } from "../hub_flags.ts";
+import { capabilityFlag, signerFor, ttl } from "./minting.ts";
+
+export default command({
+  args: "[REPO|URL]",
+  flags: {
+    ...readFlags,
+    capability: capabilityFlag("repo.read"),
+    ttl,
+    host: text("HOST[:PORT]", "The only host that will take it"),
+  },
+  details: "It can do no more than its signer can at the time that it is used.\n" +
+    "Given a hub's URL, it needs no clone, and is bound to that host.",
+  example: "waymark credential project --key ~/.ssh/claude --capability repo.read,source.push",
+  async run(call) {
+    const { args: [target], flags, context, terminal } = call;
+    const terms = { capabilities: flags.capability, ttlSeconds: flags.ttl, now: context.now() };
+
+    if (target !== undefined && isHttp(target)) {
+      const url = new URL(target);
+      const signer = await signerFor(context, flags.key);
+      const repo = knownIdentity(context, url) ?? await claimedIdentity(url);
+      if (!repo) {
+        throw failure(`${url.origin}${url.pathname} is not a hub's repository with members`);
+      }
+      return terminal.print(await mintCredential(signer, { ...terms, repo, audience: url.host }));
+    }
+
+    using workspace = workspaceFor(call);
+    const [trust, signer] = await Promise.all([workspace.hub.requireTrust(), workspace.signer()]);
+    const token = await mintCredential(signer, {
+      ...terms,
+      repo: trust.repoId,
+      audience: flags.host && (isHttp(flags.host) ? new URL(flags.host).host : flags.host),
+    });
+    // This replica may be behind the hub, so what it knows is a warning and no more.
+    const rights = rightsOf(
+      trust,
+      { kind: "key", subject: signer.publicKey.fingerprint },
+      terms.now,
+    );
+    const reasons = new Set(flags.capability.flatMap((name) => lacks(rights, name)?.reason ?? []));
+    for (const reason of reasons) context.warn(reason);
+    terminal.print(token);
+  },
+});

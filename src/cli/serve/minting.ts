@@ -1,0 +1,34 @@
+/** What `credential` and `credential-helper` share. */
+import type { Context } from "../../context.ts";
+import { misuse } from "../../errors.ts";
+import { findRepositoryIfAny } from "../../git/discover.ts";
+import { CAPABILITIES, isCapability } from "../../hub/capabilities.ts";
+import { loadSigner, type Signer } from "../../ssh/signer.ts";
+import { noKey, workspaceIn } from "../../verbs/workspace.ts";
+import { duration, type Flag, list, parsed, withDefault, withLetter } from "../flags.ts";
+
+export const ttl: Flag<number> = withDefault(duration("How long it lasts, at most 24h"), "1h");
+
+/** `--capability`, which reads as `byDefault` when it is not given. */
+export function capabilityFlag(byDefault: string): Flag<string[]> {
+  const one = parsed("LIST", "The most that it may do", (name) => {
+    if (isCapability(name)) return name;
+    throw misuse(
+      `${JSON.stringify(name)} is not a capability`,
+      `they are ${CAPABILITIES.join(", ")} and hub.check:NAME`,
+    );
+  });
+  return withLetter("c", withDefault(list(one), byDefault));
+}
+
+/** The user's key, in a repository or outside any. */
+export async function signerFor(context: Context, given: string | undefined): Promise<Signer> {
+  const key = given || context.env.WAYMARK_KEY || configuredKey(context);
+  if (key === undefined) throw noKey();
+  return await loadSigner(key, context);
+}
+
+function configuredKey(context: Context): string | undefined {
+  using repo = findRepositoryIfAny(context.cwd, context.env);
+  return repo && workspaceIn(repo, context).key;
+}

@@ -1,0 +1,24 @@
+import * as z from "zod/mini";
+
+export const text = z.string();
+export const maybeText = z.nullable(text);
+export const texts = z.array(text);
+
+/** What every session, task and pull request says about its own log. */
+export const ledger = {
+  tip: text,
+  author: maybeText,
+  contested: z.boolean(),
+  openedAt: maybeText,
+  updatedAt: maybeText,
+  redacted: texts,
+  unreadable: texts,
+  rejected: z.array(z.object({ commit: text, reason: text })),
+  conflicts: texts,
+};
+
+/** An event that its signer made elsewhere. */
+export const signedEvent = {
+  payload: z.pipe(z.base64(), z.transform((base64) => Uint8Array.fromBase64(base64))),
+  signatures: texts,
+};

@@ -1,0 +1,73 @@
+import { type Context as HonoContext, Hono } from "hono";
+import { notFound } from "../errors.ts";
+import { VERSION } from "../version.ts";
+import { type Exchange, Reception, type ReceptionOptions } from "./reception.ts";
+import { logLine } from "./request_log.ts";
+import { ROUTES } from "./routes.ts";
+
+/** What the listener knows of a request, besides the request. */
+export interface Connection {
+  readonly peer: string;
+  /** Settles when the response has been sent, or the client has gone. */
+  readonly completed: Promise<void>;
+}
+
+export interface AppOptions extends ReceptionOptions {
+  log(line: string): void;
+}
+
+type Env = { Bindings: Connection };
+type Answer = (exchange: Exchange, params: Record<string, string>) => Promise<Response>;
+
+/** Every route of the server: its own three, then the table's, under each repository's name. */
+export function createApp(options: AppOptions): Hono<Env> {
+  const { context } = options;
+  const reception = new Reception(options);
+  const app = new Hono<Env>();
+
+  const served = (name: string, answer: Answer) => async (c: HonoContext<Env>) => {
+    const started = performance.now();
+    const request = c.req.raw;
+    const exchange: Exchange = { request, address: reception.guard.addressOf(request, c.env.peer) };
+    const response = await answer(exchange, c.req.param());
+    const { site, proven, address } = exchange;
+    // A streamed body still reads from the repository after its handler has returned.
+    const release = (): void => site?.[Symbol.dispose]();
+    c.env.completed.then(release, release);
+
+    response.headers.set("X-Content-Type-Options", "nosniff");
+    if (!response.headers.has("Cache-Control")) response.headers.set("Cache-Control", "no-store");
+    const { status } = response;
+    const milliseconds = performance.now() - started;
+    site?.metrics.countRequest(name, status, milliseconds / 1000);
+    const subject = proven?.caller.subject;
+    options.log(logLine({ at: context.now(), address, subject, request, status, milliseconds }));
+    return response;
+  };
+
+  const forAnyone = (respond: () => Promise<Response>) =>
+    served("server", async (exchange) => {
+      try {
+        reception.admitStranger(exchange);
+        return await respond();
+      } catch (error) {
+        return reception.refuse(exchange, error, "json");
+      }
+    });
+
+  // A health check must pass whatever its Host, and however busy its neighbours are.
+  const health = { status: "ok", version: VERSION };
+  app.get("/health", served("health", () => Promise.resolve(Response.json(health))));
+  app.get(
+    "/openapi.json",
+    forAnyone(async () => Response.json((await import("./openapi.ts")).openApiDocument())),
+  );
+  for (const route of ROUTES) {
+    const answer: Answer = (exchange, params) => reception.answer(exchange, route, params);
+    app.on(route.method, `/:repo${route.path}`, served(route.name, answer));
+  }
+  app.notFound(
+    forAnyone(() => Promise.reject(notFound("there is no such route", "see /openapi.json"))),
+  );
+  return app;
+}

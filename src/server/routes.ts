@@ -1,0 +1,52 @@
+import * as z from "zod/mini";
+import { ADMIN_ROUTES } from "./api/admin.ts";
+import { RECORD_ROUTES } from "./api/records.ts";
+import { TRANSCRIPT_ROUTES } from "./api/transcripts.ts";
+import { TRUST_ROUTES } from "./api/trust.ts";
+import { advertise, receivePack, uploadPack } from "./git/routes.ts";
+import type { Route } from "./route.ts";
+
+const GIT_ROUTES: readonly Route[] = [
+  {
+    name: "advertise",
+    method: "GET",
+    path: "/info/refs",
+    access: "service",
+    summary: "Git's smart HTTP: the refs or capabilities of a service",
+    errors: "text",
+    query: z.object({ service: z.enum(["git-upload-pack", "git-receive-pack"]) }),
+    answer: "application/x-git-upload-pack-advertisement",
+    handle: advertise,
+  },
+  {
+    name: "uploadPack",
+    method: "POST",
+    path: "/git-upload-pack",
+    access: "read",
+    summary: "Git's smart HTTP: fetch",
+    errors: "text",
+    body: "application/x-git-upload-pack-request",
+    answer: "application/x-git-upload-pack-result",
+    handle: uploadPack,
+  },
+  {
+    name: "receivePack",
+    method: "POST",
+    path: "/git-receive-pack",
+    access: "write",
+    summary: "Git's smart HTTP: push",
+    errors: "text",
+    body: "application/x-git-receive-pack-request",
+    answer: "application/x-git-receive-pack-result",
+    handle: receivePack,
+  },
+];
+
+/** Every route of a repository. The first that matches a request answers it. */
+export const ROUTES: readonly Route[] = [
+  ...GIT_ROUTES,
+  ...TRUST_ROUTES,
+  ...RECORD_ROUTES,
+  ...TRANSCRIPT_ROUTES,
+  ...ADMIN_ROUTES,
+];

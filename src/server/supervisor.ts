@@ -1,0 +1,80 @@
+import { failure } from "../errors.ts";
+import { workerUrl } from "../program.ts";
+import { startWorker } from "../wake/scoped.ts";
+import { Deliveries } from "./delivery/deliveries.ts";
+import { gcQueue } from "./gc_queue.ts";
+import { hostAndPort } from "./hosts.ts";
+import type { FromHttp, ToHttp } from "./messages.ts";
+import { locate } from "./names.ts";
+import { HTTP_SCOPE } from "./scopes.ts";
+import type { ServerSettings } from "./settings.ts";
+
+/** Where a server's news goes. */
+export interface Listener {
+  log(lines: string): void;
+  warn(message: string): void;
+  /** Logs have moved. Called only under `settings.wake`. */
+  moved(repository: string, refs: readonly string[]): void;
+}
+
+export interface RunningServer {
+  /** Where it listens. */
+  readonly url: string;
+  /** Rejects if the HTTP worker crashes. */
+  readonly closed: Promise<void>;
+  /** Takes no new connection, and resolves once the requests in flight have been answered. */
+  stop(): Promise<void>;
+}
+
+/** Starts the workers of `serve` and passes messages between them. It reads no request. */
+export async function startServer(
+  settings: ServerSettings,
+  listener: Listener,
+): Promise<RunningServer> {
+  const { root, hostname, port, tls } = settings;
+  const address = hostAndPort(hostname, port);
+  const listening = Promise.withResolvers<number>();
+  const deliveries = new Deliveries(root, listener.warn);
+  const queueGc = gcQueue(listener.warn);
+
+  function onMessage(message: FromHttp): void {
+    switch (message.type) {
+      case "listening":
+        return listening.resolve(message.port);
+      case "cannot-listen":
+        return listening.reject(failure(
+          `cannot listen on ${address}: ${message.message}`,
+          `check --port and --hostname${tls ? ", and that --cert-key is the key of --cert" : ""}`,
+        ));
+      case "log":
+        return listener.log(message.lines);
+      case "warning":
+        return listener.warn(message.message);
+      case "moved":
+        return listener.moved(message.repository, message.refs);
+      case "deliver":
+        return deliveries.notice(message.repository);
+      case "gc": {
+        const located = locate(root, message.repository);
+        return located && queueGc(located.gitDir);
+      }
+    }
+  }
+
+  const http = startWorker<ToHttp, FromHttp>(
+    workerUrl("server/http_worker.ts"),
+    HTTP_SCOPE.permissions({ root, address }),
+    onMessage,
+  );
+  http.closed.catch(listening.reject);
+  http.post({ type: "listen", settings });
+  const url = `${tls ? "https" : "http"}://${hostAndPort(hostname, await listening.promise)}`;
+  deliveries.start();
+
+  async function stop(): Promise<void> {
+    http.post({ type: "stop" });
+    await http.closed;
+    await deliveries.stop();
+  }
+  return { url, closed: http.closed, stop };
+}
