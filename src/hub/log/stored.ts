@@ -13,7 +13,7 @@ import { MAX_SIGNATURES, MAX_STORED_BYTES } from "../limits.ts";
 import { SIGNATURE_NAMESPACE } from "../names.ts";
 
 /** What the two files of a record are called: `<stem>.json` and `<stem>.sig`. */
-export type Stem = "genesis" | "entry" | "event";
+export type Stem = "genesis" | "entry" | "event" | "policy";
 
 /** One commit of a log, with its signatures checked. It depends on nothing but the commit's id. */
 export interface StoredRecord {
