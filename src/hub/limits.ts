@@ -27,3 +27,6 @@ export const MAX_MEMORY_BYTES = 16 * 1024;
 
 /** One transcript side object. */
 export const MAX_TRANSCRIPT_BYTES = 4 * 1024 * 1024 * 1024;
+
+/** One line of a transcript side object, which is held whole while its secrets are masked. */
+export const MAX_TRANSCRIPT_LINE_BYTES = 64 * 1024 * 1024;
