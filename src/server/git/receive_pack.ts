@@ -8,6 +8,8 @@ import { isWaymark } from "../../git/protocol/advertisement.ts";
 import { PacketReader } from "../../git/protocol/pkt_line.ts";
 import { encodeReport, type PushRequest, readPush } from "../../git/protocol/push.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";
+import { isAncestor } from "../../git/walk.ts";
+import { POINT_REFS } from "../../point/refs.ts";
 import { pass, precheck } from "../../policy/door.ts";
 import { HttpError } from "../problem.ts";
 import type { Visit } from "../visit.ts";
@@ -71,7 +73,18 @@ async function receive(reader: PacketReader, visit: Visit, outcome: PushOutcome)
   outcome.take(await pass(hub, { caller, updates, quarantine, atomic }));
   visit.applied(outcome.open().filter(({ from, to }) => from !== to));
 
-  await mergeSmallPacks(repo).catch((error) =>
-    visit.context.warn(`${visit.name}: could not merge small packs: ${messageOf(error)}`)
+  // The refs have moved, and must be reported so whatever happens from here on.
+  await tidy(visit, outcome.open()).catch((error) =>
+    visit.context.warn(`${visit.name}: could not tidy up after a push: ${messageOf(error)}`)
   );
+}
+
+async function tidy({ repo }: Visit, applied: readonly RefUpdate[]): Promise<void> {
+  const rewritesPoints = applied.some(({ name, from, to }) =>
+    name.startsWith(POINT_REFS) && from !== null && (to === null || !isAncestor(repo, from, to))
+  );
+  if (rewritesPoints) {
+    await (await import("../../verbs/storage/points.ts")).eraseReplacedPoints(repo);
+  }
+  await mergeSmallPacks(repo);
 }

@@ -7,8 +7,7 @@ import type { Repository } from "../../git/repository.ts";
 import type { Hub } from "../../hub/hub.ts";
 import { purgeRedacted } from "../../hub/purge.ts";
 import { hasOutgrown, needsGc } from "./needs_gc.ts";
-
-export { needsGc };
+import { eraseReplacedPoints } from "./points.ts";
 
 /** Two weeks, as in git. */
 export const DEFAULT_GRACE_SECONDS = 14 * 86_400;
@@ -48,9 +47,11 @@ export async function gc(hub: Hub, options: GcOptions = {}): Promise<GcResult> {
 
   let repacked = NOTHING;
   if (!auto || needsGc(repo)) {
-    await purgeRedacted(hub).catch((error) =>
-      context.warn(`redactions could not be finished: ${messageOf(error)}`)
-    );
+    for (const finish of [() => purgeRedacted(hub), () => eraseReplacedPoints(hub.repo)]) {
+      await finish().catch((error) =>
+        context.warn(`a redaction could not be finished: ${messageOf(error)}`)
+      );
+    }
     repo.refs.pack();
     repacked = !auto || hasOutgrown(repo)
       ? await repack(repo, { now: context.now(), grace })

@@ -18,7 +18,8 @@ import { Spool } from "../../git/pack/spool.ts";
 import type { Repository } from "../../git/repository.ts";
 import { openHub } from "../../hub/hub.ts";
 import { fsck } from "./fsck.ts";
-import { gc, type GcOptions, needsGc } from "./gc.ts";
+import { gc, type GcOptions } from "./gc.ts";
+import { needsGc } from "./needs_gc.ts";
 
 const DAY_MS = 86_400_000;
 
