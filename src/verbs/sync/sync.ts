@@ -1,3 +1,4 @@
+import { parseLogRef } from "../../hub/names.ts";
 import { exchange } from "../../sync/exchange.ts";
 import { openLink, type Replica } from "../../sync/link.ts";
 import type { Problem, Report } from "../../sync/report.ts";
@@ -37,12 +38,24 @@ export async function syncHub(replica: Replica, options: SyncOptions = {}): Prom
     const link = await openLink(replica, remote, { takesRules: options.takeRules });
     const sessions = Boolean(options.sessions || enablementOf(repo, remote.name)?.sessions);
     const { report, theirs } = await exchange(link, wholeScope(repo, remote.name, sessions));
+    await redactPointsToo(replica, remote.name, report);
     const transcripts = options.transcripts
       ? await (await import("../../sync/transcripts.ts")).exchangeTranscripts(link, theirs)
       : [];
     results.push({ ...summarise(link.name, report), transcripts });
   }
   return results;
+}
+
+/** A redacted prompt is usually in a Point as well, and fetching Points applies their redactions. */
+async function redactPointsToo(replica: Replica, remote: string, report: Report): Promise<void> {
+  for (const log of [...report.fetched, ...report.joined].map(parseLogRef)) {
+    const session = log?.kind === "session" ? await replica.hub.session(log.id) : null;
+    if (!session?.redacted.length) continue;
+    if (!session.points.some((id) => replica.repo.objects.has(id))) continue;
+    await (await import("../point/exchange.ts")).fetch(replica, remote);
+    return;
+  }
 }
 
 /** A report as plain data. */
