@@ -52,9 +52,10 @@ export class FileRefs implements RefStore {
     locks.sync();
   }
 
-  list(prefix: string = "refs/"): Ref[] {
-    const loose = new Map(this.#loose.names(prefix).map((name) => [name, this.get(name)]));
-    const packed = this.#packed.refresh().list(prefix);
+  list(prefix: string = "refs/", except?: string): Ref[] {
+    if (except && prefix.startsWith(except)) return [];
+    const loose = new Map(this.#loose.names(prefix, except).map((name) => [name, this.get(name)]));
+    const packed = this.#packed.refresh().list(prefix, except);
     if (loose.size === 0) return packed;
     const refs = packed.filter(({ name }) => !loose.has(name));
     for (const [name, id] of loose) if (id) refs.push({ name, id });

@@ -34,12 +34,12 @@ export class LooseRefs {
   }
 
   /** The names that start with `prefix`, in no order. */
-  names(prefix: string): string[] {
+  names(prefix: string, except?: string): string[] {
     const found: string[] = [];
     const visit = (folder: string): void => {
       for (const entry of listFolder(this.pathOf(folder))) {
         const name = folder + entry.name;
-        if (!name.startsWith(prefix)) continue;
+        if (!name.startsWith(prefix) || `${name}/` === except) continue;
         if (entry.isDirectory) visit(`${name}/`);
         else if (isRefName(name)) found.push(name);
       }

@@ -37,10 +37,12 @@ export class PackedRefs {
     return ref?.name === name ? ref.id : null;
   }
 
-  list(prefix: string): Ref[] {
-    const range = this.#body.subarray(this.#seek(prefix), this.#seek(`${prefix}\u{10ffff}`));
+  list(prefix: string, except?: string): Ref[] {
+    const [start, end] = this.#span(prefix);
+    const [gap, resume] = except?.startsWith(prefix) ? this.#span(except) : [end, end];
+    const text = decode(this.#body.subarray(start, gap)) + decode(this.#body.subarray(resume, end));
     const refs: Ref[] = [];
-    for (const line of decode(range).split("\n")) {
+    for (const line of text.split("\n")) {
       if (line !== "" && line[0] !== "^") refs.push(this.#parse(line));
     }
     return refs;
@@ -58,6 +60,10 @@ export class PackedRefs {
       copied = replaces ? this.#recordEnd(start) : start;
     }
     return concat([...parts, this.#body.subarray(copied)]);
+  }
+
+  #span(prefix: string): [start: number, end: number] {
+    return [this.#seek(prefix), this.#seek(`${prefix}\u{10ffff}`)];
   }
 
   /** Where the first record at or after `name` starts. */

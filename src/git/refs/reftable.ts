@@ -23,13 +23,14 @@ export class ReftableRefs implements RefStore {
     git(this.location, ["symbolic-ref", name, target]);
   }
 
-  list(prefix: string = "refs/"): Ref[] {
+  list(prefix: string = "refs/", except?: string): Ref[] {
     const folder = prefix.slice(0, prefix.lastIndexOf("/") + 1) || "refs/";
     if (!isRefName(`${folder}x`)) return [];
     return git(this.location, ["for-each-ref", "--format=%(objectname) %(refname)", folder])
       .split("\n")
       .map((line) => line.split(" "))
-      .flatMap(([id, name]) => name?.startsWith(prefix) ? [{ name, id }] : []);
+      .flatMap(([id, name]) => name?.startsWith(prefix) ? [{ name, id }] : [])
+      .filter(({ name }) => !except || !name.startsWith(except));
   }
 
   update(updates: readonly RefUpdate[]): void {

@@ -22,8 +22,8 @@ export interface RefStore {
   target(name: string): string | null;
   /** Makes `name` a symbolic ref. */
   setTarget(name: string, target: string): void;
-  /** The refs whose names start with `prefix`, in git's order. */
-  list(prefix?: string): Ref[];
+  /** The refs whose names start with `prefix`, in git's order. The folder `except` costs nothing. */
+  list(prefix?: string, except?: `${string}/`): Ref[];
   /**
    * Applies every update or none, on disk before it returns. Throws `RefConflict` if a ref is not
    * at its `from`. An update whose `from` and `to` are equal only checks.

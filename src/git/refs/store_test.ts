@@ -77,6 +77,8 @@ for (const format of ["files", "reftable"]) {
         if (then === "git packs") world.box.git("work", "pack-refs", "--all");
         equal(refs.get(name), to);
         deepEqual(refs.list(), world.seenByGit());
+        const outside = world.seenByGit().filter(({ name }) => !name.startsWith("refs/tags/b/"));
+        deepEqual(refs.list("refs/", "refs/tags/b/"), outside);
         deepEqual(refs.list("refs/tags/a"), world.seenByGit("refs/tags/a"));
       }
       equal(world.box.git("work", "rev-parse", "v1^{}"), two);
