@@ -3,9 +3,10 @@ import { notFound, type WaymarkError } from "../errors.ts";
 import { type Oid, short } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Field, keyOf } from "./catalog/keys.ts";
-import { type Place, reachedFrom, scan, TOP } from "./catalog/scan.ts";
+import { type Outline, parseOutline } from "./catalog/outline.ts";
+import { OUTLINES, type Place, reachedFrom, scan, SUMMARIES, TOP } from "./catalog/scan.ts";
 import { CatalogStore } from "./catalog/store.ts";
-import { rankOf } from "./catalog/tables.ts";
+import { lineageOf, rankOf } from "./catalog/tables.ts";
 import type { PointSummary } from "./read.ts";
 
 /** Narrows a lookup. The dates are those of the Points. */
@@ -13,12 +14,6 @@ export interface Bounds {
   readonly limit?: number;
   readonly before?: Date;
   readonly after?: Date;
-}
-
-/** A Point's place in the graph, and no more. */
-export interface Outline {
-  readonly id: Oid;
-  readonly parents: readonly Oid[];
 }
 
 /** The catalog of a repository's Points. It sees the refs as they are at its first question. */
@@ -86,24 +81,44 @@ export class Catalog implements Disposable {
 
   /** All Points, or those that come after one. */
   all(after?: Oid): Generator<PointSummary> {
-    const below = after ? { rank: this.#rank(after)!, id: after } : TOP;
-    return scan(this.store, "summary", unseal<PointSummary>, below);
+    return scan(this.store, SUMMARIES, after ? { rank: this.#rank(after)!, id: after } : TOP);
   }
 
   /** The Points that some tips reach, each once, or those of them that come after one. */
-  *walk(tips: readonly Oid[], after?: Oid): Generator<PointSummary> {
-    const awaited = after ? this.#awaitedAfter(tips, after) : tips;
-    const points = scan(this.store, "summary", unseal<PointSummary>, this.#above(awaited));
-    yield* reachedFrom(awaited, points, ({ manifest }) => manifest.parents);
+  walk(tips: readonly Oid[], after?: Oid): Generator<PointSummary> {
+    const awaited = new Set(tips);
+    if (after) this.#outlines(awaited).find(({ id }) => id === after);
+    const points = scan(this.store, SUMMARIES, this.#above(awaited));
+    return reachedFrom(awaited, points, ({ manifest }) => manifest.parents);
+  }
+
+  /** As `walk`, or with no tips as `all`, for a caller that goes far and needs little. */
+  outlines(tips?: readonly Oid[]): Generator<Outline> {
+    return tips ? this.#outlines(new Set(tips)) : scan(this.store, OUTLINES, TOP);
   }
 
   /** The ids of the Points that some tips reach. */
   lineage(tips: readonly Oid[]): IteratorObject<Oid> {
-    return this.#outlines(tips).map(({ id }) => id);
+    return this.outlines(tips).map(({ id }) => id);
   }
 
+  /** How many Points some tips reach. The walk ends where they meet in one that has been counted. */
   count(tips: readonly Oid[]): number {
-    return this.#outlines(tips).reduce((count) => count + 1, 0);
+    const awaited = new Set(tips);
+    const walk = this.#outlines(awaited);
+    for (let walked = 0;; walked++) {
+      const [only] = awaited;
+      const rest = awaited.size === 1
+        ? this.store.ask((database) => lineageOf(database, only))
+        : null;
+      if (rest === null && !walk.next().done) continue;
+      const count = walked + (rest ?? 0);
+      if (walked > 0 && tips.length === 1) {
+        const sql = "UPDATE points SET lineage = ? WHERE id = ?";
+        this.store.ask((database) => database.run(sql, count, tips[0]));
+      }
+      return count;
+    }
   }
 
   /** Whether any of the tips is this Point, or descends from it. */
@@ -111,11 +126,9 @@ export class Catalog implements Disposable {
     if (tips.includes(id)) return true;
     const rank = this.#rank(id);
     if (rank === undefined) return false;
-    for (const point of this.#outlines(tips)) {
-      if (point.parents.includes(id)) return true;
-      if (point.rank <= rank) break;
-    }
-    return false;
+    const awaited = new Set(tips);
+    const later = scan(this.store, OUTLINES, this.#above(awaited), rank);
+    return reachedFrom(awaited, later, ({ parents }) => parents).some(() => awaited.has(id));
   }
 
   /** Those of the Points that none of the others reaches. */
@@ -136,50 +149,28 @@ export class Catalog implements Disposable {
    * version keeps its rank, so no Point can pass for a version of one of its own ancestors.
    */
   versions(): Outline[][] {
-    const sql = "SELECT id, parents, rank || origin AS original FROM points ORDER BY rank, id";
+    const sql = `SELECT outline, rank || origin AS original
+      FROM points JOIN point_outlines USING (rank, id) ORDER BY rank, id`;
     const rows = this.store.ask((database) =>
-      database.all<{ id: Oid; parents: string; original: string }>(sql)
+      database.all<{ outline: string; original: string }>(sql)
+        .map(({ outline, original }) => ({ outline: parseOutline(outline), original }))
     );
     return Map.groupBy(rows, ({ original }) => original).values()
-      .map((group) => group.map(({ id, parents }) => ({ id, parents: parents.split(" ") })))
-      .toArray();
+      .map((group) => group.map(({ outline }) => outline)).toArray();
   }
 
   [Symbol.dispose](): void {
     this.store[Symbol.dispose]();
   }
 
-  #outlines(tips: readonly Oid[]): Generator<Outline & Place> {
-    const parse = (text: string): Outline & Place => {
-      const [rank, id, ...parents] = text.trimEnd().split(" ");
-      return { rank: Number(rank), id, parents };
-    };
-    const points = scan(
-      this.store,
-      "rank || ' ' || id || ' ' || parents",
-      parse,
-      this.#above(tips),
-    );
-    return reachedFrom(tips, points, ({ parents }) => parents);
+  #outlines(awaited: Set<Oid>): Generator<Outline> {
+    const points = scan(this.store, OUTLINES, this.#above(awaited));
+    return reachedFrom(awaited, points, ({ parents }) => parents);
   }
 
-  /** The Points that a walk has yet to give, and no longer has a way to, once it has given one. */
-  #awaitedAfter(tips: readonly Oid[], last: Oid): Oid[] {
-    const awaited = new Set(tips);
-    for (const { id, parents } of this.#outlines(tips)) {
-      awaited.delete(id);
-      for (const parent of parents) awaited.add(parent);
-      if (id === last) break;
-    }
-    return [...awaited];
-  }
-
-  #above(tips: readonly Oid[]): Place {
-    const rank = tips.reduce(
-      (highest, id) => Math.max(highest, this.#rank(id) ?? highest),
-      -TOP.rank,
-    );
-    return { rank: rank + 1, id: "" };
+  #above(tips: ReadonlySet<Oid>): Place {
+    const ranks = tips.values().map((id) => this.#rank(id) ?? -TOP.rank);
+    return { rank: ranks.reduce((a, b) => Math.max(a, b), -TOP.rank) + 1, id: "" };
   }
 
   #rank(id: Oid): number | undefined {

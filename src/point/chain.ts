@@ -8,8 +8,9 @@ import { batchesOf } from "./batches.ts";
 import { changeOf } from "./code_state.ts";
 import { eventOn } from "./events.ts";
 import { CHAIN_BYTES } from "./limits.ts";
-import { type Manifest, timestampOf, titleOf } from "./manifest.ts";
+import { type Manifest, timestampOf } from "./manifest.ts";
 import type { Point } from "./read.ts";
+import { titleOf } from "./title.ts";
 import { writePoint } from "./write.ts";
 
 /** How many events are looked at for a prompt to take the title from. */

@@ -5,26 +5,27 @@ import { ifPresent, remove } from "../files.ts";
 import { readCommit, subjectOf } from "../git/commit.ts";
 import type { Oid } from "../git/hash.ts";
 import { currentBranch, type Repository } from "../git/repository.ts";
-import { runGitAsync } from "../git/stock.ts";
+import { git, runGit } from "../git/stock.ts";
 import { treeChanges } from "../git/tree_changes.ts";
 import { MAX_CHANGED_FILES } from "./limits.ts";
-import { type Manifest, titleOf } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
+import { titleOf } from "./title.ts";
 import type { Change } from "./trailers.ts";
 
 /** The code branch, its head, and whether the work tree differs from it. */
-export async function codeState(repo: Repository, commit: Oid | null): Promise<Manifest["git"]> {
-  const dirty = await isDirty(repo);
+export function codeState(repo: Repository, commit: Oid | null): Manifest["git"] {
+  const dirty = isDirty(repo);
   return { branch: currentBranch(repo), head: commit ?? repo.refs.get("HEAD"), dirty, commit };
 }
 
-async function isDirty(repo: Repository): Promise<boolean> {
+function isDirty(repo: Repository): boolean {
   if (!repo.workTree) return false;
   const status = ["--no-optional-locks", "status", "--porcelain", "--no-renames"];
-  return (await runGitAsync(repo, status)).stdout.length > 0;
+  return runGit(repo, status).stdout.length > 0;
 }
 
 /** The tree that `git commit` would commit now. */
-export async function stagedTree(repo: Repository): Promise<Oid> {
+export function stagedTree(repo: Repository): Oid {
   if (!repo.workTree) {
     throw failure("a bare repository has nothing staged", "run this in the work tree of a clone");
   }
@@ -33,7 +34,7 @@ export async function stagedTree(repo: Repository): Promise<Oid> {
   const copy = `${repo.gitDir}/point-index-${crypto.randomUUID()}.tmp`;
   try {
     ifPresent(() => Deno.copyFileSync(index, copy));
-    return (await runGitAsync(repo, ["write-tree"], { env: { GIT_INDEX_FILE: copy } })).text;
+    return git(repo, ["write-tree"], { env: { GIT_INDEX_FILE: copy } });
   } finally {
     remove(copy);
   }

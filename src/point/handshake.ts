@@ -8,24 +8,24 @@ import { openCatalog } from "./catalog.ts";
 import { codeState, stagedTree } from "./code_state.ts";
 import { readConversation, waitingPath, writeConversation } from "./conversation.ts";
 import { localPath, lockPoints } from "./local.ts";
-import { titleOf } from "./manifest.ts";
 import { listCaptures, type Pending, removeCapture, writeCapture } from "./pending.ts";
 import { readPosition } from "./position.ts";
 import { headRef } from "./refs.ts";
 import { save, type Saved } from "./save.ts";
+import { titleOf } from "./title.ts";
 import { identify, type Transcripts } from "./transcripts.ts";
 import { hold } from "./waiting.ts";
 
 const STAGES = ["pending", "unmatched"] as const;
 
 /** Sets a conversation aside for the commit of what is staged now. */
-export async function prepareCommit(
+export function prepareCommit(
   repo: Repository,
   context: Context,
   from: Transcripts,
   { title }: { readonly title?: string } = {},
-): Promise<{ events: number; masked: number }> {
-  const tree = await stagedTree(repo);
+): { events: number; masked: number } {
+  const tree = stagedTree(repo);
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   discard(repo, identify(from, context).key);
@@ -55,10 +55,10 @@ export function cancelCommit(repo: Repository): number {
 }
 
 /** Saves each capture that was prepared for the commit at `HEAD`. Any other is never attached. */
-export async function finishCommit(repo: Repository, context: Context): Promise<Saved[]> {
+export function finishCommit(repo: Repository, context: Context): Saved[] {
   const commit = repo.refs.get("HEAD");
   if (!commit || listCaptures(repo, "pending").length === 0) return [];
-  const git = await codeState(repo, commit);
+  const git = codeState(repo, commit);
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   const saved: Saved[] = [];

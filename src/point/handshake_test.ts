@@ -13,17 +13,17 @@ function staged(box: Sandbox, format?: "plain") {
   return { agent, prepare, finish: () => finishCommit(agent.repo, agent.context) };
 }
 
-Deno.test("a prepared conversation becomes the Point of its commit, the first one too", async () => {
+Deno.test("a prepared conversation becomes the Point of its commit, the first one too", () => {
   using box = new Sandbox();
   const { agent, prepare, finish } = staged(box);
   agent.say("Add a");
   const index = Deno.readFileSync(box.path("repo/.git/index"));
-  await prepare();
+  prepare();
   deepEqual(Deno.readFileSync(box.path("repo/.git/index")), index);
-  deepEqual(await finish(), []);
+  deepEqual(finish(), []);
   agent.say("Said after the preparation");
   const commit = box.commit("repo", "Add a.txt");
-  const [{ point }] = await finish();
+  const [{ point }] = finish();
 
   const { manifest, change } = agent.point("master");
   equal(agent.point("master").id, point);
@@ -33,51 +33,51 @@ Deno.test("a prepared conversation becomes the Point of its commit, the first on
   deepEqual(agent.prompts(), ["Add a"]);
   equal(stat(box.path("repo/.git/point/pending")), undefined);
   box.commit("repo", "A person's commit");
-  deepEqual(await finish(), []);
-  equal((await agent.save()).events, 5);
+  deepEqual(finish(), []);
+  equal(agent.save().events, 5);
 });
 
-Deno.test("a second commit with nothing more said still gets a Point", async () => {
+Deno.test("a second commit with nothing more said still gets a Point", () => {
   using box = new Sandbox();
   const { agent, prepare, finish } = staged(box);
   agent.say("Commit twice");
   for (const subject of ["First", "Second"]) {
-    await prepare();
+    prepare();
     box.commit("repo", subject);
-    await finish();
+    finish();
   }
   equal(agent.point("master").manifest.title, "Second");
   deepEqual(agent.prompts(), ["Commit twice"]);
 });
 
 for (const differs of ["tree", "parent"]) {
-  Deno.test(`a commit with another ${differs} gets no Point, now or later`, async () => {
+  Deno.test(`a commit with another ${differs} gets no Point, now or later`, () => {
     using box = new Sandbox();
     const { agent, prepare, finish } = staged(box);
     agent.say("Add a");
-    await prepare();
+    prepare();
     if (differs === "parent") box.commit("repo", "In between");
     box.commit("repo", "Other", differs === "tree" ? { "b.txt": "b\n" } : {});
-    deepEqual(await finish(), []);
+    deepEqual(finish(), []);
     match(box.warnings.join(), new RegExp(`its ${differs} is not the one prepared`));
     box.commit("repo", "Later");
-    deepEqual(await finish(), []);
+    deepEqual(finish(), []);
     equal(box.warnings.length, 1);
-    equal((await agent.save()).events, 5);
+    equal(agent.save().events, 5);
   });
 }
 
-Deno.test("cancelling makes the events new again, and attaches none of them unasked", async () => {
+Deno.test("cancelling makes the events new again, and attaches none of them unasked", () => {
   using box = new Sandbox();
   const { agent, prepare, finish } = staged(box, "plain");
   agent.say("Abandoned");
-  await prepare();
+  prepare();
   equal(cancelCommit(agent.repo), 1);
-  equal((await prepare()).events, 5);
+  equal(prepare().events, 5);
   cancelCommit(agent.repo);
   Deno.writeTextFileSync(agent.path, '{"id":"x","role":"user","text":"Kept"}\n');
-  await prepare();
+  prepare();
   box.commit("repo", "Add a.txt");
-  await finish();
+  finish();
   deepEqual(agent.prompts(), ["Kept"]);
 });

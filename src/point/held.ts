@@ -18,13 +18,9 @@ export class HeldEvents {
   readonly #ids = new Set<string>();
   readonly #contents = new Set<string>();
 
-  /** Whether an event of this id is held, whatever it says. Cheap, and needs no masking first. */
-  hasId(id: string): boolean {
-    return this.#ids.has(id);
-  }
-
-  addId(id: string): void {
-    this.#ids.add(id);
+  /** Adds an agent's event by its id, and says whether it is new. */
+  addId(id: string): boolean {
+    return this.#ids.size < this.#ids.add(id).size;
   }
 
   /** Whether this masked line is held. */
@@ -38,10 +34,10 @@ export class HeldEvents {
 
   add(line: Uint8Array): void {
     const id = envelopeId(line);
-    if (id !== undefined) return this.addId(id);
+    if (id !== undefined) return void this.#ids.add(id);
     const event = eventOn(decode(line));
     // What a redaction changed must not come back as a different event.
-    if (event?.redacted === true) this.addId(String(event.id));
+    if (event?.redacted === true) this.#ids.add(String(event.id));
     else if (event) this.#contents.add(digestOf(event));
   }
 

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { defaultScanner } from "../secrets/scanner.ts";
-import { MAX_POINT_PARENTS, MAX_TITLE_LENGTH } from "./limits.ts";
+import { MAX_POINT_PARENTS } from "./limits.ts";
 
 const optionalText = z._default(z.nullable(z.string()), null);
 
@@ -28,12 +27,4 @@ export type Manifest = z.infer<typeof manifestSchema>;
 /** A moment as `created_at` spells it. */
 export function timestampOf(at: Date): string {
   return at.toISOString().replace(/\.\d+Z$/, "+00:00");
-}
-
-/** Any text as a title: one short line. It is masked first, as half a secret is not recognised. */
-export function titleOf(text: string): { title: string; masked: number } {
-  const { text: clean, count } = defaultScanner.mask(text);
-  const line = clean.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  const title = line.length > MAX_TITLE_LENGTH ? `${line.slice(0, MAX_TITLE_LENGTH - 1)}…` : line;
-  return { title: title.toWellFormed(), masked: count };
 }

@@ -3,8 +3,9 @@ import type { Oid } from "../git/hash.ts";
 import { userIdentity } from "../git/identity.ts";
 import type { Repository } from "../git/repository.ts";
 import { emptyLink } from "./chain.ts";
-import { type Manifest, timestampOf, titleOf } from "./manifest.ts";
+import { type Manifest, timestampOf } from "./manifest.ts";
 import type { Point } from "./read.ts";
+import { titleOf } from "./title.ts";
 import { NO_TRAILERS } from "./trailers.ts";
 import { writePoint } from "./write.ts";
 

@@ -13,7 +13,7 @@ Deno.test("a version 1 Point reads as one legacy event, and is built on with ver
   const files = { "manifest.json": manifest({ version: 1 }), "session.md": "# Notes\n" };
   box.git("repo", "update-ref", headRef("master"), await foreignPoint(box, "repo", files));
   const agent = new Talker(box, "repo");
-  await agent.record("Carry on");
+  agent.record("Carry on");
   deepEqual(agent.events()[0], { id: "legacy-session", type: "legacy_session", text: "# Notes\n" });
   equal(agent.point("master").manifest.version, 2);
 });
@@ -22,7 +22,7 @@ Deno.test("parents that differ between git and the manifest are corruption", asy
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
-  const sound = await agent.record("Sound");
+  const sound = agent.record("Sound");
   const files = { "manifest.json": manifest({}), "session.jsonl": "" };
   const corrupt = await foreignPoint(box, "repo", files, { parents: [sound] });
   const child = await foreignPoint(box, "repo", {
@@ -32,7 +32,7 @@ Deno.test("parents that differ between git and the manifest are corruption", asy
   box.git("repo", "update-ref", headRef("bad"), child);
   throws(() => agent.point("bad"), /is corrupt: the parents in its manifest/);
   throws(() => agent.point(corrupt), /is corrupt/);
-  await agent.record("Other branches still work");
+  agent.record("Other branches still work");
 });
 
 Deno.test("only a Point, with nothing else in it, is free of faults", async () => {

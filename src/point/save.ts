@@ -13,11 +13,12 @@ import {
   writeConversation,
 } from "./conversation.ts";
 import { lockPoints } from "./local.ts";
-import { type Manifest, titleOf } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
 import { parentsOnBranch, readPosition } from "./position.ts";
 import { recordPoints } from "./record.ts";
 import { checkBranchName, headRef } from "./refs.ts";
 import { resolvePoint } from "./resolve.ts";
+import { titleOf } from "./title.ts";
 import type { Transcripts } from "./transcripts.ts";
 import { Unsaved, usageOf } from "./unsaved.ts";
 
@@ -47,20 +48,20 @@ export interface Saved {
 }
 
 /** Saves the events of a conversation that no Point holds yet. */
-export async function savePoint(
+export function savePoint(
   repo: Repository,
   context: Context,
   from: Transcripts | Conversation,
   options: SaveOptions = {},
-): Promise<Saved> {
+): Saved {
   if (typeof options.branch === "string") checkBranchName(options.branch);
-  const git = await codeState(repo, options.commit ?? null);
+  const git = codeState(repo, options.commit ?? null);
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   return save(repo, context, catalog, from, { ...options, git });
 }
 
-/** `savePoint` for a caller with the lock. It never yields, so the lock is held only for the work. */
+/** `savePoint` for a caller with the lock. */
 export function save(
   repo: Repository,
   context: Context,

@@ -1,4 +1,4 @@
-import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
 import { sshKeygen } from "../../tests/support/keys.ts";
 import { holdsText, Talker } from "../../tests/support/points.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
@@ -12,14 +12,14 @@ import { holdConversation } from "./waiting.ts";
 
 const FORMATS = ["claude", "codex", "gemini", "plain"] as const;
 
-Deno.test("a Point is a commit of a manifest and a session, on a node ref and on master", async () => {
+Deno.test("a Point is a commit of a manifest and a session, on a node ref and on master", () => {
   using box = new Sandbox();
   box.init("repo");
   const head = box.commit("repo", "Start");
   box.write("repo/new.txt", "");
   const agent = new Talker(box, "repo").say("Bound the\nretries");
   const context = box.context("repo", () => new Date("2026-08-11T00:00:00.5Z"));
-  const { point } = await savePoint(agent.repo, context, { paths: [agent.path] });
+  const { point } = savePoint(agent.repo, context, { paths: [agent.path] });
 
   equal(box.git("repo", "ls-tree", "--name-only", point), "manifest.json\nsession.jsonl");
   deepEqual(JSON.parse(box.git("repo", "show", `${point}:manifest.json`)), {
@@ -37,20 +37,20 @@ Deno.test("a Point is a commit of a manifest and a session, on a node ref and on
 });
 
 for (const format of FORMATS) {
-  Deno.test(`${format}: each save holds only what is new, whatever became of the cursor`, async () => {
+  Deno.test(`${format}: each save holds only what is new, whatever became of the cursor`, () => {
     using box = new Sandbox();
     box.init("repo");
     const agent = new Talker(box, "repo", format);
-    const first = await agent.record("one");
-    equal((await agent.save()).point, null);
+    const first = agent.record("one");
+    equal(agent.save().point, null);
 
-    const second = await agent.record("two");
+    const second = agent.record("two");
     deepEqual(agent.point(second).manifest.parents, [first]);
     remove(box.path("repo/.git/point"));
     remove(box.path("repo/.git/waymark"));
-    await agent.record("three");
+    agent.record("three");
     Deno.writeTextFileSync(agent.path, Deno.readTextFileSync(agent.path).replaceAll("\n", "\r\n"));
-    await agent.record("four");
+    agent.record("four");
 
     deepEqual(agent.prompts(), ["one", "two", "three", "four"]);
     const ids = agent.events().map(({ id }) => id);
@@ -58,7 +58,7 @@ for (const format of FORMATS) {
   });
 }
 
-Deno.test("plain events survive their file being cut, copied and reused", async () => {
+Deno.test("plain events survive their file being cut, copied and reused", () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
@@ -67,24 +67,24 @@ Deno.test("plain events survive their file being cut, copied and reused", async 
     return savePoint(agent.repo, agent.context, { paths: [path] });
   };
   const [a, b, c] = ["a", "b", "c"].map((id) => ({ id, text: id }));
-  await save("one.jsonl", a, b);
-  equal((await save("copy.jsonl", a, b)).point, null);
+  save("one.jsonl", a, b);
+  equal(save("copy.jsonl", a, b).point, null);
   remove(box.path("repo/.git/point"));
-  await save("one.jsonl", b, c);
-  await save("one.jsonl", { id: "a", text: "another event with a used id" });
+  save("one.jsonl", b, c);
+  save("one.jsonl", { id: "a", text: "another event with a used id" });
   deepEqual(agent.events(), [a, b, c, { id: "a", text: "another event with a used id" }]);
 });
 
 Deno.test("a forked session does not store its parent's events again", {
   ignore: !shared("harnesses/samples"),
-}, async () => {
+}, () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
   const context = box.context("repo", () => new Date("2030-01-01"));
   for (const name of ["compacted", "forked"]) {
     const paths = [shared(`harnesses/samples/claude/${name}.jsonl`)];
-    ok((await savePoint(agent.repo, context, { paths })).point);
+    ok(savePoint(agent.repo, context, { paths }).point);
   }
   const ids = agent.events().map(({ id }) => id);
   equal(new Set(ids).size, ids.length);
@@ -98,11 +98,11 @@ Deno.test("secrets reach no object and no file, in events or titles", async () =
   agent.say(`${"x".repeat(180)} ${token}`, { output: JSON.stringify({ token }) });
   equal(holdConversation(agent.repo, agent.context, { paths: [agent.path] }).masked, 2);
   equal(box.git("repo", "for-each-ref"), "");
-  equal((await agent.say("more").save({ title: `Use ${token}` })).masked, 3);
+  equal(agent.say("more").save({ title: `Use ${token}` }).masked, 3);
   equal(await holdsText(box, "repo", token.slice(0, 14)), false);
 });
 
-Deno.test("what waits is saved once, even if a crash tore the waiting file", async () => {
+Deno.test("what waits is saved once, even if a crash tore the waiting file", () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo", "plain");
@@ -114,48 +114,48 @@ Deno.test("what waits is saved once, even if a crash tore the waiting file", asy
   Deno.writeTextFileSync(`${folder}/${name}`, '{"id":"torn', { append: true });
   agent.say("two");
   equal(hold().events, 10);
-  equal((await agent.save()).events, 10);
+  equal(agent.save().events, 10);
   equal(hold().events, 0);
   deepEqual(agent.prompts(), ["one", "two"]);
 });
 
-Deno.test("a branch only moves forward: a tip that moved becomes one more parent", async () => {
+Deno.test("a branch only moves forward: a tip that moved becomes one more parent", () => {
   using box = new Sandbox();
   box.init("repo");
   box.commit("repo", "Start");
   box.git("repo", "worktree", "add", "--quiet", "../linked");
   const [ours, theirs] = [new Talker(box, "repo"), new Talker(box, "linked")];
-  const first = await ours.record("one");
-  const second = await theirs.record("two");
-  const third = await ours.record("three");
+  const first = ours.record("one");
+  const second = theirs.record("two");
+  const third = ours.record("three");
   deepEqual(ours.point(third).manifest.parents, [first, second]);
   equal(theirs.point(second).manifest.git.branch, "linked");
-  equal((await savePoint(theirs.repo, theirs.context, { paths: [ours.path] })).point, null);
+  equal(savePoint(theirs.repo, theirs.context, { paths: [ours.path] }).point, null);
 });
 
-Deno.test("a save on another branch, or on none, leaves the current one alone", async () => {
+Deno.test("a save on another branch, or on none, leaves the current one alone", () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
-  const base = await agent.record("base");
-  await agent.record("aside", { branch: "ideas" });
-  const detached = await agent.record("private", { branch: null });
-  await agent.record("more aside", { branch: "ideas" });
-  await agent.record("main line");
+  const base = agent.record("base");
+  agent.record("aside", { branch: "ideas" });
+  const detached = agent.record("private", { branch: null });
+  agent.record("more aside", { branch: "ideas" });
+  agent.record("main line");
   deepEqual(agent.prompts("ideas"), ["base", "aside", "more aside"]);
   deepEqual(agent.prompts("master"), ["base", "main line"]);
   deepEqual(agent.point(detached).manifest.parents, [base]);
-  await rejects(agent.say("x").save({ branch: "a..b" }), /not a valid Point Branch name/);
-  await rejects(agent.save({ parents: ["nowhere"] }), /no Point or Point Branch named/);
-  equal((await agent.save()).events, 5);
+  throws(() => agent.say("x").save({ branch: "a..b" }), /not a valid Point Branch name/);
+  throws(() => agent.save({ parents: ["nowhere"] }), /no Point or Point Branch named/);
+  equal(agent.save().events, 5);
 });
 
-Deno.test("a big save becomes a chain", async () => {
+Deno.test("a big save becomes a chain", () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
   for (const prompt of ["one", "two"]) agent.say(prompt, { output: "a ".repeat(CHAIN_BYTES / 3) });
-  const { points } = await agent.save();
+  const { points } = agent.save();
   equal(points.length, 2);
   deepEqual(agent.point("master").manifest.parents, [points[0]]);
   deepEqual(agent.prompts(), ["one", "two"]);
@@ -168,15 +168,15 @@ Deno.test("Points are signed when commits are, and a failure to sign loses nothi
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
-  await agent.record("unsigned");
+  agent.record("unsigned");
   box.git("repo", "config", "commit.gpgsign", "true");
   box.git("repo", "config", "gpg.format", "ssh");
   box.git("repo", "config", "user.signingkey", box.path("missing"));
-  await rejects(agent.record("signed"), /could not sign/);
+  throws(() => agent.record("signed"), /could not sign/);
 
   const key = await sshKeygen(box.root, "key");
   box.git("repo", "config", "user.signingkey", key.path);
-  const { point } = await agent.save();
+  const { point } = agent.save();
   const signers = box.write("signers", `dev@example.com ${Deno.readTextFileSync(key.publicPath)}`);
   box.git("repo", "-c", `gpg.ssh.allowedSignersFile=${signers}`, "verify-commit", point);
   deepEqual(agent.prompts(), ["unsigned", "signed"]);
@@ -187,12 +187,12 @@ for (const flag of ["--object-format=sha256", "--ref-format=reftable", "--bare"]
   Deno.test(
     `saving works after git init ${flag}`,
     { ignore: newGit && !tools.newGit },
-    async () => {
+    () => {
       using box = new Sandbox({ newGit });
       box.init("odd répo", flag);
       const agent = new Talker(box, "odd répo");
-      await agent.record("one");
-      const id = await agent.record("two");
+      agent.record("one");
+      const id = agent.record("two");
       deepEqual(agent.prompts(), ["one", "two"]);
       equal(agent.point(id).manifest.git.head, null);
       match(box.git("odd répo", "for-each-ref"), new RegExp(nodeRef(id)));

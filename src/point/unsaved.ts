@@ -35,7 +35,8 @@ export class Unsaved {
   readonly #repo: Repository;
   readonly #readings: ReadonlyMap<string, Reading>;
   readonly #held = new HeldEvents();
-  readonly #waitingHeld = new HeldEvents();
+  /** The positions in the waiting file of events that a Point turned out to hold. */
+  readonly #saved = new Set<number>();
 
   constructor(
     repo: Repository,
@@ -60,7 +61,10 @@ export class Unsaved {
     if (this.inStep && !this.#readings.values().some(({ fromStart }) => fromStart)) return;
     const points = [...catalog.by("session", session), ...named.relatives(catalog)];
     this.#held.addPoints(repo, [...new Map(points.map((point) => [point.id, point])).values()]);
-    for (const line of waitingLines(repo, key)) this.#waitingHeld.add(line);
+    if (!this.inStep) {
+      waitingLines(repo, key).forEach((line, n) => this.#held.has(line) && this.#saved.add(n));
+    }
+    for (const line of waitingLines(repo, key)) this.#held.add(line);
   }
 
   /** What waits, then what is new. */
@@ -70,20 +74,18 @@ export class Unsaved {
   }
 
   /** The events that wait, as lines with no newline. */
-  *waiting(): Generator<Uint8Array> {
-    for (const line of waitingLines(this.#repo, this.before.key)) {
-      if (this.inStep || !this.#held.has(line)) yield line;
-    }
+  waiting(): Iterable<Uint8Array> {
+    return waitingLines(this.#repo, this.before.key).filter((_, n) => !this.#saved.has(n));
   }
 
   /** The events that are new in the transcripts, masked. */
   *fresh(): Generator<Uint8Array> {
     for (const { events, format, fromStart } of this.#readings.values()) {
       for (const { id, line } of events) {
-        if (this.#held.hasId(id) || this.#waitingHeld.hasId(id)) continue;
+        const isPlain = format === "plain";
+        if (!isPlain && !this.#held.addId(id)) continue;
         const { bytes, count } = defaultScanner.maskLines(line);
-        if (fromStart && (this.#held.has(bytes) || this.#waitingHeld.has(bytes))) continue;
-        if (format !== "plain") this.#held.addId(id);
+        if (isPlain && fromStart && this.#held.has(bytes)) continue;
         this.masked += count;
         yield bytes;
       }

@@ -37,13 +37,13 @@ export class Talker implements Scope {
     return this;
   }
 
-  save(options: SaveOptions = {}): Promise<Saved> {
+  save(options: SaveOptions = {}): Saved {
     return savePoint(this.repo, this.context, { paths: [this.path] }, options);
   }
 
   /** Adds a turn and saves it, giving the Point's id. */
-  async record(prompt: string, options: SaveOptions = {}): Promise<string> {
-    return (await this.say(prompt).save(options)).point!;
+  record(prompt: string, options: SaveOptions = {}): string {
+    return this.say(prompt).save(options).point!;
   }
 
   point(name: string): Point {

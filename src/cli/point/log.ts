@@ -1,5 +1,6 @@
 import { short } from "../../git/hash.ts";
-import { type LogEntry, logPoints } from "../../verbs/point/log.ts";
+import type { Outline } from "../../point/catalog/outline.ts";
+import { branchesByTip, logPoints, outlinePoints } from "../../verbs/point/log.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { command } from "../command.ts";
 import { count, json, toggle, withLetter } from "../flags.ts";
@@ -16,24 +17,28 @@ export default command({
   },
   example: "waymark point log --all --graph",
   run({ args, flags, context, terminal }) {
-    const { items } = logPoints(scopeOf(context), {
-      tips: args,
-      all: flags.all,
-      limit: flags.limit,
-    });
-    if (flags.json) return terminal.json(items);
-    if (items.length === 0) return terminal.note("no Points; save one with `waymark point save`");
-    const nodes = items.map((item) => (
-      { id: item.id, parents: item.manifest.parents, text: describe(item) }
-    ));
-    terminal.print((flags.graph ? drawGraph(nodes) : nodes.map(({ text }) => text)).join("\n"));
+    const scope = scopeOf(context);
+    const range = { tips: args, all: flags.all, limit: flags.limit };
+    if (flags.json) return terminal.json(logPoints(scope, range).items);
+
+    const points = outlinePoints(scope, range);
+    if (points.length === 0) return terminal.note("no Points; save one with `waymark point save`");
+    const branches = branchesByTip(scope.repo);
+    const lineOf = (point: Outline): string =>
+      describe(point, branches.get(point.id), terminal.interactive);
+    const lines = flags.graph
+      ? drawGraph(points.map((point) => ({ ...point, text: lineOf(point) })))
+      : points.map(lineOf);
+    terminal.print(lines.join("\n"));
   },
 });
 
-function describe({ id, manifest, branches }: LogEntry): string {
-  const { kind, title, created_at, git } = manifest;
-  const names = branches.length > 0 ? cyan(`(${branches.join(", ")}) `) : "";
-  const what = (git.commit ? `${kind} ${short(git.commit)}` : kind).padEnd(14);
-  const when = created_at.slice(0, 16).replace("T", " ");
-  return `${yellow(short(id))}  ${dim(when)}  ${what}  ${names}${title}`.replaceAll("\n", " ");
+/** Styles that a pipe would only drop again are a good part of the cost of a long log. */
+function describe(point: Outline, branches: string[] | undefined, isStyled: boolean): string {
+  const { id, kind, title, createdAt, commit } = point;
+  const names = branches ? cyan(`(${branches.join(", ")}) `) : "";
+  const what = (commit ? `${kind} ${commit}` : kind).padEnd(14);
+  const when = `${createdAt.slice(0, 10)} ${createdAt.slice(11, 16)}`;
+  const start = isStyled ? `${yellow(short(id))}  ${dim(when)}` : `${short(id)}  ${when}`;
+  return `${start}  ${what}  ${names}${title}`;
 }

@@ -13,7 +13,7 @@ export default command({
   async run({ flags, context, terminal }) {
     const paths = [await transcriptOf(flags.session, terminal)];
     const from = { paths, agent: flags.agent, session: flags.sessionId };
-    const { events, masked } = await prepareCommit(scopeOf(context).repo, context, from, flags);
+    const { events, masked } = prepareCommit(scopeOf(context).repo, context, from, flags);
     terminal.note(`prepared ${counted(events, "event")}; masked ${counted(masked, "secret")}`);
   },
 });

@@ -1,4 +1,7 @@
+import { unseal } from "../../cache/seal.ts";
 import type { Oid } from "../../git/hash.ts";
+import type { PointSummary } from "../read.ts";
+import { type Outline, parseOutline } from "./outline.ts";
 import type { CatalogStore } from "./store.ts";
 
 const FIRST_BATCH = 32;
@@ -13,28 +16,42 @@ export interface Place {
 /** Above every Point. */
 export const TOP: Place = { rank: Number.MAX_SAFE_INTEGER, id: "" };
 
+/** Where one view of the Points is stored, and how it is read. */
+interface Column<T> {
+  readonly table: string;
+  readonly column: string;
+  parse(text: string): T;
+}
+
+export const SUMMARIES: Column<PointSummary> = {
+  table: "points",
+  column: "summary",
+  parse: unseal,
+};
+export const OUTLINES: Column<Outline> = {
+  table: "point_outlines",
+  column: "outline",
+  parse: parseOutline,
+};
+
 /**
  * One column of the Points below a place, newest first. Batches grow, so that a page costs a page,
  * and come as one string each, which is several times cheaper than a row each.
  */
 export function* scan<T extends { readonly id: Oid }>(
   store: CatalogStore,
-  column: string,
-  parse: (text: string) => T,
+  { table, column, parse }: Column<T>,
   below: Place,
+  aboveRank: number = -TOP.rank,
 ): Generator<T> {
   const sql = `SELECT group_concat(value, char(10)) AS batch, min(rank) AS rank FROM (
-    SELECT ${column} AS value, rank FROM points WHERE (rank, id) < (?, ?)
+    SELECT ${column} AS value, rank FROM ${table} WHERE (rank, id) < (?, ?) AND rank > ?
     ORDER BY rank DESC, id DESC LIMIT ?)`;
   for (let size = FIRST_BATCH;; size = Math.min(size * 4, LARGEST_BATCH)) {
+    const values = [below.rank, below.id, aboveRank, size];
     const { items, rank } = store.ask((database) => {
-      const row = database.get<{ batch: string | null; rank: number }>(
-        sql,
-        below.rank,
-        below.id,
-        size,
-      )!;
-      return { items: row.batch?.split("\n").map(parse) ?? [], rank: row.rank };
+      const { batch, rank } = database.get<{ batch: string | null; rank: number }>(sql, ...values)!;
+      return { items: batch?.split("\n").map(parse) ?? [], rank };
     });
     yield* items;
     if (items.length < size) return;
@@ -42,13 +59,15 @@ export function* scan<T extends { readonly id: Oid }>(
   }
 }
 
-/** Those of some Points, which come children first, that the tips reach. */
+/**
+ * Those of some Points, which come children first, that are awaited or are reached from one that
+ * is. As each is given, `awaited` holds the tips of what remains.
+ */
 export function* reachedFrom<T extends { readonly id: Oid }>(
-  tips: readonly Oid[],
+  awaited: Set<Oid>,
   points: Iterable<T>,
   parentsOf: (point: T) => readonly Oid[],
 ): Generator<T> {
-  const awaited = new Set(tips);
   if (awaited.size === 0) return;
   for (const point of points) {
     if (!awaited.delete(point.id)) continue;

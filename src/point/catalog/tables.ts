@@ -5,20 +5,24 @@ import { seal } from "../../cache/seal.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Point } from "../read.ts";
 import { keysOf } from "./keys.ts";
+import { parseOutline, sealOutline } from "./outline.ts";
 
 /**
  * A Point's `rank` is its date in milliseconds, raised if need be to above those of its parents. So
  * rank, then id, is an order that has parents first and is the same in every clone. Its `origin`
- * is the id that it had before any redaction.
+ * is the id that it had before any redaction, and `lineage` how many Points it reaches, if known.
  */
 export const POINT_TABLES: Tables = {
   name: "points",
   version: 1,
   sql: `
     CREATE TABLE points (
-      rank INTEGER, id TEXT, origin TEXT, parents TEXT, summary TEXT, PRIMARY KEY (rank, id)
+      rank INTEGER, id TEXT, origin TEXT, lineage INTEGER, summary TEXT, PRIMARY KEY (rank, id)
     ) WITHOUT ROWID;
     CREATE UNIQUE INDEX points_by_id ON points (id);
+    CREATE TABLE point_outlines (
+      rank INTEGER, id TEXT, outline TEXT, PRIMARY KEY (rank, id)
+    ) WITHOUT ROWID;
     CREATE TABLE point_keys (
       key TEXT, rank INTEGER, id TEXT, PRIMARY KEY (key, rank, id)
     ) WITHOUT ROWID;
@@ -33,6 +37,11 @@ export function rankOf(database: Database, id: Oid): number | undefined {
   return database.get<{ rank: number }>("SELECT rank FROM points WHERE id = ?", id)?.rank;
 }
 
+export function lineageOf(database: Database, id: Oid): number | null {
+  const sql = "SELECT lineage FROM points WHERE id = ?";
+  return database.get<{ lineage: number | null }>(sql, id)?.lineage ?? null;
+}
+
 /** Adds Points, which come parents first. */
 export function insert(database: Database, points: readonly Point[]): void {
   for (const point of points) {
@@ -40,9 +49,18 @@ export function insert(database: Database, points: readonly Point[]): void {
     const date = Date.parse(manifest.created_at) || commit.author.time * 1000;
     const above = manifest.parents.map((parent) => (rankOf(database, parent) ?? 0) + 1);
     const rank = Math.max(Math.min(date, LAST_DATE), ...above);
+    // What a merge reaches takes a walk to count, which is left until someone asks.
+    const [parent, ...others] = manifest.parents;
+    const reached = !parent ? 0 : others.length === 0 ? lineageOf(database, parent) : null;
+    const lineage = reached === null ? null : reached + 1;
+    const summary = seal({ id, manifest, session });
+    const sql = "INSERT OR IGNORE INTO points VALUES (?, ?, ?, ?, ?)";
+    database.run(sql, rank, id, replaces[0] ?? id, lineage, summary);
     database.run(
-      "INSERT OR IGNORE INTO points VALUES (?, ?, ?, ?, ?)",
-      ...[rank, id, replaces[0] ?? id, manifest.parents.join(" "), seal({ id, manifest, session })],
+      "INSERT OR IGNORE INTO point_outlines VALUES (?, ?, ?)",
+      rank,
+      id,
+      sealOutline(point),
     );
     for (const key of keysOf(point)) {
       database.run("INSERT OR IGNORE INTO point_keys VALUES (?, ?, ?)", key, rank, id);
@@ -54,15 +72,14 @@ export function insert(database: Database, points: readonly Point[]): void {
 export function prune(database: Database, roots: readonly Oid[]): void {
   const reached = new Set(roots);
   const gone: Oid[] = [];
-  const rows = database.all<{ id: Oid; parents: string }>(
-    "SELECT id, parents FROM points ORDER BY rank DESC",
-  );
-  for (const { id, parents } of rows) {
+  const sql = "SELECT outline FROM point_outlines ORDER BY rank DESC";
+  for (const { outline } of database.all<{ outline: string }>(sql)) {
+    const { id, parents } = parseOutline(outline);
     if (!reached.has(id)) gone.push(id);
-    else for (const parent of parents.split(" ")) reached.add(parent);
+    else for (const parent of parents) reached.add(parent);
   }
   if (gone.length === 0) return;
-  for (const table of ["points", "point_keys"]) {
+  for (const table of ["points", "point_outlines", "point_keys"]) {
     const sql = `DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`;
     database.run(sql, JSON.stringify(gone));
   }

@@ -5,8 +5,8 @@ import { readTyped } from "../../git/objects/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { viewEvent } from "../../harness/view.ts";
 import { eventOn, LEGACY_EVENT } from "../events.ts";
-import { titleOf } from "../manifest.ts";
 import type { Point } from "../read.ts";
+import { titleOf } from "../title.ts";
 import { MARKER, redactLine, type Removal, textRemover, tombstoneOf } from "./edit.ts";
 
 /** A title cut short is taken to hold a removed text if it ends with this much of its start. */

@@ -88,12 +88,12 @@ export interface Merged {
 }
 
 /** Brings Points into the current Point Branch. */
-export async function mergePoints(
+export function mergePoints(
   { repo, context }: Scope,
   names: readonly string[],
   title: string = `Merge ${names.join(", ")}`,
-): Promise<Merged> {
-  const git = await codeState(repo, null);
+): Merged {
+  const git = codeState(repo, null);
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   const { branch, parents: active } = readPosition(repo, catalog);

@@ -11,9 +11,9 @@ const refsOf = (box: Sandbox, cwd: string, prefix = "refs/") =>
 Deno.test("a push publishes only the selected lineage, and a fetch gives each Point a node", async () => {
   using box = new Sandbox();
   const [ours, theirs] = team(box, "ours", "theirs");
-  const ids = [await ours.record("one"), await ours.record("two")];
-  await ours.record("private", { branch: "private" });
-  const detached = await ours.record("aside", { branch: null });
+  const ids = [ours.record("one"), ours.record("two")];
+  ours.record("private", { branch: "private" });
+  const detached = ours.record("aside", { branch: null });
   equal((await push(ours)).outcome, "created");
   equal((await push(ours)).outcome, "unchanged");
   await push(ours, { name: detached.slice(0, 8) });
@@ -32,7 +32,7 @@ Deno.test("a push publishes only the selected lineage, and a fetch gives each Po
 Deno.test("parallel jobs all land, united by merge Points", async () => {
   using box = new Sandbox();
   const jobs = team(box, "a", "b", "c", "d", "e");
-  for (const job of jobs) await job.record(job.cwd);
+  for (const job of jobs) job.record(job.cwd);
   const outcomes = (await Promise.all(jobs.map((job) => push(job)))).map(({ outcome }) => outcome);
   deepEqual(outcomes.sort(), ["created", "merged", "merged", "merged", "merged"]);
   await push(jobs[0]);
@@ -43,7 +43,7 @@ Deno.test("parallel jobs all land, united by merge Points", async () => {
 Deno.test("with code, the remote gets both histories or neither", async () => {
   using box = new Sandbox();
   const [ours] = team(box, "ours", "theirs");
-  await ours.record("one");
+  ours.record("one");
   const commit = box.commit("ours", "Ours");
   const hook = box.write(
     "remote.git/hooks/update",
@@ -60,7 +60,7 @@ Deno.test("with code, the remote gets both histories or neither", async () => {
   box.git("theirs", "pull", "--quiet");
   box.commit("theirs", "Theirs");
   box.git("theirs", "push", "--quiet");
-  await ours.record("two");
+  ours.record("two");
   box.commit("ours", "Diverged");
   await rejects(push(ours, { withCode: true }), /has commits that HEAD lacks/);
   deepEqual(ours.prompts("origin/master"), ["one"]);
@@ -70,7 +70,7 @@ Deno.test("on a detached HEAD the code's branch comes from the flag or the CI jo
   using box = new Sandbox();
   const [job] = team(box, "job");
   box.git("job", "checkout", "--quiet", "--detach");
-  await job.record("one");
+  job.record("one");
   const branchWith = async (env, codeBranch?: string) => {
     const client = { repo: job.repo, context: { ...job.context, env } };
     return (await push(client, { withCode: true, codeBranch })).code.branch;
@@ -87,7 +87,7 @@ Deno.test("Points go to the fork that the branch tracks, and an empty one is poi
   const [ours] = team(box, "ours");
   box.git("ours", "remote", "add", "fork", box.init("fork.git", "--bare"));
   box.git("ours", "config", "branch.main.remote", "fork");
-  await ours.record("one");
+  ours.record("one");
   await push(ours);
   deepEqual(refsOf(box, "fork.git"), [headRef("master")]);
   deepEqual(refsOf(box, "remote.git"), ["refs/heads/main"]);
@@ -101,14 +101,14 @@ for (
     using box = new Sandbox();
     const [ours] = team(box, "ours");
     box.git("remote.git", "config", "uploadpack.allowFilter", "true");
-    for (const prompt of ["one", "two", "three"]) await ours.record(prompt);
+    for (const prompt of ["one", "two", "three"]) ours.record(prompt);
     box.commit("ours", "Second");
     await push(ours, { withCode: true });
     box.git(".", "clone", ...flags.split(" "), `file://${box.path("remote.git")}`, "fresh");
 
     const fresh = new Talker(box, "fresh");
     match(briefingOn(fresh, await resume(fresh)), /User:\*\* one[^]*User:\*\* three/);
-    await fresh.record("four");
+    fresh.record("four");
     box.commit("fresh", "Third");
     equal((await push(fresh, { withCode: true })).outcome, "advanced");
     equal(box.git("fresh", "rev-list", "--count", "HEAD"), flags.includes("depth") ? "2" : "3");
@@ -118,7 +118,7 @@ for (
 Deno.test("a remote's ref that is not a sound Point is left out, and the rest is fetched", async () => {
   using box = new Sandbox();
   const [ours, theirs] = team(box, "ours", "theirs");
-  const sound = await ours.record("one");
+  const sound = ours.record("one");
   await push(ours);
   const code = await foreignPoint(box, "remote.git", { "main.c": "" });
   box.git("remote.git", "update-ref", headRef("bad"), code);
@@ -126,6 +126,6 @@ Deno.test("a remote's ref that is not a sound Point is left out, and the rest is
   const { faults, branches } = await fetch(theirs);
   deepEqual(faults.map(({ ref }) => ref), [headRef("bad"), nodeRef(code)]);
   deepEqual(branches, [{ name: "master", tip: sound }]);
-  await theirs.record("two", { branch: "bad" });
+  theirs.record("two", { branch: "bad" });
   await rejects(push(theirs, { name: "bad" }), /cannot be built on/);
 });

@@ -1,6 +1,7 @@
 import type { Oid } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Catalog, openCatalog } from "../../point/catalog.ts";
+import type { Outline } from "../../point/catalog/outline.ts";
 import type { Manifest } from "../../point/manifest.ts";
 import { activeTips } from "../../point/position.ts";
 import type { PointSummary } from "../../point/read.ts";
@@ -45,19 +46,24 @@ export function logPoints(
   return { items, nextCursor: points.length > limit ? items.at(-1)?.id ?? null : null };
 }
 
+/** As `logPoints`, with only what a line shows, which is several times quicker on a long lineage. */
+export function outlinePoints(
+  scope: Scope,
+  { limit = Infinity, ...range }: Omit<Range, "cursor"> & { readonly limit?: number },
+): Outline[] {
+  using catalog = openCatalog(scope.repo);
+  return catalog.outlines(tipsOf(scope, catalog, range)).take(limit).toArray();
+}
+
 /** The Points of a range, read as they are asked for. */
 export function pointsIn(
-  { repo, context }: Scope,
+  scope: Scope,
   catalog: Catalog,
-  { tips = [], all, cursor }: Range,
+  range: Range,
 ): IteratorObject<PointSummary> {
-  const after = cursor ? catalog.require(cursor).id : undefined;
-  if (all) {
-    for (const fault of catalog.faults()) context.warn(`left out: ${fault.message}`);
-    return catalog.all(after);
-  }
-  const ids = tips.map((name) => resolvePoint(repo, catalog, name).id);
-  return catalog.walk(ids.length > 0 ? ids : activeTips(repo, catalog, { fetched: false }), after);
+  const after = range.cursor ? catalog.require(range.cursor).id : undefined;
+  const tips = tipsOf(scope, catalog, range);
+  return tips ? catalog.walk(tips, after) : catalog.all(after);
 }
 
 /** The names of the Point Branches, here and fetched, by the Point that each is at. */
@@ -68,4 +74,13 @@ export function branchesByTip(repo: Repository): Map<Oid, string[]> {
     Map.groupBy(heads, ({ id }) => id).entries()
       .map(([id, refs]) => [id, refs.map(({ name }) => shortName(name))]),
   );
+}
+
+function tipsOf({ repo, context }: Scope, catalog: Catalog, range: Range): Oid[] | undefined {
+  if (range.all) {
+    for (const fault of catalog.faults()) context.warn(`left out: ${fault.message}`);
+    return undefined;
+  }
+  const named = range.tips?.map((name) => resolvePoint(repo, catalog, name).id) ?? [];
+  return named.length > 0 ? named : activeTips(repo, catalog, { fetched: false });
 }

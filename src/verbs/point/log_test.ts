@@ -4,6 +4,7 @@ import { Talker } from "../../../tests/support/points.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { indexPath } from "../../cache/cache.ts";
 import { remove } from "../../files.ts";
+import { openCatalog } from "../../point/catalog.ts";
 import { writeMerge } from "../../point/merge.ts";
 import { nodeRef } from "../../point/refs.ts";
 import { createBranch, deleteBranch, listBranches, mergePoints, switchBranch } from "./branch.ts";
@@ -49,6 +50,13 @@ Deno.test("for any graph and any clocks, pages of the log are git's own set, chi
       for (const [n, { manifest }] of items.entries()) {
         deepEqual(manifest.parents.filter((id) => order.indexOf(id) <= n), []);
       }
+      using catalog = openCatalog(repo);
+      deepEqual(catalog.outlines(tips).map(({ id }) => id).toArray(), order);
+      for (const some of [[ids[ids.length >> 1]], tips.slice(-1), tips]) {
+        const reached = box.git("repo", "rev-list", ...some).split("\n");
+        equal(catalog.count(some), reached.length);
+        deepEqual(ids.filter((id) => catalog.reaches(some, id)).sort(), reached.sort());
+      }
       const all = allPages((cursor) => logPoints(scope, { all: true, cursor, limit: 7 }));
       remove(indexPath(repo));
       deepEqual(logPoints(scope, { all: true }).items, all);
@@ -58,12 +66,12 @@ Deno.test("for any graph and any clocks, pages of the log are git's own set, chi
   );
 });
 
-Deno.test("a damaged index, or refs changed by stock git, give no stale answer", async () => {
+Deno.test("a damaged index, or refs changed by stock git, give no stale answer", () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
-  await agent.record("kept");
-  const gone = await agent.record("detached", { branch: null });
+  agent.record("kept");
+  const gone = agent.record("detached", { branch: null });
   const titles = () => logPoints(agent, { all: true }).items.map(({ manifest }) => manifest.title);
   const path = indexPath(agent.repo);
   const bytes = Deno.readFileSync(path);
@@ -78,22 +86,22 @@ Deno.test("a damaged index, or refs changed by stock git, give no stale answer",
   throws(() => showPoint(agent, gone), /not a Point here/);
 });
 
-Deno.test("branches name directions of context, and a merge unites them", async () => {
+Deno.test("branches name directions of context, and a merge unites them", () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
-  await agent.record("base");
+  agent.record("base");
   createBranch(agent, "idea");
   throws(() => createBranch(agent, "idea"), /already/);
-  const main = await agent.record("main");
+  const main = agent.record("main");
   switchBranch(agent, "idea");
-  const idea = await agent.record("idea");
+  const idea = agent.record("idea");
   throws(() => deleteBranch(agent, "idea"), /is the current/);
   switchBranch(agent, "master");
-  const { point } = await mergePoints(agent, ["idea"]);
+  const { point } = mergePoints(agent, ["idea"]);
   deepEqual(agent.point(point).manifest.parents, [main, idea]);
   equal(agent.point("master^2").id, idea);
-  equal((await mergePoints(agent, ["idea"])).outcome, "unchanged");
+  equal(mergePoints(agent, ["idea"]).outcome, "unchanged");
   deleteBranch(agent, "idea");
   deepEqual(listBranches(agent), [{
     name: "master",
@@ -101,14 +109,14 @@ Deno.test("branches name directions of context, and a merge unites them", async 
     title: "Merge idea",
     current: true,
   }]);
-  deepEqual(agent.point(await agent.record("on")).manifest.parents, [point]);
+  deepEqual(agent.point(agent.record("on")).manifest.parents, [point]);
 });
 
-Deno.test("search finds what was said, in any case and across pages, and not JSON's own words", async () => {
+Deno.test("search finds what was said, in any case and across pages, and not JSON's own words", () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
-  for (const n of [1, 2]) await agent.say(`Déjà "vu" ${n}`, { reply: 'DÉJÀ "VU" again' }).save();
+  for (const n of [1, 2]) agent.say(`Déjà "vu" ${n}`, { reply: 'DÉJÀ "VU" again' }).save();
   const matches = allPages((cursor) => searchPoints(agent, 'déjà "vu"', { cursor, limit: 1 }));
   deepEqual(matches.map(({ kind, excerpt }) => `${kind}: ${excerpt}`), [
     'prompt: Déjà "vu" 2',

@@ -14,9 +14,9 @@ for (const format of ["claude", "plain"] as const) {
     using box = new Sandbox();
     box.init("repo");
     const agent = new Talker(box, "repo", format);
-    const untouched = await agent.record("before");
-    const old = await agent.record(`the word is ${text}`);
-    await agent.say("after", { output: JSON.stringify({ said: text }) }).save({ branch: "side" });
+    const untouched = agent.record("before");
+    const old = agent.record(`the word is ${text}`);
+    agent.say("after", { output: JSON.stringify({ said: text }) }).save({ branch: "side" });
     holdConversation(agent.repo, agent.context, { paths: [agent.say(`again ${text}`).path] });
     box.git("repo", "gc", "--quiet");
 
@@ -27,9 +27,9 @@ for (const format of ["claude", "plain"] as const) {
     deepEqual(agent.point("master").manifest.parents, [untouched]);
     deepEqual(agent.prompts("side"), ["before", "the word is [REDACTED]", "after"]);
 
-    await agent.save();
+    agent.save();
     remove(box.path("repo/.git/point"));
-    equal((await agent.save()).point, null);
+    equal(agent.save().point, null);
     equal(await holdsText(box, "repo", text), false);
     box.git("repo", "fsck", "--strict");
     box.git("repo", "gc", "--quiet");
@@ -40,7 +40,7 @@ Deno.test("redacting a prompt by its id also clears the title made of it", async
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
-  await agent.record(`${text}\nand ${"much ".repeat(60)}`);
+  agent.record(`${text}\nand ${"much ".repeat(60)}`);
   const [{ id }] = agent.events();
   await rejects(redact(agent, { name: "master", event: "none" }), /no event/);
   await rejects(redact(agent, { name: "master", text: "absent" }), /not in the lineage/);
@@ -52,15 +52,15 @@ Deno.test("redacting a prompt by its id also clears the title made of it", async
 Deno.test("a teammate's next push does not bring back what was redacted on the remote", async () => {
   using box = new Sandbox();
   const [ours, theirs] = team(box, "ours", "theirs");
-  const leaked = await ours.record(`use ${text}`);
+  const leaked = ours.record(`use ${text}`);
   await push(ours);
   await push(ours, { name: leaked });
   box.git("theirs", "fetch", "--quiet");
-  await theirs.record("pushed since");
+  theirs.record("pushed since");
   await push(theirs);
-  await theirs.record("not yet pushed");
-  await theirs.record("on a new branch", { branch: "new" });
-  await ours.record("private");
+  theirs.record("not yet pushed");
+  theirs.record("on a new branch", { branch: "new" });
+  ours.record("private");
 
   await redact(ours, { name: "master", text, push: true });
   equal(await holdsText(box, "ours", text), false);
@@ -80,7 +80,7 @@ Deno.test("a teammate's next push does not bring back what was redacted on the r
 Deno.test("a plain push neither forces a redaction nor unites it with the old Points", async () => {
   using box = new Sandbox();
   const [ours] = team(box, "ours");
-  await ours.record(`use ${text}`);
+  ours.record(`use ${text}`);
   await push(ours);
   await redact(ours, { name: "master", text });
   await rejects(push(ours), /still holds content that was redacted here/);
@@ -92,8 +92,8 @@ Deno.test("a plain push neither forces a redaction nor unites it with the old Po
 Deno.test("two redactions of one Point, made apart, both hold", async () => {
   using box = new Sandbox();
   const [ours, theirs] = team(box, "ours", "theirs");
-  await ours.say("start", { output: "first-leak", reply: "second-leak" }).save();
-  await ours.record("next");
+  ours.say("start", { output: "first-leak", reply: "second-leak" }).save();
+  ours.record("next");
   await push(ours);
   await fetch(theirs);
   await redact(theirs, { name: "master", text: "second-leak" });
@@ -108,7 +108,7 @@ Deno.test("two redactions of one Point, made apart, both hold", async () => {
 Deno.test("a Point that claims to replace its own ancestor, or code, erases nothing", async () => {
   using box = new Sandbox();
   const [ours] = team(box, "ours");
-  const honest = await ours.record("honest");
+  const honest = ours.record("honest");
   await push(ours);
   const dangling = await foreignPoint(box, "ours", { "work.c": "unpushed work" });
   const claim = await foreignPoint(box, "remote.git", {
@@ -128,7 +128,7 @@ Deno.test("a committed file with the same bytes as a session survives the sessio
   const line = `{"id":"a","text":"${text}"}\n`;
   Deno.writeTextFileSync(agent.path, line);
   box.commit("repo", "Keep the log", { "log.jsonl": line });
-  const { point } = await agent.save();
+  const { point } = agent.save();
   notEqual((await redact(agent, { name: "master", text })).point, point);
   equal(box.git("repo", "show", "HEAD:log.jsonl"), line.trim());
 });

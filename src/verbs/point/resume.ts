@@ -35,7 +35,7 @@ export async function resume(scope: Scope, names: readonly string[] = []): Promi
     markBoundary?.(catalog, parents);
     const isBranchTip = tips.join() === repo.refs.get(headRef(branch));
     const position = { branch, parents: tips, chosen: names.length > 0 ? !isBranchTip : chosen };
-    writePosition(repo, position);
+    if (tips.join() !== parents.join() || position.chosen !== chosen) writePosition(repo, position);
   } catch (error) {
     if (!isReadOnly(error)) throw error;
     scope.context.warn("the repository is read-only, so these are not made the active parents");

@@ -18,7 +18,7 @@ export interface ConversationChoice {
 export function saveConversation(
   scope: Scope,
   options: ConversationChoice & Omit<SaveOptions, "commit">,
-): Promise<Saved> {
+): Saved {
   return savePoint(scope.repo, scope.context, chooseConversation(scope, options), options);
 }
 
