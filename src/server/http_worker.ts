@@ -2,23 +2,19 @@
 import { messageOf } from "../errors.ts";
 import { joinSupervisor, workerContext } from "../wake/scoped.ts";
 import { afterWrite } from "./after_write.ts";
-import { createApp } from "./app.ts";
-import { hostsOf } from "./hosts.ts";
+import { listen, type Listening } from "./listen.ts";
 import type { FromHttp, ToHttp } from "./messages.ts";
 import type { ServerSettings } from "./settings.ts";
-import { Sites } from "./sites.ts";
 
 /** Log lines go to the supervisor in batches, as a message costs more than a small request. */
 const LOG_BATCH_MS = 50;
 
-let server: Deno.HttpServer<Deno.NetAddr> | undefined;
-let sites: Sites | undefined;
+let listening: Listening | undefined;
 const lines: string[] = [];
 
 const supervisor = joinSupervisor<ToHttp, FromHttp>(async (message) => {
-  if (message.type === "listen") return listen(message.settings);
-  await server?.shutdown();
-  sites?.[Symbol.dispose]();
+  if (message.type === "listen") return start(message.settings);
+  await listening?.close();
   flushLog();
   supervisor.close();
 });
@@ -31,24 +27,15 @@ globalThis.addEventListener("unhandledrejection", (event) => {
   warn(messageOf(event.reason));
 });
 
-function listen(settings: ServerSettings): void {
-  const { root, hostname, urls, tls, wake } = settings;
-  const context = workerContext(root, warn);
+function start(settings: ServerSettings): void {
+  const context = workerContext(settings.root, warn);
+  const applied = afterWrite({ wake: settings.wake, context }, supervisor.post);
   try {
-    server = Deno.serve(
-      { hostname, port: settings.port, ...tls, onListen: () => {} },
-      (request, { remoteAddr, completed }) =>
-        app.fetch(request, { peer: remoteAddr.hostname, completed }),
-    );
+    listening = listen({ settings, context, applied, log });
+    supervisor.post({ type: "listening", port: listening.port });
   } catch (error) {
-    return supervisor.post({ type: "cannot-listen", message: messageOf(error) });
+    supervisor.post({ type: "cannot-listen", message: messageOf(error) });
   }
-  const { port } = server.addr;
-  sites = new Sites(root, context);
-  const applied = afterWrite({ wake, context }, supervisor.post);
-  const hosts = hostsOf(urls, hostname, port);
-  const app = createApp({ settings, hosts, sites, context, applied, log });
-  supervisor.post({ type: "listening", port });
 }
 
 function log(line: string): void {

@@ -22,7 +22,7 @@ export interface RunningServer {
   readonly url: string;
   /** Rejects if the HTTP worker crashes. */
   readonly closed: Promise<void>;
-  /** Takes no new connection, and resolves once the requests in flight have been answered. */
+  /** Turns new requests away, and resolves once the requests in flight have been answered. */
   stop(): Promise<void>;
 }
 

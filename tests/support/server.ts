@@ -2,10 +2,8 @@ import { decode } from "../../src/bytes.ts";
 import type { RefUpdate } from "../../src/git/refs/store.ts";
 import { mintCredential } from "../../src/hub/auth/credential.ts";
 import type { Hub } from "../../src/hub/hub.ts";
-import { createApp } from "../../src/server/app.ts";
-import { hostsOf } from "../../src/server/hosts.ts";
+import { listen } from "../../src/server/listen.ts";
 import type { ServerSettings } from "../../src/server/settings.ts";
-import { Sites } from "../../src/server/sites.ts";
 import type { Signer } from "../../src/ssh/signer.ts";
 import { type Sandbox, WAYMARK } from "./sandbox.ts";
 
@@ -118,31 +116,15 @@ export function serveInProcess(
   const defaults = { hostname: "127.0.0.1", port: 0, urls: [], open: false, wake: false };
   const settings = { ...defaults, anonymousRate: 0, ...given, root: box.path(root) };
   const context = { ...box.context(root, now), env: {} };
-  const sites = new Sites(settings.root, context);
   const log: string[] = [];
   const applied: (readonly RefUpdate[])[] = [];
-  const server = Deno.serve(
-    { hostname: "127.0.0.1", port: settings.port, onListen() {} },
-    (request, { remoteAddr, completed }) =>
-      app.fetch(request, { peer: remoteAddr.hostname, completed }),
-  );
-  const app = createApp({
+  const { port, close } = listen({
     settings,
-    hosts: hostsOf(settings.urls, settings.hostname, server.addr.port),
-    sites,
     context,
     applied: (_site, updates) => applied.push(updates),
     log: (line) => log.push(line),
   });
-  return {
-    url: `http://127.0.0.1:${server.addr.port}`,
-    log,
-    applied,
-    async [Symbol.asyncDispose]() {
-      await server.shutdown();
-      sites[Symbol.dispose]();
-    },
-  };
+  return { url: `http://127.0.0.1:${port}`, log, applied, [Symbol.asyncDispose]: close };
 }
 
 /** A credential for a hub's repository. By default it lists all that its signer holds. */

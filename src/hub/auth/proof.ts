@@ -3,9 +3,9 @@ import { decode, encode } from "../../bytes.ts";
 import { WaymarkError } from "../../errors.ts";
 import type { Signer } from "../../ssh/signer.ts";
 import { verifySignature } from "../../ssh/verify.ts";
+import { SIGNATURE_NAMESPACE } from "../names.ts";
 import { MAX_PROOF_LENGTH } from "./limits.ts";
 
-const NAMESPACE = "chr33s-git/hub/v1";
 const BASE64URL = { alphabet: "base64url", omitPadding: true } as const;
 
 /** A credential or an envelope that proves nothing: HTTP's 401, as against its 403. */
@@ -24,7 +24,7 @@ export interface Proof<Claim> {
 /** The claim's JSON and its armoured signature, each in base64url, joined by a dot. */
 export async function sealProof(signer: Signer, claim: object): Promise<string> {
   const payload = encode(JSON.stringify(claim));
-  const signature = encode(await signer.sign(payload, NAMESPACE));
+  const signature = encode(await signer.sign(payload, SIGNATURE_NAMESPACE));
   return `${payload.toBase64(BASE64URL)}.${signature.toBase64(BASE64URL)}`;
 }
 
@@ -42,7 +42,7 @@ export async function openProof<Claim>(
   if (parts === null || !claim.success) {
     throw new Unauthenticated(`${what} is malformed`, "check that it was copied whole");
   }
-  const key = await verifySignature(parts.signature, parts.payload, NAMESPACE);
+  const key = await verifySignature(parts.signature, parts.payload, SIGNATURE_NAMESPACE);
   if (key === null) throw new Unauthenticated(`${what} has a signature that does not verify`);
   return { subject: key.fingerprint, claim: claim.data };
 }
