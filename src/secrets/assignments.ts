@@ -1,14 +1,16 @@
 import { MAX_TOKEN_LENGTH } from "./limits.ts";
+import { judgeOption } from "./options.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import { endOf, matchFrom, type Rule, type Span } from "./spans.ts";
 import { isCredential } from "./values.ts";
 
 /**
- * An operator after a name that may be a credential's. Operators are rarer than the letters of
- * those names, so finding one first and then looking back is twice as fast.
+ * The operator or underscore after a credential's word, or the start of an option. These are rarer
+ * than the letters of those words, so finding one first and then looking back is twice as fast.
  */
-const OPERATOR =
-  /[=:](?<=(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|ization)\d?(?:_[a-z0-9]+){0,2}?(?:\\*["']\]?)?[ \t]*.)/gi;
+const CUE =
+  /[=:_](?<=(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|ization)[\\"'\] \t\d]*.)|-(?<= -)[-u]/gi;
+const UP_TO_OPERATOR = /\w{0,32}(?:\\{0,8}["']\]?)?[ \t]{0,64}(?=[=:])/y;
 const ASSIGNMENT = /(?<=(.?)([\w.-]{1,64})(?:\\*["']\]?)?([ \t]*))(:=|=>|=|:)([ \t]*)(?![=:>])/y;
 
 /** A name's last telling word: what comes before it, the word, and what comes after. */
@@ -29,18 +31,20 @@ const WORD = /(?:[^\s"'`\\]|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
 const ITEM = /(?:[^\s"'`\\;,)}&]|&(?!\w{1,64}=|&)|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
 const END_OF_LINE = /[ \t]*(?:[\r\n#"]|\\+[rn"]|$)/y;
 
-/** Finds credentials given to a telling name, in `.env` files, YAML, JSON, code and headers. */
+/** Finds credentials given to a telling name, in `.env` files, YAML, JSON, code, headers and commands. */
 export const findAssignments: Rule = (text, found) => {
   let position = 0;
-  for (let operator; (operator = matchFrom(OPERATOR, text, position));) {
-    const assignment = matchFrom(ASSIGNMENT, text, operator.index);
-    const span = assignment && judge(text, assignment);
+  for (let cue; (cue = matchFrom(CUE, text, position));) {
+    const span = cue[0][0] === "-" ? judgeOption(text, cue.index) : judge(text, cue.index);
     if (span) found.push(span);
-    position = span?.end ?? operator.index + 1;
+    position = span?.end ?? cue.index + 1;
   }
 };
 
-function judge(text: string, assignment: RegExpExecArray): Span | null {
+function judge(text: string, cue: number): Span | null {
+  const rest = matchFrom(UP_TO_OPERATOR, text, cue);
+  const assignment = rest && matchFrom(ASSIGNMENT, text, endOf(rest));
+  if (assignment === null) return null;
   const [, before, spelled, spaceBefore, operator, spaceAfter] = assignment;
   // After a backslash, the first letter is the end of an escape.
   const name = before === "\\" ? spelled.slice(1) : spelled;

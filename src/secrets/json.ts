@@ -17,6 +17,7 @@ export function maskJsonText(rules: readonly Rule[], json: string): Masked {
   const text = NEEDLESS_ESCAPE.test(json) ? withPlainCharacters(json) : json;
   const spans = findSpans(rules, text);
   if (spans.length === 0) return { text: json, count: 0 };
+  if (!isJson(text)) return { text: maskSpans(text, spans), count: spans.length };
 
   const pieces: Span[] = [];
   const masked = new Set<Span>();
@@ -51,6 +52,15 @@ export function maskJsonStrings(mask: (text: string) => Masked, json: string): M
     count += masked.count;
   }
   return { text: text + json.slice(position), count };
+}
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function withPlainCharacters(json: string): string {

@@ -56,6 +56,7 @@ function nextRun(text: string, from: number): number {
 
 /** Judges one run, and returns where to go on from. */
 function judgeRun(text: string, from: number, end: number, found: Span[]): number {
+  if (isQuotedUuid(text, from, end)) return end;
   const escape = text[from - 1] === "\\" ? matchFrom(ESCAPE_TAIL, text, from) : null;
   let start = escape ? endOf(escape) : from;
   const run = text.slice(start, end);
@@ -89,4 +90,10 @@ function endOfWrapped(text: string, end: number, width = 64): number {
   let position = end;
   for (let line; (line = matchFrom(NEXT_LINE, text, position));) position = endOf(line);
   return position;
+}
+
+/** Most runs in a transcript are these, so they are let go before any pattern is tried. */
+function isQuotedUuid(text: string, start: number, end: number): boolean {
+  return end - start === 36 && text[start - 1] === '"' && text[start + 8] === "-" &&
+    text[start + 13] === "-" && text[start + 18] === "-" && text[start + 23] === "-";
 }

@@ -1,7 +1,6 @@
 import { decode, encode } from "../bytes.ts";
 import { findAssignments } from "./assignments.ts";
-import { maskJsonStrings, maskJsonText } from "./json.ts";
-import { findOptions } from "./options.ts";
+import { isJson, maskJsonStrings, maskJsonText } from "./json.ts";
 import { findPrivateKeys } from "./private_keys.ts";
 import { findInRuns } from "./runs.ts";
 import type { ScanSettings } from "./settings.ts";
@@ -19,7 +18,7 @@ export interface Finding {
 export interface Scanner {
   /** Masks plain text. */
   mask(text: string): Masked;
-  /** Masks valid JSON, and leaves it valid. Clean text comes back as it was. */
+  /** Masks JSON and leaves it valid, or masks as plain text what is not JSON. */
   maskJson(json: string): Masked;
   /** `maskJson` of each line of UTF-8. Clean bytes come back as the same array. */
   maskLines(bytes: Uint8Array): { readonly bytes: Uint8Array; readonly count: number };
@@ -32,7 +31,6 @@ const ALWAYS_ON = [
   findInRuns,
   findUrlCredentials,
   findAssignments,
-  findOptions,
 ];
 
 /** The scanner with only the rules that are always on. */
@@ -56,6 +54,7 @@ function scannerWith(ownRules: readonly Rule[]): Scanner {
   const maskJson = untilClean((json) => {
     const masked = maskJsonText(ALWAYS_ON, json);
     if (ownRules.length === 0) return masked;
+    if (!isJson(json)) return mask(json);
     const { text, count } = maskJsonStrings((text) => maskText(ownRules, text), masked.text);
     return { text, count: count + masked.count };
   });
@@ -64,10 +63,9 @@ function scannerWith(ownRules: readonly Rule[]): Scanner {
     mask,
     maskJson,
     maskLines(bytes) {
-      const lines = decode(bytes).split("\n").map(maskJson);
-      const count = lines.reduce((sum, line) => sum + line.count, 0);
-      if (count === 0) return { bytes, count };
-      return { bytes: encode(lines.map((line) => line.text).join("\n")), count };
+      const text = decode(bytes);
+      const masked = text.includes("\n") ? eachLine(maskJson, text) : maskJson(text);
+      return { bytes: masked.count === 0 ? bytes : encode(masked.text), count: masked.count };
     },
     find: (value) => findInValue(ownRules, value, mask),
   };
@@ -76,6 +74,12 @@ function scannerWith(ownRules: readonly Rule[]): Scanner {
 function maskText(rules: readonly Rule[], text: string): Masked {
   const spans = findSpans(rules, text);
   return { text: maskSpans(text, spans), count: spans.length };
+}
+
+function eachLine(mask: (line: string) => Masked, text: string): Masked {
+  const lines = text.split("\n").map(mask);
+  const count = lines.reduce((sum, line) => sum + line.count, 0);
+  return { text: lines.map((line) => line.text).join("\n"), count };
 }
 
 /** Masking one secret can lay bare the edge of another that was run together with it. */

@@ -60,6 +60,8 @@ const SECRETS: [string, string][] = [
   ["send Bearer § with it", hex(40)],
   ["x-api-key: §", random(24)],
   ["mysql --password=§ app", "opensesame"],
+  ["docker login --password § registry", "hunter2"],
+  ['api_key_prod: "§"', hex(32)],
   ["curl -u app:§ https://example.com", "hunter2"],
   ["the value is § apparently", random(48)],
   ["before\n§\nafter", key.text.trim()],
@@ -155,11 +157,17 @@ Deno.test("a key split into an array of lines is masked in each, and counted onc
   assert.deepEqual([JSON.parse(text), count], [{ lines: expected, next: "kept" }, 1]);
 });
 
-Deno.test("lines of bytes are masked one by one, and clean ones are not copied", () => {
-  const clean = encode('{"a":"é"}\n{"b":2}\n');
+Deno.test("a line of bytes is masked, and a clean one is not copied", () => {
+  const clean = encode('{"a":"é\\/"}');
   assert.equal(scanner.maskLines(clean).bytes, clean);
-  const { bytes, count } = scanner.maskLines(encode(`{"a":"é\\/"}\n{"b":"${fakeToken()}"}\n`));
-  assert.deepEqual([decode(bytes), count], ['{"a":"é\\/"}\n{"b":"[REDACTED]"}\n', 1]);
+  const { bytes, count } = scanner.maskLines(encode(`{"a":"é","b":"${fakeToken()}"}`));
+  assert.deepEqual([decode(bytes), count], ['{"a":"é","b":"[REDACTED]"}', 1]);
+});
+
+Deno.test("a line that is cut short or is no JSON hides no secret, in itself or the next", () => {
+  const lines = (secret: string) => `{"a":"${secret} and\n${secret}\n{"b":"${secret}"}\n`;
+  const { bytes, count } = scanner.maskLines(encode(lines(fakeToken())));
+  assert.deepEqual([decode(bytes), count], [lines("[REDACTED]"), 3]);
 });
 
 Deno.test("a finding names the field and the kind, never the secret", () => {
