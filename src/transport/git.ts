@@ -32,8 +32,11 @@ const AS_ONE_PACK = ["-c", "fetch.unpackLimit=1"];
 /** One short of git's "infinite", which would deepen every branch of the clone. */
 const WHOLE_HISTORY = "--depth=2147483646";
 
-/** A thin pack would be made against earlier blobs, and a redacted one is gone. */
-const PUSH = ["push", "--porcelain", "--no-thin", "--no-follow-tags", "--no-recurse-submodules"];
+const PUSH = ["push", "--porcelain", "--no-follow-tags", "--no-recurse-submodules"];
+
+/** A log's earlier blobs may have been redacted, so no delta may be built on them, either way. */
+const WITHOUT_DELTAS = ["-c", "pack.window=0"];
+const WITHOUT_HAVES = ["-c", "fetch.negotiationAlgorithm=noop"];
 
 /** Lets a `pre-push` hook tell Waymark's pushes from a person's. */
 const OUR_PUSH = { WAYMARK_PUSH: "1" };
@@ -88,16 +91,17 @@ async function fetch(
     remote.name,
   ];
   using incoming = into && new Incoming(repo);
-  const attempt = (lines: string[]): Promise<GitResult> =>
-    run(repo, [...incoming ? AS_ONE_PACK : [], ...args], {
-      input: lines.join("\n"),
+  const attempt = (by: keyof Ref, settings: readonly string[] = []): Promise<GitResult> =>
+    run(repo, [...settings, ...incoming ? AS_ONE_PACK : [], ...args], {
+      input: wants.map((want) => want[by]).join("\n"),
       env: incoming?.env,
     });
-  let result = await attempt(wants.map(({ id }) => id));
-  // Protocol v0 serves only the tips of the moment, and one may have moved on since it was listed.
-  if (/unadvertised object|not our ref/.test(result.stderr)) {
-    result = await attempt(wants.map(({ name }) => name));
+  let result = await attempt("id");
+  if (/unresolved delta|index-pack/.test(result.stderr)) {
+    result = await attempt("id", WITHOUT_HAVES);
   }
+  // Protocol v0 serves only the tips of the moment, and one may have moved on since it was listed.
+  if (/unadvertised object|not our ref/.test(result.stderr)) result = await attempt("name");
   if (result.code !== 0) throw gitFailure("fetch from", remote, result);
   for (const pack of incoming?.packs() ?? []) {
     await receivePack(repo, Deno.openSync(pack).readable, into);
@@ -113,6 +117,7 @@ async function push(
   const isMirror = repo.config.boolean(`remote.${remote.name}.mirror`);
   const result = await run(repo, [
     ...isMirror ? ["-c", `remote.${remote.name}.mirror=false`] : [],
+    ...updates.every(({ name }) => name.startsWith("refs/heads/")) ? [] : WITHOUT_DELTAS,
     ...PUSH,
     ...atomic && updates.length > 1 ? ["--atomic"] : [],
     ...fromHook ? ["--no-verify"] : [],

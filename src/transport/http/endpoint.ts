@@ -74,7 +74,7 @@ export class Endpoint {
     for await (const proof of this.#proofs(call)) {
       const answer = await this.send(call, proof);
       if (answer.status < 300) return answer;
-      const error = await this.#errorOf(answer);
+      const error = await this.#errorOf(answer, proof);
       if (error.kind !== "refused") throw error;
       firstDenial ??= error;
     }
@@ -131,7 +131,7 @@ export class Endpoint {
     return failure(`could not reach ${this.name}: ${reason}`, `check that ${this.#base} is up`);
   }
 
-  async #errorOf(denied: Answer): Promise<WaymarkError> {
+  async #errorOf(denied: Answer, proof: string | undefined): Promise<WaymarkError> {
     using answer = denied;
     const location = answer.headers.get("Location");
     if (location) {
@@ -142,7 +142,8 @@ export class Endpoint {
     const message = `${this.name} answered ${answer.status}` +
       (said ? `: ${said.replace(/^error: /, "")}` : "");
     if (answer.status === 401 || answer.status === 403) {
-      return refusal(message, hint ?? "give a member's key with --key or WAYMARK_KEY");
+      const isAnonymous = proof === undefined;
+      return refusal(message, isAnonymous ? "give a member's key with --key or WAYMARK_KEY" : hint);
     }
     return (answer.status === 404 ? notFound : failure)(message, hint);
   }

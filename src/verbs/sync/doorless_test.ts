@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { HubWriter, keyOf } from "../../../tests/support/hub.ts";
 import { holdsText } from "../../../tests/support/points.ts";
 import { Peer } from "../../../tests/support/replicas.ts";
-import { sshAlias } from "../../../tests/support/remotes.ts";
+import { gitHttpBackend, listen, sshAlias } from "../../../tests/support/remotes.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { tools } from "../../../tests/support/tools.ts";
 import { TRUST_REF } from "../../hub/names.ts";
@@ -170,4 +170,26 @@ Deno.test("replicas that write and sync in any order end equal, with nothing los
     },
   );
   await fc.assert(property, { seed: 4, numRuns: 3 });
+});
+
+Deno.test("a forge's delta against a redacted blob stops neither fetch nor push", async () => {
+  using box = new Sandbox();
+  box.init("remote", "--bare");
+  await using forge = listen((request) => gitHttpBackend(box, request));
+  const a = await Peer.found(box, "a");
+  await a.enable({ remote: `${forge.url}/remote`, sessions: true });
+  const session = await a.open("session");
+  const words = Array.from({ length: 2000 }, (_, index) => `step ${index}`).join(", ");
+  const prompt = async (peer, prompt) =>
+    (await peer.writer()).write(session, "claude", { type: "session.prompted", prompt });
+  await prompt(a, `${words}, on db7.internal`);
+  await a.sync();
+  await a.redact(session);
+  deepEqual((await a.sync()).pushed, [session]);
+
+  await prompt(new Peer(box, "remote"), words);
+  box.git("remote", "repack", "-adfb");
+  const synced = await a.sync();
+  deepEqual([synced.fetched, kinds(synced)], [[session], []]);
+  ok(!await holdsText(box, "a", "db7.internal"));
 });

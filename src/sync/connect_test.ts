@@ -1,0 +1,160 @@
+/** Whatever the user's git can reach, the built-in client can. */
+import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { keyOf } from "../../tests/support/hub.ts";
+import { writeTestKey } from "../../tests/support/keys.ts";
+import { gitHttpBackend, listen } from "../../tests/support/remotes.ts";
+import { Peer } from "../../tests/support/replicas.ts";
+import { Sandbox } from "../../tests/support/sandbox.ts";
+import { credentialFor, serveInProcess, withCredential } from "../../tests/support/server.ts";
+import { encode } from "../bytes.ts";
+import { putTranscript, transcriptSize } from "../hub/transcripts.ts";
+import { parseLogRef } from "../hub/names.ts";
+import { overHttp } from "./connect.ts";
+import { fetchTranscript } from "./transcripts.ts";
+
+async function hub(box, stack) {
+  const served = await Peer.found(box, "project", "--bare");
+  await served.open("task");
+  const server = stack.use(serveInProcess(box));
+  const credential = await credentialFor(served.replica().hub, await keyOf("claude"), [
+    "repo.read",
+  ]);
+  box.init("work");
+  return { served, server, credential, url: `${server.url}/project` };
+}
+
+const enable = (box, url, ...flags) =>
+  box.waymark("work", ["hub", "enable", url, "--yes", ...flags]);
+
+const WAYS_IN = {
+  "a key, with no git installed": async (box, { url }) => {
+    const { path } = await writeTestKey(box.root, "claude");
+    return box.waymark("work", ["hub", "enable", url, "--yes"], {
+      env: { PATH: "", WAYMARK_KEY: path },
+    });
+  },
+  "--token": (box, { url, credential }) => enable(box, url, "--token", credential),
+  "a credential in the URL": (box, { url, credential }) =>
+    enable(box, withCredential(url, credential)),
+  "a credential helper": (box, { url, credential }) => {
+    const helper = `!f() { echo username=git; echo password=${credential}; }; f`;
+    box.git(".", "config", "--global", `credential.${url}.helper`, helper);
+    return enable(box, url);
+  },
+  "insteadOf and http.extraHeader, from an includeIf": (box, { server, credential }) => {
+    const included = box.write(
+      "work.gitconfig",
+      `[url "${server.url}/"]\ninsteadOf = hub:\n` +
+        `[http "${server.url}"]\nextraHeader = Authorization: Bearer ${credential}\n`,
+    );
+    box.git(".", "config", "--global", "includeIf.gitdir:work/.path", included);
+    return enable(box, "hub:project");
+  },
+};
+
+for (const [name, wayIn] of Object.entries(WAYS_IN)) {
+  Deno.test(`a private hub is reached by ${name}`, async () => {
+    using box = new Sandbox();
+    await using stack = new AsyncDisposableStack();
+    const site = await hub(box, stack);
+    const { code, stdout, stderr } = await wayIn(box, site);
+    equal(code, 0, stderr);
+    match(stdout, /\(a hub\)/);
+    deepEqual(new Peer(box, "work").refs(), site.served.refs());
+    ok(!`${stdout}${box.read("home/.config/chr33s-git/known_repos")}`.includes("hub1."));
+  });
+}
+
+Deno.test("with no proof, a private hub's refusal says what to bring", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { url } = await hub(box, stack);
+  const { code, stderr } = await enable(box, url);
+  equal(code, 3);
+  match(stderr, /answered 401[^]*hint: .*key/);
+  await rejects(new Peer(box, "work", "stranger").enable({ remote: url }), { kind: "refused" });
+});
+
+Deno.test("git's http.proxy carries every request", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { server, url } = await hub(box, stack);
+  let carried = 0;
+  const proxy = stack.use(listen(async (request) => {
+    carried++;
+    const { pathname, search } = new URL(request.url);
+    const { method, headers } = request;
+    const body = method === "GET" ? undefined : await request.bytes();
+    return await fetch(server.url + pathname + search, { method, headers, body });
+  }));
+  box.git("work", "config", "http.proxy", proxy.url);
+  const { path } = await writeTestKey(box.root, "claude");
+  equal((await enable(box, url, "--key", path)).code, 0);
+  ok(carried > 0);
+  equal(carried, server.log.length);
+});
+
+Deno.test("a forge is reached through git, with its credential helper", async () => {
+  using box = new Sandbox();
+  const served = await Peer.found(box, "project", "--bare");
+  await using forge = listen((request) =>
+    request.headers.get("Authorization") === `Basic ${btoa("dev:example")}`
+      ? gitHttpBackend(box, request)
+      : new Response(null, { status: 401, headers: { "WWW-Authenticate": 'Basic realm="forge"' } })
+  );
+  const helper = "!f() { echo username=dev; echo password=example; }; f";
+  box.git(".", "config", "--global", "credential.helper", helper);
+  deepEqual((await Peer.join(box, "work", `${forge.url}/project`)).refs(), served.refs());
+});
+
+Deno.test("an answer that is cut short, foreign or a redirect is an error, never an empty list", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  const headers = { "Content-Type": "application/x-git-upload-pack-result" };
+  const answers = [
+    [() => new Response("", { headers }), /stops early/],
+    [() => new Response(`003d${"a".repeat(40)} refs/heads/main\n`, { headers }), /stops early/],
+    [() => new Response("003daaaa", { headers }), /middle of a git packet/],
+    [() => new Response("000dERR busy\n", { headers }), /said: busy/],
+    [() => new Response("<html>sign in</html>"), /not git's protocol/],
+    [
+      () => new Response(null, { status: 307, headers: { Location: "/new" } }),
+      /has moved to \/new/,
+    ],
+    [() => new Response("the disk is full", { status: 507 }), /507: the disk is full/],
+  ];
+  for (const [answer, message] of answers) {
+    await using server = listen(answer);
+    const remote = { name: "origin", url: server.url };
+    const { transport } = await overHttp(
+      { repo: box.open("work"), context: box.context("work") },
+      remote,
+    );
+    await rejects(transport.listRefs(["refs/"]), message);
+  }
+});
+
+Deno.test("a transcript travels only when it is asked for", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { url } = await hub(box, stack);
+  const a = await Peer.join(box, "a", url, { sessions: true });
+  const session = await a.open("session");
+  const { hash, size } = await putTranscript(box.open("a"), [encode('{"said":"hello"}\n')]);
+  const transcript = { hash, size, media: "application/jsonl" };
+  await (await a.writer()).write(session, "claude", { type: "session.closed", transcript });
+  await a.sync();
+  const b = await Peer.join(box, "b", url, { sessions: true });
+  const { id } = parseLogRef(session);
+  equal(await fetchTranscript(b.replica(), id, hash), false);
+
+  deepEqual((await a.sync({ transcripts: true })).transcripts, [hash]);
+  deepEqual((await a.sync({ transcripts: true })).transcripts, []);
+  equal(await fetchTranscript(b.replica(), id, hash), true);
+  equal(transcriptSize(box.open("b"), hash), size);
+
+  await a.redact(session);
+  await a.sync();
+  await b.sync({ transcripts: true });
+  for (const name of ["a", "b", "project"]) equal(transcriptSize(box.open(name), hash), null, name);
+});
