@@ -4,6 +4,7 @@ import type { SessionFilter } from "../../hub/index/filters.ts";
 import type { Page, PageRequest } from "../../hub/index/search.ts";
 import type { Session, SessionEvent } from "../../hub/kinds/session.ts";
 import type { Tombstone } from "../../hub/log/events.ts";
+import { logRef } from "../../hub/names.ts";
 import { type TimelineEvent, timelineOf } from "../../hub/timeline.ts";
 import { requireTrust, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
@@ -24,7 +25,12 @@ export async function showSession(workspace: Workspace, prefix: string): Promise
 export async function showBranchSession(workspace: Workspace, name: string): Promise<ShownSession> {
   await requireTrust(workspace);
   const [branch] = refsNamed(workspace.repo, [name]);
-  const found = await workspace.hub.sessionOfBranch(branch);
+  let found = await workspace.hub.sessionOfBranch(branch);
+  if (!found && workspace.syncs) {
+    const { refresh } = await import("../../sync/upstream.ts");
+    await refresh(workspace, [logRef("session", "")]);
+    found = await workspace.hub.sessionOfBranch(branch);
+  }
   if (found) return await showSession(workspace, found.session);
   throw notFound(
     `no session has produced work on ${branch}`,

@@ -4,6 +4,7 @@ import type { Chunks } from "../../git/deflate.ts";
 import type { Transcript } from "../../hub/kinds/session.ts";
 import { MAX_TRANSCRIPT_LINE_BYTES } from "../../hub/limits.ts";
 import { discardTranscript, openTranscript, putTranscript } from "../../hub/transcripts.ts";
+import { transcriptSize } from "../../hub/transcripts.ts";
 import { readRules } from "../../policy/document.ts";
 import { scannerFor } from "../../policy/scanner.ts";
 import { resolveId } from "../lookup.ts";
@@ -71,11 +72,15 @@ export async function readTranscript(
       "`waymark session close --transcript FILE` keeps one",
     );
   }
+  if (workspace.syncs && transcriptSize(workspace.repo, transcript.hash) === null) {
+    const { fetchTranscript } = await import("../../sync/transcripts.ts");
+    await fetchTranscript(workspace, id, transcript.hash);
+  }
   const bytes = openTranscript(workspace.repo, transcript.hash);
   if (bytes) return { transcript, bytes };
   throw notFound(
     `the transcript ${transcript.hash} is not kept here`,
-    "transcripts travel only on request: ask on the replica where the session was closed",
+    "where the session was closed, `waymark hub sync --transcripts` sends it to the hub",
   );
 }
 

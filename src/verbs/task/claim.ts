@@ -1,5 +1,7 @@
 import { misuse, refusal, WaymarkError } from "../../errors.ts";
 import { type Task, taskAt } from "../../hub/kinds/task.ts";
+import { logRef } from "../../hub/names.ts";
+import { refresh } from "../../sync/upstream.ts";
 import { append } from "../append.ts";
 import { requireTrust, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
@@ -42,6 +44,7 @@ export async function nextTask(
   options: ClaimOptions & { readonly parent?: string } = {},
 ): Promise<Task> {
   await requireTrust(workspace);
+  if (workspace.syncs) await refresh(workspace, [logRef("task", "")]);
   const parent = options.parent ? await resolveId(workspace, "task", options.parent) : undefined;
   let cursor: string | null = null;
   do {

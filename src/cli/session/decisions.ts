@@ -1,0 +1,34 @@
+import { requireTrust } from "../../verbs/lookup.ts";
+import { type OpenDecision, openDecisions } from "../../verbs/session/decisions.ts";
+import { command } from "../command.ts";
+import { json } from "../flags.ts";
+import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { bold, dim } from "../style.ts";
+import { oneLine } from "../table.ts";
+import { quoted, type Words, wordsFor } from "./words.ts";
+
+export default command({
+  args: "[REPO]",
+  flags: { ...readFlags, json },
+  example: "waymark session decisions",
+  async run(call) {
+    using workspace = workspaceFor(call);
+    await requireTrust(workspace);
+    const { items } = await openDecisions(workspace);
+    const words = await wordsFor(workspace.hub);
+    showEither(call.terminal, call.flags.json, items, () => {
+      if (items.length === 0) return "No decision is waiting.";
+      const hint = dim("Answer one with `waymark session answer --decision ID --chose TEXT`.");
+      return [...items.map((decision) => describe(decision, words)), hint].join("\n\n");
+    });
+  },
+});
+
+function describe(decision: OpenDecision, { who, when }: Words): string {
+  const { id, session, signer, at, question, options } = decision;
+  return [
+    `${bold(oneLine(id))}  ${who(signer)}  ${when(at)}  ${dim(`session ${session}`)}`,
+    quoted(question),
+    ...options.map((option) => quoted(`- ${option}`)),
+  ].join("\n");
+}

@@ -1,0 +1,47 @@
+import type { SessionSummary } from "../../hub/index/entries.ts";
+import { listSessions } from "../../verbs/session/read.ts";
+import { command } from "../command.ts";
+import { count, json, text } from "../flags.ts";
+import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { dim, yellow } from "../style.ts";
+import { oneLine, table } from "../table.ts";
+import { wordsFor } from "./words.ts";
+
+export default command({
+  args: "[REPO]",
+  flags: {
+    ...readFlags,
+    branch: text("REF", "Only those that produced work on this branch"),
+    commit: text("REV", "Only those that produced this commit"),
+    pull: text("ID", "Only those that name this pull request"),
+    task: text("ID", "Only those that were opened for this task"),
+    signer: text("FINGERPRINT", "Only those that this key opened or resumed"),
+    limit: count("Only this many of the newest"),
+    json,
+  },
+  example: "waymark session list --branch main --limit 10",
+  async run(call) {
+    const { flags, terminal } = call;
+    using workspace = workspaceFor(call);
+    const sessions = (await listSessions(workspace, { ...flags, order: "newest" })).items
+      .toReversed();
+    const { who, when } = await wordsFor(workspace.hub);
+    showEither(terminal, flags.json, sessions, () => {
+      if (sessions.length === 0) return "No sessions. `waymark session open` begins one.";
+      const rows = sessions.map((session) => [
+        session.session,
+        stateOf(session),
+        who(session.author),
+        when(session.updatedAt),
+        `${session.commits}`,
+        oneLine(session.title, 50),
+      ]);
+      return table(["SESSION", "STATE", "AUTHOR", "UPDATED", "COMMITS", "PROMPT"], rows);
+    });
+  },
+});
+
+function stateOf({ decisions, closed }: SessionSummary): string {
+  if (decisions.open > 0) return yellow("asking");
+  return closed ? dim("closed") : "open";
+}

@@ -1,0 +1,36 @@
+import { listTasks } from "../../verbs/task/read.ts";
+import { command } from "../command.ts";
+import { choice, count, json, text, toggle } from "../flags.ts";
+import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { wordsFor } from "../session/words.ts";
+import { oneLine, table } from "../table.ts";
+import { stateOf } from "./words.ts";
+
+export default command({
+  args: "[REPO]",
+  flags: {
+    ...readFlags,
+    all: toggle("Held and closed tasks too"),
+    state: choice(["free", "held", "open", "closed"], "Only these (default: free)"),
+    parent: text("TASK", "Only those that are filed under this task"),
+    limit: count("Only this many of the oldest"),
+    json,
+  },
+  example: "waymark task list --all --parent 0198e100",
+  async run(call) {
+    const { flags, terminal } = call;
+    using workspace = workspaceFor(call);
+    const state = flags.state ?? (flags.all ? undefined : "free");
+    const { items } = await listTasks(workspace, { ...flags, state });
+    const words = await wordsFor(workspace.hub);
+    showEither(terminal, flags.json, items, () => {
+      if (items.length === 0) {
+        return state
+          ? `No task is ${state}.`
+          : "No tasks. `waymark task open --title TEXT` makes one.";
+      }
+      const rows = items.map((task) => [task.task, oneLine(task.title, 50), stateOf(task, words)]);
+      return table(["TASK", "TITLE", "STATE"], rows);
+    });
+  },
+});

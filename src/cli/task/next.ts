@@ -1,0 +1,20 @@
+import { nextTask } from "../../verbs/task/claim.ts";
+import { command } from "../command.ts";
+import { json, text } from "../flags.ts";
+import { workspaceFor, writeFlags } from "../hub_flags.ts";
+import { oneLine } from "../table.ts";
+import { ttl } from "./flags.ts";
+
+export default command({
+  args: "[REPO]",
+  flags: { ...writeFlags, parent: text("TASK", "Only a task that is filed under this"), ttl, json },
+  details: "Prints its id, or with --json the whole task. Exits 3 if none is free.",
+  example: "task=$(waymark task next --ttl 30m)",
+  async run(call) {
+    const { flags, terminal } = call;
+    using workspace = workspaceFor(call);
+    const claimed = await nextTask(workspace, flags);
+    terminal.show(claimed, flags.json, ({ task }) => task);
+    if (!flags.json) terminal.note(`claimed for ${flags.ttl}s: ${oneLine(claimed.title)}`);
+  },
+});

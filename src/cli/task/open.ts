@@ -1,0 +1,25 @@
+import { openTask } from "../../verbs/task/write.ts";
+import { command } from "../command.ts";
+import { json, list, required, text } from "../flags.ts";
+import { textOrInput, workspaceFor, writeFlags } from "../hub_flags.ts";
+
+export default command({
+  args: "[REPO]",
+  flags: {
+    ...writeFlags,
+    title: required(text("TEXT", "What needs doing, in a line")),
+    description: text("TEXT", "More about it; - reads it from stdin"),
+    ref: list(text("REF", "A branch that it concerns")),
+    pull: list(text("ID", "A pull request that it concerns")),
+    parent: text("TASK", "The task to file it under"),
+    json,
+  },
+  example: 'waymark task open --title "Retry failed uploads"',
+  async run(call) {
+    const { flags, terminal } = call;
+    using workspace = workspaceFor(call);
+    const description = await textOrInput(flags.description, terminal);
+    const options = { ...flags, description, refs: flags.ref, pulls: flags.pull };
+    terminal.show(await openTask(workspace, options), flags.json, ({ task }) => task);
+  },
+});

@@ -1,0 +1,23 @@
+import { redactEvent } from "../../verbs/redact.ts";
+import { command } from "../command.ts";
+import { required, text } from "../flags.ts";
+import { workspaceAndId } from "../hub_flags.ts";
+import { eventFlags } from "./flags.ts";
+
+export default command({
+  args: "[REPO] [TASK]",
+  flags: {
+    ...eventFlags,
+    target: required(text("EVENT", "The event's id or commit, from `task show`")),
+    reason: text("TEXT", "Why; it is kept, so do not repeat the content"),
+  },
+  details: "Needs hub.redact. The event goes at once here, and on other replicas when they sync.",
+  example: "waymark task redact 0198f2aa --target 0198f2ab --reason leaked",
+  async run(call) {
+    const { flags, terminal } = call;
+    const named = workspaceAndId(call, "--task", flags.task);
+    using workspace = named.workspace;
+    const redacted = await redactEvent(workspace, "task", named.id, flags);
+    terminal.show(redacted, flags.json, ({ target }) => `Redacted ${target}`);
+  },
+});
