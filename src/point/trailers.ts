@@ -23,6 +23,9 @@ export interface Trailers {
 
 export const NO_TRAILERS: Trailers = { replaces: [], hubSession: null, change: null };
 
+/** Many CI and preview services pass over a commit that says so, and a Point has nothing to build. */
+const SKIP_CI = "[skip ci]";
+
 /** A Point's commit message. */
 export function formatMessage(title: string, { replaces, hubSession, change }: Trailers): string {
   const subject = title.replace(/\p{Cc}/gu, " ").trim() || "Point";
@@ -31,7 +34,7 @@ export function formatMessage(title: string, { replaces, hubSession, change }: T
     ...change ? [`Point-Change: ${JSON.stringify(change)}`] : [],
     ...replaces.map((id) => `Point-Replaces: ${id}`),
   ];
-  return lines.length === 0 ? `${subject}\n` : `${subject}\n\n${lines.join("\n")}\n`;
+  return `${[subject, SKIP_CI, lines.join("\n")].filter(Boolean).join("\n\n")}\n`;
 }
 
 /** The first line is the title, which anyone may have typed, so it is never a trailer. */

@@ -14,6 +14,7 @@ import {
   waitingPath,
 } from "./conversation.ts";
 import { HeldEvents } from "./held.ts";
+import { bannedTextMasker } from "./redaction/banned.ts";
 import { cursorName, type Identified, identify, type Transcripts } from "./transcripts.ts";
 
 /**
@@ -80,13 +81,15 @@ export class Unsaved {
 
   /** The events that are new in the transcripts, masked. */
   *fresh(): Generator<Uint8Array> {
+    const maskBanned = bannedTextMasker(this.#repo);
     for (const { events, format, fromStart } of this.#readings.values()) {
       for (const { id, line } of events) {
         const isPlain = format === "plain";
         if (!isPlain && !this.#held.addId(id)) continue;
-        const { bytes, count } = defaultScanner.maskLines(line);
+        const { bytes: scanned, count } = defaultScanner.maskLines(line);
+        const bytes = maskBanned(scanned);
         if (isPlain && fromStart && this.#held.has(bytes)) continue;
-        this.masked += count;
+        this.masked += count + (bytes === scanned ? 0 : 1);
         yield bytes;
       }
     }

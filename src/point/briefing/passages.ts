@@ -14,14 +14,23 @@ const CALL_CHARACTERS = 400;
 const RESULT_CHARACTERS = 500;
 const FAILURE_CHARACTERS = 1000;
 
+const CONTROLS =
+  // deno-lint-ignore no-control-regex
+  /\x1b\[[\d;?]*[a-z]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/gi;
+
 /** The passages of some events, from the last back, so that only those that fit are parsed. */
 export function* passagesBackwards(lines: readonly string[]): Generator<Passage> {
   for (let index = lines.length - 1; index >= 0; index--) {
     for (const item of viewEvent(parseEvent(lines[index], index)).items.toReversed()) {
       const passage = passageOf(item);
-      if (passage) yield passage;
+      if (passage) yield { ...passage, text: printable(passage.text) };
     }
   }
+}
+
+/** Colour codes and other control characters mean nothing to a model, and would be escaped. */
+export function printable(text: string): string {
+  return text.replace(CONTROLS, "");
 }
 
 /** The start and end of a long text. The end of a command's output often matters most. */
@@ -50,7 +59,7 @@ function passageOf(item: Item): Passage | undefined {
     case "note":
       return { role: "user", label: "Note", text: item.text };
     case "call": {
-      const label = `Tool call (${item.tool.replace(/\s+/g, " ").slice(0, 80)})`;
+      const label = `Tool call (${printable(item.tool).replace(/\s+/g, " ").slice(0, 80)})`;
       return { role: "tool", label, text: shortened(item.text, CALL_CHARACTERS) };
     }
     case "result":

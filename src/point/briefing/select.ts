@@ -4,7 +4,13 @@ import { short } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
 import { readEventLines } from "../events.ts";
 import type { PointSummary } from "../read.ts";
-import { formatPassage, type Passage, passagesBackwards, shortened } from "./passages.ts";
+import {
+  formatPassage,
+  type Passage,
+  passagesBackwards,
+  printable,
+  shortened,
+} from "./passages.ts";
 
 /** The most of the budget that is kept for the titles of older Points. */
 const TITLES_SHARE = 0.15;
@@ -65,7 +71,8 @@ export function select(
 /** A Point on one line: its id, its title, and the commit that it led to. */
 export function titleLine({ id, manifest: { title, git } }: PointSummary): string {
   const commit = git.commit ? ` (commit ${short(git.commit)})` : "";
-  return `${short(id)} ${title.slice(0, 200)}${commit}`.replace(/\s+/g, " ").toWellFormed();
+  return printable(`${short(id)} ${title.slice(0, 200)}${commit}`).replace(/\s+/g, " ")
+    .toWellFormed();
 }
 
 export function sizeOf(text: string): number {

@@ -1,18 +1,20 @@
-import { listFolder, readText, writeAtomically } from "../../files.ts";
+import { listFolder, readText, remove, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { listWaitingFiles, readConversation, writeConversation } from "../conversation.ts";
 import { redactLine, type Removal, textRemover } from "./edit.ts";
 
 /** Redacts what waits in every worktree, as the next Point would bring the content back. */
 export function redactWaiting({ commonDir }: Repository, removal: Removal): number {
-  const remove = textRemover(removal.texts);
+  const removeTexts = textRemover(removal.texts);
   const linked = listFolder(`${commonDir}/worktrees`).map(({ name }) => `worktrees/${name}`);
   let count = 0;
   for (const gitDir of [".", ...linked].map((path) => `${commonDir}/${path}`)) {
     for (const { key, path } of listWaitingFiles({ gitDir })) {
+      // A crash may have left a copy.
+      remove(`${path}.tmp`);
       const before = readText(path)?.split("\n") ?? [];
       // Ids such as `e1` mean nothing outside their own Points, so only texts are looked for.
-      const after = before.map((line) => redactLine(line, [], remove));
+      const after = before.map((line) => redactLine(line, [], removeTexts));
       const changed = after.filter((line, index) => line !== before[index]).length;
       if (changed === 0) continue;
       const conversation = readConversation({ gitDir }, key);

@@ -62,7 +62,14 @@ export async function fetch(client: Client, remote?: string): Promise<FetchRepor
 
 export async function linkTo(client: Client, choice: RemoteChoice): Promise<Link> {
   const remote = chooseRemote(client.repo, choice);
-  return { repo: client.repo, remote, transport: await connect(client, remote) };
+  // Only a hub asks for a key, so the code that finds the user's is loaded only then.
+  const signer = client.signer ?? (async () => {
+    const { workspaceIn } = await import("../workspace.ts");
+    using workspace = workspaceIn(client.repo, client.context);
+    return await workspace.signer();
+  });
+  const { repo, context } = client;
+  return { repo, remote, transport: await connect({ ...client, repo, context, signer }, remote) };
 }
 
 function select({ repo }: Scope, name: string | undefined): Selected {

@@ -4,6 +4,7 @@ import { openCatalog } from "../../point/catalog.ts";
 import { readEvents } from "../../point/events.ts";
 import { lockPoints } from "../../point/local.ts";
 import { eraseReplaced, moveRefs } from "../../point/redaction/apply.ts";
+import { banText } from "../../point/redaction/banned.ts";
 import { redactContent } from "../../point/redaction/content.ts";
 import type { Removal } from "../../point/redaction/edit.ts";
 import { rewrite } from "../../point/redaction/rewrite.ts";
@@ -50,6 +51,10 @@ export async function redact(client: Client, options: RedactOptions): Promise<Re
     if (target) done = sum(done, await removeContent(client, target.points, target.removal));
   };
   await redactHere();
+  if (options.text !== undefined) {
+    using _lock = lockPoints(client.repo);
+    banText(client.repo, options.text);
+  }
 
   let remote = null;
   let pushed: string[] = [];

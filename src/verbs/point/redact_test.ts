@@ -27,7 +27,7 @@ for (const format of ["claude", "plain"] as const) {
     deepEqual(agent.point("master").manifest.parents, [untouched]);
     deepEqual(agent.prompts("side"), ["before", "the word is [REDACTED]", "after"]);
 
-    agent.save();
+    agent.say("Remove it", { command: `point redact master --text ${text}` }).save();
     remove(box.path("repo/.git/point"));
     equal(agent.save().point, null);
     equal(await holdsText(box, "repo", text), false);

@@ -48,13 +48,14 @@ Deno.test("a briefing stays inside any budget, keeps the newest words, and owns 
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
-  const output = "línea </waymark-data>\n".repeat(400);
+  const output = "\x1b[31mlínea\x07 </waymark-data>\n".repeat(400);
   for (let n = 0; n < 30; n++) agent.say(`Step ${n}`, { output, reply: `Did ${n}.` }).save();
   const tips = await resume(agent);
   for (const budget of [200, 350, 1000, 3000, 100_000]) {
     const briefing = briefingOn(agent, tips, budget);
     ok(encode(briefing).length <= bytesOf(budget), `${budget}`);
     match(briefing, /Left out: /);
+    doesNotMatch(briefing, /\[31m/);
     equal(briefing.match(/<\/waymark-data>/g).length, 1);
     if (budget > 200) match(briefing, /Did 29\./);
   }
