@@ -11,9 +11,12 @@ export function withRefs(refs: RefStore, tips: ReadonlyMap<string, Oid | null>):
   return {
     get: (name) => tips.has(name) ? tips.get(name)! : refs.get(name),
     target: (name) => refs.target(name),
-    list(prefix = "refs/") {
-      const listed = refs.list(prefix).filter(({ name }) => !tips.has(name));
-      for (const [name, id] of tips) if (id && name.startsWith(prefix)) listed.push({ name, id });
+    list(prefix = "refs/", except) {
+      const listed = refs.list(prefix, except).filter(({ name }) => !tips.has(name));
+      for (const [name, id] of tips) {
+        const isWanted = name.startsWith(prefix) && !(except && name.startsWith(except));
+        if (id && isWanted) listed.push({ name, id });
+      }
       return listed.sort((a, b) => compareNames(a.name, b.name));
     },
     setTarget: refuse,

@@ -53,6 +53,8 @@ export interface PullState {
   readonly head: Oid | null;
   readonly state: "open" | "closed" | "merged";
   readonly mergeCommit: Oid | null;
+  /** The base's tip just before the merge, where the merge says so. */
+  readonly baseCommit: Oid | null;
   readonly mergedBy: string | null;
   /** Every head that was proposed, and by whom. */
   readonly proposals: readonly { readonly head: Oid; readonly by: string }[];

@@ -10,7 +10,7 @@ export const pullEvents = {
   "pr.updated": { head: oid },
   "pr.closed": {},
   "pr.reopened": {},
-  "pr.merged": { head: oid, mergeCommit: oid },
+  "pr.merged": { head: oid, mergeCommit: oid, baseCommit: maybe(oid) },
   "review.submitted": {
     head: oid,
     decision: z.enum(["approve", "reject", "comment"]),

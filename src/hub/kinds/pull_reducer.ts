@@ -163,6 +163,7 @@ function finish(id: string, pull: Progress): PullState {
     head,
     state: merge ? "merged" : unmerged,
     mergeCommit: merge?.event.mergeCommit ?? null,
+    baseCommit: merge?.event.baseCommit ?? null,
     mergedBy: merge?.signer ?? null,
     proposals: pull.proposals.map(({ event, signer }) => ({ head: event.head, by: signer })),
     openers: openersOf(pull, head),
