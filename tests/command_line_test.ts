@@ -9,9 +9,12 @@ import { Sandbox, WAYMARK } from "./support/sandbox.ts";
 import { ROOT } from "./support/tools.ts";
 
 Deno.test("every command has an example of itself, and every group a description", async () => {
-  for (const { name, load } of COMMANDS) {
-    const { example } = (await load()).default;
-    ok(example.includes(name.replace(/^point /, "")), `${name}: ${example}`);
+  const loaded = await Promise.all(
+    COMMANDS.map(async ({ name, load }) => ({ name, command: (await load()).default })),
+  );
+  for (const { name, command } of loaded) {
+    const spellings = loaded.filter((other) => other.command === command);
+    ok(spellings.some(({ name }) => command.example.includes(name)), `${name}: ${command.example}`);
     const group = name.split(" ").slice(0, -1).join(" ");
     ok(group in GROUPS || COMMANDS.some((other) => other.name === group), group);
   }
