@@ -64,11 +64,11 @@ if (import.meta.main) {
   if (ip("-o", "route", "show", "table", "all") !== "") throw new Error("the network is reachable");
   ip("link", "set", "lo", "up");
 
-  const model = scripted(job);
+  const modelFor = scripted(job);
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const body = await request.text();
     Deno.writeTextFileSync(job.log, `${body}\n`, { append: true });
-    return answer(new URL(request.url).pathname, body, model);
+    return answer(new URL(request.url).pathname, body, await modelFor(body));
   });
   const client = new Deno.Command(job.agent, {
     ...clientFor(job, `http://127.0.0.1:${server.addr.port}`),

@@ -1,0 +1,76 @@
+// What capture remembers of each conversation between hooks.
+import { v7 as uuidV7 } from "uuid";
+import * as z from "zod/mini";
+import type { Context } from "../context.ts";
+import { lockFile, readText, stat, writeAtomically } from "../files.ts";
+import type { Repository } from "../git/repository.ts";
+import { type Agent, AGENTS } from "../harness/adapter.ts";
+import { digestOf } from "../harness/ids.ts";
+import { subagentTranscripts } from "../harness/live.ts";
+import { formatJson, parseJson } from "../json.ts";
+import type { Transcripts } from "../point/transcripts.ts";
+import { type CaptureConfig, capturePath } from "./config.ts";
+
+/** An enabled clone, as a hook sees it. */
+export interface Capture {
+  readonly repo: Repository;
+  readonly config: CaptureConfig;
+  readonly context: Context;
+}
+
+const conversationSchema = z.object({
+  version: z.literal(1),
+  agent: z.enum(AGENTS),
+  /** The agent's own id for it. */
+  session: z.string(),
+  /** Its transcript, which may not exist yet. */
+  path: z.string(),
+  /** What its commits' `Session:` trailers say, and the id of its signed session. */
+  id: z.string(),
+  model: z.nullable(z.string()),
+  /** Whether the agent has had its context since it last started. */
+  briefed: z.boolean(),
+});
+export type Conversation = z.infer<typeof conversationSchema>;
+
+type Name = Pick<Conversation, "agent" | "session">;
+
+function pathOf(repo: Repository, { agent, session }: Name): string {
+  return capturePath(repo, `conversations/${agent}-${digestOf(session)}.json`);
+}
+
+export function readConversation(repo: Repository, name: Name): Conversation | undefined {
+  const path = pathOf(repo, name);
+  const text = readText(path);
+  // A power cut can leave the file empty.
+  return text ? parseJson(conversationSchema, text, path, "delete that file") : undefined;
+}
+
+/** Changes what is known of a conversation. The first call gives it its id. */
+export function noteConversation(
+  { repo, context }: Capture,
+  known: Name & Partial<Conversation>,
+): Conversation {
+  using _lock = lockFile(capturePath(repo, "lock"));
+  const before = readConversation(repo, known);
+  const after = { ...before ?? started(known.agent, known.session, context.now()), ...known };
+  if (JSON.stringify(after) !== JSON.stringify(before)) {
+    writeAtomically(pathOf(repo, known), formatJson(after), { durable: false });
+  }
+  return after;
+}
+
+function started(agent: Agent, session: string, now: Date): Conversation {
+  const id = uuidV7({ msecs: now.getTime() });
+  return { version: 1, agent, session, path: "", id, model: null, briefed: false };
+}
+
+/** The conversation's files as they are now: its own, then its sub-agents'. */
+export function transcriptsOf(
+  conversation: Conversation,
+  context: Context,
+): Transcripts & { readonly paths: string[] } {
+  const { agent, session, path } = conversation;
+  const paths = stat(path) ? [path, ...subagentTranscripts(conversation, context.env)] : [];
+  return { agent, session, paths };
+}

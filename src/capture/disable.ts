@@ -1,0 +1,42 @@
+import type { Context } from "../context.ts";
+import { remove } from "../files.ts";
+import type { Repository } from "../git/repository.ts";
+import { uninstallGitHook } from "../point/hooks/install.ts";
+import { capturePath, readCaptureConfig } from "./config.ts";
+import { unwire } from "./setup/agent_files.ts";
+import { forgetClone, isUsedElsewhere } from "./setup/clones.ts";
+import { editExcludes } from "./setup/excludes.ts";
+import { GIT_HOOK_NAMES, HOOK_OWNER } from "./setup/git_hooks.ts";
+import { undoSettings } from "./setup/git_settings.ts";
+
+/** What `disable` took out. */
+export interface Disabled {
+  readonly wasEnabled: boolean;
+  readonly files: readonly string[];
+  readonly gitHooks: readonly string[];
+  readonly settings: readonly string[];
+}
+
+/** Undoes `enable`. Points, sessions and the conversation that waits for a Point all stay. */
+export async function disable(repo: Repository, context: Context): Promise<Disabled> {
+  const config = readCaptureConfig(repo);
+  const files = (config?.files ?? [])
+    .filter(({ scope, path }) => scope !== "user" || !isUsedElsewhere(repo, path));
+  files.forEach(unwire);
+  if (config?.files.some(({ scope }) => scope === "user")) forgetClone(repo);
+  editExcludes(repo, () => []);
+  const gitHooks = GIT_HOOK_NAMES.filter((name) =>
+    uninstallGitHook(repo, { name, owner: HOOK_OWNER })
+  );
+  undoSettings(repo, config?.git ?? {});
+  if (config?.synced) {
+    await (await import("./setup/signing.ts")).stopSync(repo, context, config.synced);
+  }
+  remove(capturePath(repo, ""));
+  return {
+    wasEnabled: config !== undefined || gitHooks.length > 0,
+    files: [...new Set(files.map(({ path }) => path))],
+    gitHooks,
+    settings: Object.keys(config?.git ?? {}),
+  };
+}

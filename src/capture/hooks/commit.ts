@@ -1,0 +1,58 @@
+import { readText, stat } from "../../files.ts";
+import { readCommit } from "../../git/commit.ts";
+import type { Oid } from "../../git/hash.ts";
+import { openCatalog } from "../../point/catalog.ts";
+import { savePoint } from "../../point/save.ts";
+import { type Capture, type Conversation, transcriptsOf } from "../conversation.ts";
+import { signed } from "../signed/load.ts";
+import { committer, waitForCall } from "./committer.ts";
+import { sessionNamedBy } from "./named.ts";
+import { isReplaying } from "./trailer.ts";
+
+/** `post-commit`: gives an agent's new commit its Point, and its place in the signed session. */
+export async function afterCommit(capture: Capture): Promise<void> {
+  const { repo } = capture;
+  const commit = repo.refs.get("HEAD")!;
+  if (isReplaying(repo)) {
+    // A rebase reports its commits to `post-rewrite`. A cherry-pick reports them nowhere.
+    const picked = readText(`${repo.gitDir}/CHERRY_PICK_HEAD`)?.trim();
+    if (!picked || stat(`${repo.gitDir}/rebase-merge`)) return;
+    return await (await signed(capture))?.renew(capture, [{ from: picked, to: commit }]);
+  }
+  const conversation = committer(capture);
+  if (!conversation) return;
+  waitForCall(capture, conversation);
+  await captureCommit(capture, conversation, commit);
+}
+
+/** `post-merge`: the same for a merge commit. A fast-forward made no commit. */
+export async function afterMerge(capture: Capture): Promise<void> {
+  const commit = capture.repo.refs.get("HEAD");
+  if (!commit) return;
+  const { parents, message } = readCommit(capture.repo.objects, commit);
+  const conversation = parents.length > 1 ? committer(capture) : undefined;
+  if (!conversation || sessionNamedBy(message) !== conversation.id) return;
+  waitForCall(capture, conversation);
+  await captureCommit(capture, conversation, commit);
+}
+
+/** Saves the conversation that led to a commit, unless a prepared capture already has. */
+export async function captureCommit(
+  capture: Capture,
+  conversation: Conversation,
+  commit: Oid,
+): Promise<void> {
+  const { repo, context } = capture;
+  const session = sessionNamedBy(readCommit(repo.objects, commit).message) ?? conversation.id;
+  let points = pointsOf(capture, commit);
+  if (points.length === 0) {
+    const from = transcriptsOf(conversation, context);
+    ({ points } = await savePoint(repo, context, from, { commit, hubSession: session }));
+  }
+  await (await signed(capture))?.produced(capture, conversation, { session, commit, points });
+}
+
+function pointsOf({ repo }: Capture, commit: Oid): readonly Oid[] {
+  using catalog = openCatalog(repo);
+  return catalog.by("commit", commit).map(({ id }) => id);
+}

@@ -1,0 +1,67 @@
+// Which conversation a git hook is running inside.
+import { pause, stat } from "../../files.ts";
+import type { Agent, LiveTranscript } from "../../harness/adapter.ts";
+import { ARCHIVES, lastWritten } from "../../harness/live.ts";
+import { tailItems } from "../../harness/tail.ts";
+import { captures } from "../config.ts";
+import {
+  type Capture,
+  type Conversation,
+  noteConversation,
+  readConversation,
+  transcriptsOf,
+} from "../conversation.ts";
+import { MAX_FLUSH_WAIT_MS } from "../limits.ts";
+
+const POLL_MS = 5;
+
+const SESSION_VARIABLES: readonly [Agent, string][] = [
+  ["claude", "CLAUDE_CODE_SESSION_ID"],
+  ["codex", "CODEX_SESSION_ID"],
+];
+
+/** The conversation whose shell ran git; `undefined` for a person. */
+export function committer(capture: Capture): Conversation | undefined {
+  const named = SESSION_VARIABLES.flatMap(([agent, variable]) => {
+    const session = capture.context.env[variable];
+    return session && captures(capture.config, agent) ? [{ agent, session }] : [];
+  });
+  if (named.length === 0) return undefined;
+  // Where the agent's own hooks have not run, its transcript may be a moment from existing.
+  const live = poll(() => lastWritten(named.map((name) => locate(capture, name))));
+  return live && noteConversation(capture, live);
+}
+
+function locate(
+  { repo, context }: Capture,
+  name: Pick<LiveTranscript, "agent" | "session">,
+): LiveTranscript | undefined {
+  const known = readConversation(repo, name);
+  if (known && stat(known.path)) return { ...name, path: known.path };
+  return ARCHIVES[name.agent].running(context.cwd, context.env) ??
+    (known && { ...name, path: known.path });
+}
+
+/** Claude Code writes in batches, so the call that is making a commit may not be on disk yet. */
+export function waitForCall({ context }: Capture, conversation: Conversation): void {
+  if (conversation.agent !== "claude") return;
+  poll(() => transcriptsOf(conversation, context).paths.some(hasOpenCall));
+}
+
+function hasOpenCall(path: string): boolean {
+  const open = new Set<string>();
+  for (const item of tailItems({ agent: "claude", path })) {
+    if (item.kind === "call" && item.tool === "Bash") open.add(item.call);
+    else if (item.kind === "result") open.delete(item.call);
+  }
+  return open.size > 0;
+}
+
+function poll<T>(look: () => T): T {
+  const deadline = performance.now() + MAX_FLUSH_WAIT_MS;
+  while (true) {
+    const found = look();
+    if (found || performance.now() > deadline) return found;
+    pause(POLL_MS);
+  }
+}

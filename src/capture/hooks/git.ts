@@ -1,0 +1,38 @@
+import { decode } from "../../bytes.ts";
+import type { Capture } from "../conversation.ts";
+import type { GitHookName } from "../setup/git_hooks.ts";
+import { signed } from "../signed/load.ts";
+
+/** What a hook was given. */
+export interface HookCall {
+  readonly argument: string | undefined;
+  input(): Promise<Uint8Array>;
+}
+
+/** What each git hook does, once its script has found that there may be something to do. */
+export const GIT_HANDLERS: Readonly<
+  Record<GitHookName, (capture: Capture, call: HookCall) => Promise<void>>
+> = {
+  async "prepare-commit-msg"(capture, { argument }) {
+    if (argument) (await import("./trailer.ts")).addTrailer(capture, argument);
+  },
+  "post-commit": async (capture) => (await import("./commit.ts")).afterCommit(capture),
+  "post-merge": async (capture) => (await import("./commit.ts")).afterMerge(capture),
+
+  async "pre-push"(capture, call) {
+    const tips = (await rowsOf(call))
+      .filter(([, commit, to]) => to?.startsWith("refs/heads/") && !/^0+$/.test(commit))
+      .filter(([, , to]) => !to.startsWith("refs/heads/point-context/v1/"))
+      .map(([, commit]) => commit);
+    if (tips.length > 0) await (await signed(capture))?.carry(capture, tips, call.argument);
+  },
+
+  async "post-rewrite"(capture, call) {
+    const copies = (await rowsOf(call)).map(([from, to]) => ({ from, to }));
+    await (await signed(capture))?.renew(capture, copies);
+  },
+};
+
+async function rowsOf(call: HookCall): Promise<string[][]> {
+  return decode(await call.input()).split("\n").filter(Boolean).map((line) => line.split(" "));
+}

@@ -1,0 +1,51 @@
+import { resolve } from "pathe";
+import { readText, stat } from "../../files.ts";
+import type { Repository } from "../../git/repository.ts";
+import { git } from "../../git/stock.ts";
+import { logRef } from "../../hub/names.ts";
+import type { Capture } from "../conversation.ts";
+import { committer } from "./committer.ts";
+import { sessionNamedBy } from "./named.ts";
+
+/** Whatever the user's `trailer.*` settings say. */
+const PLACEMENT = ["--no-divider", "--where=end", "--if-exists=add", "--if-missing=add"];
+
+/** Whether git is copying commits that were made earlier, perhaps by someone else. */
+export function isReplaying({ gitDir }: Repository): boolean {
+  const has = (name: string): boolean => stat(`${gitDir}/${name}`) !== undefined;
+  // A rebase that has stopped for editing leaves `amend`, and commits made then are new work.
+  return has("CHERRY_PICK_HEAD") || has("rebase-apply") ||
+    (has("rebase-merge") && !has("rebase-merge/amend"));
+}
+
+/** `prepare-commit-msg`: names the agent's session in its commit, unless one is named already. */
+export function addTrailer(capture: Capture, messageFile: string): void {
+  const { repo, context } = capture;
+  if (isReplaying(repo)) return;
+  const path = resolve(context.cwd, messageFile);
+  const message = readText(path) ?? "";
+  const named = sessionNamedBy(message);
+  if (isBlank(repo, message) || (named && mayJoin(capture, named))) return;
+  const conversation = committer(capture);
+  if (!conversation) return;
+  if (named) return Deno.writeTextFileSync(path, message.replaceAll(named, conversation.id));
+  // A merge's message has no final newline, and older gits would join the trailer to its subject.
+  if (!message.endsWith("\n")) Deno.writeTextFileSync(path, "\n", { append: true });
+  const trailer = `--trailer=Session: ${conversation.id}`;
+  git(repo, ["interpret-trailers", "--in-place", ...PLACEMENT, trailer, path]);
+}
+
+/** An amended commit may name a session that is not here, and so could not vouch for it. */
+function mayJoin({ repo, config }: Capture, session: string): boolean {
+  if (config.key === null || config.hub !== null) return true;
+  return repo.refs.get(logRef("session", session)) !== null;
+}
+
+/** Git abandons a commit with no message, which a trailer would prevent. */
+function isBlank({ config, env }: Repository, message: string): boolean {
+  // Git tells hooks that no editor will open by setting it to `:`. Comments are then kept.
+  if (env.GIT_EDITOR === ":") return message.trim() === "";
+  const comment = config.get("core.commentChar") ?? "#";
+  return message.split(/^.* >8 -+$/m)[0].split("\n")
+    .every((line) => line.trim() === "" || line.startsWith(comment));
+}

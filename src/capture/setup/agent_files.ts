@@ -1,0 +1,86 @@
+// Which of an agent's settings files get our hooks and MCP server, and writing them.
+import { dirname, join, relative } from "pathe";
+import { ifPresent, listFolder, readText, remove, stat, writeAtomically } from "../../files.ts";
+import type { Repository } from "../../git/repository.ts";
+import { git } from "../../git/stock.ts";
+import type { Agent } from "../../harness/adapter.ts";
+import { selfCommand } from "../../program.ts";
+import type { WiredFile } from "../config.ts";
+import { WIRING } from "../wiring.ts";
+import { withHooks, withoutHooks, withoutServer, withServer } from "./json_settings.ts";
+import { withoutTomlServer, withTomlServer } from "./toml_settings.ts";
+
+/** A repository with a work tree. */
+export type Checkout = Repository & { readonly workTree: string };
+
+export interface Reach {
+  /** Write the files that a team commits. */
+  readonly shared?: boolean;
+  /** Leave the user's own settings alone, at the cost of agents started in subfolders. */
+  readonly cloneOnly?: boolean;
+}
+
+/** The files to write for an agent. A tracked file is among them only if `shared`. */
+export function filesFor(repo: Checkout, agent: Agent, { shared, cloneOnly }: Reach): WiredFile[] {
+  const wiring = WIRING[agent];
+  const file = (holds: WiredFile["holds"], scope: WiredFile["scope"], path: string): WiredFile => (
+    { agent, holds, scope, path, existed: stat(path) !== undefined }
+  );
+  const inClone = (holds: WiredFile["holds"], name: string): WiredFile[] => {
+    const path = join(repo.workTree, name);
+    if (shared) return [file(holds, "shared", path)];
+    return isPrivate(repo, path) ? [file(holds, "clone", path)] : [];
+  };
+  const hooks = inClone("hooks", shared ? wiring.sharedHooks : wiring.cloneHooks);
+  // Agents run a command once, however many of their files give it.
+  if (!cloneOnly && (hooks.length === 0 || !wiring.loadsInSubfolders)) {
+    hooks.push(file("hooks", "user", join(wiring.home(repo.env), wiring.userHooks)));
+  }
+  return [...hooks, ...inClone("mcp", wiring.mcp)];
+}
+
+/** Whether a path, with its links followed, is in the work tree and untracked. */
+function isPrivate(repo: Checkout, path: string): boolean {
+  const inside = relative(realPath(repo.workTree), realPath(path));
+  return !inside.startsWith("../") &&
+    git(repo, ["ls-files", "--", `:(literal)${inside}`]) === "";
+}
+
+function realPath(path: string): string {
+  return ifPresent(() => Deno.realPathSync(path)) ??
+    join(realPath(dirname(path)), relative(dirname(path), path));
+}
+
+/** What each file's text would be with its part in it. Throws, with nothing written, on a bad file. */
+export function wiredTexts(repo: Repository, files: readonly WiredFile[]): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const { agent, holds, scope, path } of files) {
+    const text = texts.get(path) ?? readText(path) ?? "";
+    const server = [...scope === "shared" ? ["waymark"] : selfCommand(repo.env), "mcp"];
+    const addServer = path.endsWith(".toml") ? withTomlServer : withServer;
+    texts.set(
+      path,
+      holds === "hooks" ? withHooks(text, path, agent) : addServer(text, path, server),
+    );
+  }
+  return texts;
+}
+
+/** Writes through a link, as dotfiles often are, and keeps the file as private as it was. */
+export function writeSettings(path: string, text: string): void {
+  if (text === readText(path)) return;
+  writeAtomically(realPath(path), text, { mode: stat(path)?.mode ?? undefined });
+}
+
+/** Takes our part out of a file, and removes a file that we made and nobody added to. */
+export function unwire({ holds, scope, path, existed }: WiredFile): void {
+  const text = readText(path);
+  if (text === undefined) return;
+  const removeServer = path.endsWith(".toml") ? withoutTomlServer : withoutServer;
+  const rest = holds === "hooks" ? withoutHooks(text, path) : removeServer(text, path);
+  if (rest === text) return;
+  const isEmpty = /^\s*(\{\s*\}\s*)?$/.test(rest);
+  if (existed || !isEmpty) return writeSettings(path, rest);
+  remove(path);
+  if (scope !== "user" && listFolder(dirname(path)).length === 0) remove(dirname(path));
+}

@@ -1,0 +1,30 @@
+// Hooks in the user's own settings serve every enabled clone, and go when the last one does.
+import { join } from "pathe";
+import { listFolder, readText, remove, writeAtomically } from "../../files.ts";
+import type { Repository } from "../../git/repository.ts";
+import { homeOf } from "../../harness/folders.ts";
+import { digestOf } from "../../harness/ids.ts";
+import { capturePath } from "../config.ts";
+
+function folderOf({ env }: Repository): string {
+  return join(env.XDG_STATE_HOME || join(homeOf(env), ".local/state"), "waymark/clones");
+}
+
+/** Notes that this clone relies on the user's settings. */
+export function rememberClone(repo: Repository): void {
+  writeAtomically(join(folderOf(repo), digestOf(repo.commonDir)), repo.commonDir);
+}
+
+export function forgetClone(repo: Repository): void {
+  remove(join(folderOf(repo), digestOf(repo.commonDir)));
+}
+
+/** Whether another clone that is still enabled relies on this file of the user's. */
+export function isUsedElsewhere(repo: Repository, path: string): boolean {
+  return listFolder(folderOf(repo))
+    .flatMap(({ name }) => readText(join(folderOf(repo), name)) ?? [])
+    .filter((commonDir) => commonDir !== repo.commonDir)
+    .some((commonDir) =>
+      readText(capturePath({ commonDir }, "config.json"))?.includes(JSON.stringify(path))
+    );
+}

@@ -1,0 +1,61 @@
+// Each script decides in the shell whether there is anything to do, so that a person's commit never
+// waits for Waymark to start.
+import type { GitHook } from "../../point/hooks/block.ts";
+import { PENDING_TEST } from "../../point/hooks/post_commit.ts";
+import { LAUNCHER } from "./launcher.ts";
+
+const RUN = `"$(git rev-parse --git-common-dir)/${LAUNCHER}"`;
+const BY_AGENT = '[ -n "${CLAUDE_CODE_SESSION_ID-}${CODEX_SESSION_ID-}" ]';
+
+/** Gemini's commits are known by running no hooks, so any other is noted while it is watched. */
+const NOTE_HOOKED = `git_dir=.git
+[ -d .git ] && [ -z "\${GIT_DIR-}" ] || git_dir=$(git rev-parse --git-dir)
+for watch in "$git_dir"/waymark/watch/*; do
+  [ ! -f "$watch" ] || git rev-parse HEAD >>"$watch"
+done`;
+
+const GUARD = `pushed=$(cat)
+if [ -z "\${WAYMARK_PUSH-}" ] && printf '%s\\n' "$pushed" | grep -q '^[^ ]* [^ ]* [^ ]*/point-context/v1/'; then
+  echo "error: this push would publish or delete Points, which hold your conversations with agents" >&2
+  echo "hint: push code branches by name, and Points with: waymark point push" >&2
+  echo "hint: to push them all the same, set WAYMARK_PUSH=1" >&2
+  exit 1
+fi`;
+
+const CARRY = `case $pushed in *" refs/heads/"*)
+  printf '%s\\n' "$pushed" | ${RUN} _hook pre-push "$1"
+esac
+exit 0`;
+
+/** The names of the git hooks that capture may use. */
+export const GIT_HOOK_NAMES = [
+  "prepare-commit-msg",
+  "post-commit",
+  "post-merge",
+  "pre-push",
+  "post-rewrite",
+] as const;
+export type GitHookName = typeof GIT_HOOK_NAMES[number];
+
+/** Who owns capture's blocks in hook files. */
+export const HOOK_OWNER = "capture";
+
+/** The git hooks for a clone. Signing sessions takes more of them. */
+export function gitHooks(signs: boolean): GitHook[] {
+  const hook = (name: GitHookName, lines: string[], more: Partial<GitHook> = {}): GitHook => (
+    { name, owner: HOOK_OWNER, script: lines.join("\n"), ...more }
+  );
+  const picked = signs ? ' || [ -f "$git_dir/CHERRY_PICK_HEAD" ]' : "";
+  return [
+    hook("prepare-commit-msg", [`${BY_AGENT} || exit 0`, `${RUN} _hook prepare-commit-msg "$1"`]),
+    hook("post-commit", [
+      NOTE_HOOKED,
+      `if ${PENDING_TEST}; then ${RUN} point _post-commit; fi`,
+      `${BY_AGENT}${picked} || exit 0`,
+      `${RUN} _hook post-commit`,
+    ]),
+    hook("post-merge", [NOTE_HOOKED, `${BY_AGENT} || exit 0`, `${RUN} _hook post-merge`]),
+    hook("pre-push", signs ? [GUARD, CARRY] : [GUARD], { blocking: true, readsInput: true }),
+    ...signs ? [hook("post-rewrite", [`${RUN} _hook post-rewrite`], { readsInput: true })] : [],
+  ];
+}

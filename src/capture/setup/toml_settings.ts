@@ -1,0 +1,33 @@
+// Codex keeps its MCP servers in TOML. Ours is a marked table at the end of the file.
+import { parse, stringify, TomlError } from "smol-toml";
+import { failure } from "../../errors.ts";
+import { type Fields, fieldsOf } from "../../harness/fields.ts";
+
+const OURS = /^# >>> waymark\r?\n[^]*?^# <<< waymark(\r?\n|$)/m;
+
+/** The settings in a file's text. */
+export function parseToml(text: string, path: string): Fields {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw failure(`${path} is not valid TOML at line ${error.line}`, "correct it, then try again");
+  }
+}
+
+/** A server of that name that the user wrote is left as it is. */
+export function withTomlServer(text: string, path: string, [command, ...args]: string[]): string {
+  const theirs = withoutTomlServer(text);
+  if ("waymark" in fieldsOf(parseToml(theirs, path).mcp_servers)) return text;
+  const table = stringify({ mcp_servers: { waymark: { command, args } } }).trim();
+  const block = `# >>> waymark\n${table}\n# <<< waymark\n`;
+  const edited = OURS.test(text)
+    ? text.replace(OURS, () => block)
+    : theirs.replace(/(?<=[^\n])$/, "\n") + block;
+  parseToml(edited, path);
+  return edited;
+}
+
+export function withoutTomlServer(text: string): string {
+  return text.replace(OURS, "");
+}

@@ -1,0 +1,41 @@
+import type { Session, SessionDraft, SessionEvent } from "../../hub/kinds/session.ts";
+import { readRules } from "../../policy/document.ts";
+import { scannerFor } from "../../policy/scanner.ts";
+import { append } from "../../verbs/append.ts";
+import type { Workspace } from "../../verbs/workspace.ts";
+import { cutTo } from "../cut.ts";
+
+/** Makes conversation text fit for a record, so that the door has no cause to refuse it. */
+export type Quote = (text: string, bytes: number) => string;
+
+/** A secret that starts before a cut is masked whole if it ends within this many characters. */
+const SECRET_REACH = 16_000;
+
+/**
+ * Adds events to a session, first announcing a hand-over if it is another key's. `draft` sees the
+ * session, or `null` if it is new, and the events that this key has signed. With no hub, it does nothing.
+ */
+export async function record(
+  workspace: Workspace,
+  id: string,
+  draft: (session: Session | null, quote: Quote, own: SessionEvent[]) => SessionDraft[],
+): Promise<void> {
+  if (!await workspace.hub.trust()) return;
+  const scanner = await scannerFor(readRules(workspace.repo));
+  const mask = (text: string): string => scanner.mask(text).text;
+  // Cutting can leave what looks like a new secret, hence the second pass.
+  const quote: Quote = (text, bytes) =>
+    mask(cutTo(mask(text.slice(0, bytes + SECRET_REACH)), bytes));
+  const principal = (await workspace.signer()).publicKey.fingerprint;
+
+  await append(workspace, "session", id, (log) => {
+    const session = log?.state ?? null;
+    const own = log?.records.flatMap(({ status, signer, event }) =>
+      status === "accepted" && signer === principal && event?.type !== "event.redacted" && event ||
+      []
+    );
+    const drafts = draft(session, quote, own ?? []);
+    if (!session || drafts.length === 0 || session.participants.includes(principal)) return drafts;
+    return [{ type: "session.resumed", principal, head: session.tip }, ...drafts];
+  });
+}

@@ -1,0 +1,164 @@
+// The signed session of each conversation, as its hooks write it.
+import { readCommit } from "../../git/commit.ts";
+import type { Oid } from "../../git/hash.ts";
+import { currentBranch, type Repository } from "../../git/repository.ts";
+import { git } from "../../git/stock.ts";
+import { entryAt } from "../../git/tree.ts";
+import type { Usage } from "../../harness/adapter.ts";
+import { NO_USAGE } from "../../harness/cursor.ts";
+import { lastReply, tailItems } from "../../harness/tail.ts";
+import type { Session, SessionDraft } from "../../hub/kinds/session.ts";
+import type { Capture, Conversation } from "../conversation.ts";
+import { sessionNamedBy, sessionsNamedBy } from "../hooks/named.ts";
+import { MAX_PROMPT_BYTES, MAX_SUMMARY_BYTES } from "../limits.ts";
+import { typedWords } from "../typed.ts";
+import { WIRING } from "../wiring.ts";
+import { openSessions } from "./workspace.ts";
+import { type Quote, record } from "./record.ts";
+
+/** What one commit came to. */
+export interface Product {
+  /** The session that its trailer names. */
+  readonly session: string;
+  readonly commit: Oid;
+  readonly points: readonly Oid[];
+}
+
+/** A commit that git made from another. */
+export interface Copy {
+  /** Absent when only the copy was seen. */
+  readonly from?: Oid;
+  readonly to: Oid;
+}
+
+/** Records a prompt. The first one opens the session. */
+export async function prompted(
+  capture: Capture,
+  conversation: Conversation,
+  prompt: string,
+): Promise<void> {
+  using workspace = openSessions(capture);
+  await record(workspace, conversation.id, (session, quote) => [
+    ...session ? [] : [opening(capture.repo, conversation)],
+    { type: "session.prompted", prompt: quote(prompt, MAX_PROMPT_BYTES) },
+  ]);
+}
+
+export async function produced(
+  capture: Capture,
+  conversation: Conversation,
+  { session: id, commit, points }: Product,
+): Promise<void> {
+  using workspace = openSessions(capture);
+  await record(workspace, id, (session, quote) => {
+    const isOwn = id === conversation.id;
+    if (session ? session.commits.includes(commit) : !isOwn) return [];
+    return [
+      ...session ? [] : [opening(capture.repo, conversation)],
+      ...isOwn && !(session && conversation.briefed)
+        ? missedPrompt(conversation, session, quote)
+        : [],
+      {
+        type: "session.produced",
+        commits: [commit],
+        refs: branchOf(capture.repo),
+        points: [...points],
+      },
+    ];
+  });
+}
+
+/** Closes the session. A resumed one closes again, with only the usage that it does not hold yet. */
+export async function close(
+  capture: Capture,
+  conversation: Conversation,
+  spent: Usage = NO_USAGE,
+): Promise<void> {
+  using workspace = openSessions(capture, { publishes: true });
+  await record(workspace, conversation.id, (session, quote, own) => {
+    const reported = own.flatMap((event) => event.type === "session.closed" && event.usage || []);
+    const rest = (total: number, field: "inputTokens" | "outputTokens"): number =>
+      Math.max(0, reported.reduce((left, usage) => left - usage[field], total));
+    const usage = {
+      inputTokens: rest(spent.input, "inputTokens"),
+      outputTokens: rest(spent.output, "outputTokens"),
+    };
+    // Gemini reports the end more than once.
+    if (!session || (session.closed && usage.outputTokens === 0)) return [];
+    const summary = quote(lastReply(conversation) ?? "", MAX_SUMMARY_BYTES);
+    return [{ type: "session.closed", ...summary && { summary }, usage }];
+  });
+}
+
+/** Adds the copies of commits that a session produced. A trailer alone earns no signature. */
+export async function renew(capture: Capture, copies: readonly Copy[]): Promise<void> {
+  const { repo } = capture;
+  const bySession = Map.groupBy(
+    copies,
+    ({ to }) => sessionNamedBy(readCommit(repo.objects, to).message),
+  );
+  using workspace = openSessions(capture);
+  for (const [id, own] of bySession) {
+    if (id === undefined) continue;
+    await record(workspace, id, (session) => {
+      const listed = new Set(session?.commits);
+      const commits = own.filter((copy) => !listed.has(copy.to) && isCopyOfOne(repo, copy, listed))
+        .map(({ to }) => to);
+      if (commits.length === 0) return [];
+      return [{ type: "session.produced", commits: [...new Set(commits)], refs: branchOf(repo) }];
+    });
+  }
+}
+
+/** Sends ahead the sessions that the unpushed commits behind `tips` name, if the remote takes them. */
+export async function carry(capture: Capture, tips: readonly string[], to?: string): Promise<void> {
+  const { repo } = capture;
+  const [{ carrySessions }, { defaultRemote }] = await Promise.all([
+    import("../../sync/sessions.ts"),
+    import("../../transport/remote.ts"),
+  ]);
+  const remote = to ?? defaultRemote(repo, "push");
+  if (remote === undefined || capture.config.hub !== null) return;
+  const log = ["log", "--no-show-signature", "--format=%B", "--grep=^Session:", "--ignore-missing"];
+  const messages = git(repo, [...log, ...tips, "--not", `--remotes=${remote}`, "--"]);
+  const sessions = [...new Set(sessionsNamedBy(messages))];
+  using workspace = openSessions(capture, { publishes: true });
+  await carrySessions(workspace, { remote, sessions });
+}
+
+function opening(repo: Repository, { agent, model }: Conversation): SessionDraft {
+  const { kind, title, instructions: name } = WIRING[agent];
+  const head = repo.refs.get("HEAD");
+  const instructions = head && entryAt(repo.objects, readCommit(repo.objects, head).tree, name)?.id;
+  return {
+    type: "session.opened",
+    agent: { kind, model: model ?? "", harness: title },
+    ...instructions && { context: { instructions } },
+  };
+}
+
+/** Where the agent's own hooks did not run, the prompt comes from its transcript. */
+function missedPrompt(
+  conversation: Conversation,
+  session: Session | null,
+  quote: Quote,
+): SessionDraft[] {
+  const last = tailItems(conversation).findLast((item) => item.kind === "prompt");
+  const prompt = last && "text" in last && quote(typedWords(last.text), MAX_PROMPT_BYTES);
+  const isNew = prompt && prompt !== session?.prompts.at(-1)?.prompt;
+  return isNew ? [{ type: "session.prompted", prompt }] : [];
+}
+
+function branchOf(repo: Repository): string[] {
+  const branch = currentBranch(repo);
+  return branch === null ? [] : [`refs/heads/${branch}`];
+}
+
+/** A copy keeps its author and the date. */
+function isCopyOfOne(repo: Repository, { from, to }: Copy, listed: ReadonlySet<Oid>): boolean {
+  if (from !== undefined) return listed.has(from);
+  const authorOf = (commit: Oid): string => JSON.stringify(readCommit(repo.objects, commit).author);
+  return listed.values().some((commit) =>
+    repo.objects.has(commit) && authorOf(commit) === authorOf(to)
+  );
+}

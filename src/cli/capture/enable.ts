@@ -1,0 +1,13 @@
+import { command } from "../command.ts";
+import { setUp, setupFlags } from "./setup.ts";
+
+export default command({
+  flags: setupFlags,
+  details: "Each commit that an agent makes then gets a Session: trailer and a Point.\n" +
+    "No tracked file changes without --shared. It can be run again, and `disable` undoes it.",
+  example: "waymark enable\nwaymark enable --agent claude --key ~/.ssh/agent-claude",
+  async run(call) {
+    const { key } = call.flags;
+    await setUp(call, key === undefined ? undefined : { key, hub: null });
+  },
+});

@@ -1,0 +1,208 @@
+// `enable`, `disable` and `doctor`, beside the hooks and settings that people already have.
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { listFolder, readText, remove } from "../src/files.ts";
+import { shellQuote } from "../src/program.ts";
+import { StandIn } from "./support/agents/stand_in.ts";
+import { captured, committing, enabledClone } from "./support/capture.ts";
+import { Sandbox, WAYMARK } from "./support/sandbox.ts";
+
+const ALL = ["--agent", "claude,codex,gemini"];
+
+const OWN_SETTINGS = `{
+    // Mine.
+    "model": "mine",
+    "hooks": {
+        "Stop": [
+            {
+                "hooks": [
+                    {
+                        "type": "command",
+                        "command": "echo mine"
+                    }
+                ]
+            }
+        ]
+    }
+}
+`;
+
+/** The text of every file below some folders. */
+function snapshot(box: Sandbox, ...folders: string[]): Record<string, string | undefined> {
+  const files: Record<string, string | undefined> = {};
+  for (const folder of folders) {
+    for (const { name, isDirectory } of listFolder(box.path(folder))) {
+      const path = `${folder}/${name}`;
+      if (isDirectory) Object.assign(files, snapshot(box, path));
+      else if (name !== "index" && name !== "locks") files[path] = readText(box.path(path));
+    }
+  }
+  return files;
+}
+
+Deno.test("enable keeps the user's settings, can be run twice, and disable undoes it exactly", async () => {
+  using box = new Sandbox();
+  const work = "wörk tree's";
+  box.init(work);
+  box.commit(work, "Start");
+  box.write(`${work}/.claude/settings.local.json`, OWN_SETTINGS);
+  box.write(`${work}/.codex/config.toml`, 'model = "mine"\n');
+  box.write("home/.claude/settings.json", OWN_SETTINGS.replaceAll("\n", "\r\n"));
+  box.write(`${work}/.git/hooks/post-commit`, "#!/bin/sh\necho mine\n", 0o755);
+  const before = snapshot(box, work, "home");
+  const status = box.git(work, "status", "--porcelain", "--untracked-files=all");
+
+  match(await box.ok(work, "enable", ...ALL), /Still to approve[^]*Codex: start `codex`/);
+  const once = snapshot(box, work, "home");
+  await box.ok(work, "enable");
+  deepEqual(snapshot(box, work, "home"), once);
+  equal(box.git(work, "status", "--porcelain", "--untracked-files=all"), status);
+  match(
+    box.read(`${work}/.claude/settings.local.json`),
+    /\/\/ Mine\.[^]*echo mine[^]*_hook claude/,
+  );
+  match(box.read(`${work}/.codex/config.toml`), /^model = "mine"[^]*\[mcp_servers.waymark\]/);
+  match(await box.ok(work, "doctor"), /ok {4}test capture/);
+
+  await box.ok(work, "disable");
+  const after = snapshot(box, work, "home");
+  for (const path in { ...before, ...after }) equal(after[path], before[path], path);
+  equal(await box.ok(work, "disable"), "Capture was not enabled here.");
+});
+
+Deno.test("tracked settings change only with --shared, and then name no path of this machine", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  const names = [
+    ".claude/settings.json",
+    ".codex/hooks.json",
+    ".gemini/settings.json",
+    ".mcp.json",
+  ];
+  box.commit("work", "Start", Object.fromEntries(names.map((name) => [name, "{}\n"])));
+
+  match(await box.ok("work", "enable", ...ALL), /no MCP server, as .mcp.json is tracked/);
+  equal(box.git("work", "status", "--porcelain"), "");
+  match(box.read("home/.codex/hooks.json"), /_hook codex/);
+  await box.ok("work", "enable", "--shared");
+  deepEqual(box.git("work", "diff", "--name-only").split("\n"), names);
+  ok(!box.git("work", "diff").includes(WAYMARK[0]));
+  await box.ok("work", "disable");
+  equal(box.git("work", "status", "--porcelain"), "");
+});
+
+Deno.test("a broken settings file is named with its line, and nothing is written", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  box.write("work/.gemini/settings.json", '{\n  "a": 1\n  "b": 2\n}');
+  const before = snapshot(box, "work", "home");
+  const { code, stderr } = await box.waymark("work", ["enable", ...ALL]);
+  equal(code, 1);
+  match(stderr, /settings.json is not valid JSON: comma expected on line 3/);
+  deepEqual(snapshot(box, "work", "home"), before);
+});
+
+Deno.test("hooks in the user's settings stay until the last clone is disabled, and idle elsewhere", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "one");
+  await enabledClone(box, "two");
+  await box.ok("one", "disable");
+  match(box.read("home/.gemini/settings.json"), /_hook gemini/);
+  equal(await new StandIn(box, "gemini", "one", "two").hook("prompt", { prompt: "Hello" }), "");
+  await box.ok("two", "disable");
+  equal(box.read("home/.gemini/settings.json"), "{}\n");
+});
+
+/** Each sets up a `post-commit` and a `pre-push` that write to `ran`, in that tool's own layout. */
+const HOOK_MANAGERS: Record<string, (box: Sandbox, script: string) => void> = {
+  "husky"(box, script) {
+    box.write("work/.husky/_/.gitignore", "*");
+    box.write("work/.husky/_/h", 'sh -e "$(dirname "$(dirname "$0")")/$(basename "$0")" "$@"\n');
+    for (const name of ["post-commit", "pre-push"]) {
+      box.write(`work/.husky/_/${name}`, '#!/usr/bin/env sh\n. "$(dirname "$0")/h"', 0o755);
+      box.write(`work/.husky/${name}`, script);
+    }
+    box.git("work", "config", "core.hooksPath", ".husky/_");
+  },
+  "lefthook"(box, script) {
+    for (const name of ["post-commit", "pre-push"]) {
+      box.write(
+        `work/.git/hooks/${name}`,
+        `#!/bin/sh\ncall() {\n${script}\n}\ncall; exit\n`,
+        0o755,
+      );
+    }
+  },
+  "a global core.hooksPath"(box, script) {
+    for (const name of ["post-commit", "pre-push"]) {
+      box.write(`home/hooks/${name}`, `#!/bin/sh\n${script}\n`, 0o755);
+    }
+    box.git("work", "config", "--global", "core.hooksPath", "~/hooks");
+  },
+};
+
+for (const [name, setUp] of Object.entries(HOOK_MANAGERS)) {
+  Deno.test(`with ${name}, their hooks and ours both run, and no tracked file changes`, async () => {
+    using box = new Sandbox();
+    box.init("work");
+    box.git("work", "remote", "add", "origin", box.init("remote.git", "--bare"));
+    setUp(box, `{ basename "$0"; cat; } >> ${box.path("ran")}`);
+    box.commit("work", "Start");
+    const theirs = snapshot(box, "home/hooks", "work/.husky");
+    await box.ok("work", "enable", ...ALL);
+    box.write("ran", "");
+
+    await new StandIn(box, "claude", "work").turn(
+      "Commit",
+      `${committing("a")} && git push origin main`,
+    );
+    deepEqual(captured(box, "work").prompts, ["Commit"]);
+    match(box.read("ran"), /^post-commit\npre-push\nrefs\/heads\/main /);
+    equal(box.git("work", "status", "--porcelain"), "");
+    deepEqual(snapshot(box, "home/hooks", "work/.husky"), theirs);
+
+    await box.ok("work", "disable");
+    box.write("ran", "");
+    box.commit("work", "Afterwards");
+    equal(box.read("ran"), "post-commit\n");
+  });
+}
+
+Deno.test("with the program gone, commits work, doctor explains, and enable repairs it", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  const script = `#!/bin/sh\nexec ${WAYMARK.map(shellQuote).join(" ")} "$@"\n`;
+  const program = box.write("old place/waymark", script, 0o755);
+  await box.ok("work", "enable", ...ALL);
+  const launcher = "work/.git/waymark/capture/run";
+  box.write(launcher, box.read(launcher).replace(/^program=.*/m, `program=${shellQuote(program)}`));
+  remove(program);
+  box.env.PATH = "/usr/bin:/bin";
+
+  const talker = new StandIn(box, "claude", "work");
+  equal((await talker.turn("First", committing("a"))).code, 0);
+  box.commit("work", "A person's own");
+  const { code, stdout } = await box.waymark("work", ["doctor"]);
+  equal(code, 1);
+  match(stdout, /old place\/waymark, which was moved or deleted\n.*`waymark enable` again/);
+
+  await box.ok("work", "enable");
+  await box.ok("work", "doctor");
+  await talker.turn("Second", committing("b"));
+  deepEqual(captured(box, "work").prompts, ["First", "Second"]);
+});
+
+Deno.test("doctor tells which of Codex's hooks are unapproved, and when one is lost", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  const trust = `[projects."${box.path("work")}"]\ntrust_level = "trusted"\n`;
+  const approval = (event: string) =>
+    `[hooks.state."${box.path("work/.codex/hooks.json")}:${event}:0:0"]\ntrusted_hash = "x"\n`;
+  const some = trust + ["session_start", "user_prompt_submit", "stop"].map(approval).join("");
+  box.write("home/.codex/config.toml", some);
+  match(await box.ok("work", "doctor"), /warn {2}Codex: unapproved hooks: SessionEnd\n/);
+  box.write("home/.codex/config.toml", some + approval("session_end"));
+  remove(box.path("work/.git/hooks/post-commit"));
+  const { stdout } = await box.waymark("work", ["doctor"]);
+  match(stdout, /ok {4}Codex/);
+  match(stdout, /fail {2}git hooks: missing or replaced: post-commit/);
+});
