@@ -1,3 +1,16 @@
-import type { CommandEntry } from "../command.ts";
+import { type CommandEntry, RUNS } from "../command.ts";
 
-export const commands: readonly CommandEntry[] = [];
+export const commands: readonly CommandEntry[] = [
+  {
+    name: "why",
+    brief: "Show the prompt, session and review behind a commit or a line",
+    needs: RUNS,
+    load: () => import("./why.ts"),
+  },
+  {
+    name: "verify",
+    brief: "Check the signatures and provenance of a range of commits",
+    needs: RUNS,
+    load: () => import("./verify.ts"),
+  },
+];

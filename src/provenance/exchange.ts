@@ -1,0 +1,142 @@
+/** Finds the prompt and the reply that lie nearest to a change in the conversation. */
+import type { Oid } from "../git/hash.ts";
+import { viewEvent } from "../harness/view.ts";
+import { eventOn, readEventLines } from "../point/events.ts";
+import type { PointSummary } from "../point/read.ts";
+import { findCall, type Sought, weigh } from "./calls.ts";
+import { MAX_LINKED_POINTS, MAX_POINTS_SEARCHED } from "./limits.ts";
+import type { Points } from "./links.ts";
+
+/** A prompt or a reply, and where it is stored. */
+export interface Utterance {
+  readonly text: string;
+  readonly at: string | null;
+  readonly point: Oid;
+  readonly event: string;
+}
+
+export interface Exchange {
+  readonly prompt: Utterance | null;
+  readonly reply: Utterance | null;
+}
+
+/** Just before one of a Point's events, or at its end. */
+interface Place {
+  readonly point: PointSummary;
+  readonly lines: readonly string[];
+  readonly index: number;
+}
+
+type Said = Utterance & { readonly kind: "prompt" | "reply" };
+
+/**
+ * The turn in which the change was made. That is often not the turn that committed it, so each of
+ * `clues` in order is sought among the tool calls; failing all, it is the last turn of `linked[0]`.
+ */
+export function findExchange(
+  points: Points,
+  linked: readonly PointSummary[],
+  clues: readonly (readonly Sought[])[],
+): Exchange {
+  if (linked.length === 0) return { prompt: null, reply: null };
+  const place = findPlace(points, linked, clues);
+
+  let reply: Said | undefined;
+  for (const said of saidAfter(points, place)) {
+    if (said.kind === "prompt") break;
+    reply = said;
+  }
+  for (const said of saidBefore(points, place)) {
+    if (said.kind === "prompt") return { prompt: utterance(said), reply: utterance(reply) };
+    reply ??= said;
+  }
+  return { prompt: null, reply: utterance(reply) };
+}
+
+function findPlace(
+  points: Points,
+  linked: readonly PointSummary[],
+  clues: readonly (readonly Sought[])[],
+): Place {
+  const oldestFirst = linked.slice(0, MAX_POINTS_SEARCHED).reverse()
+    .sort((a, b) => Date.parse(a.manifest.created_at) - Date.parse(b.manifest.created_at));
+  for (const sought of clues) {
+    // An edit is in an earlier Point if a save or another commit came between it and its commit.
+    const place = bestCall(points, oldestFirst, sought) ??
+      bestCall(points, earlier(points, oldestFirst[0]).take(MAX_POINTS_SEARCHED), sought);
+    if (place) return place;
+  }
+  const lines = readEventLines(points.repo, linked[0]);
+  return { point: linked[0], lines, index: lines.length };
+}
+
+function bestCall(
+  { repo }: Points,
+  candidates: Iterable<PointSummary>,
+  sought: readonly Sought[],
+): Place | null {
+  let best: Place | null = null;
+  let bestWeight = 0;
+  for (const point of candidates) {
+    if (bestWeight === weigh(sought)) break;
+    const lines = readEventLines(repo, point);
+    const sighting = findCall(lines, sought);
+    if (sighting === null || sighting.weight <= bestWeight) continue;
+    best = { point, lines, index: sighting.index };
+    bestWeight = sighting.weight;
+  }
+  return best;
+}
+
+function* saidBefore(points: Points, { point, lines, index }: Place): Generator<Said> {
+  for (const line of lines.slice(0, index).reverse()) yield* saidOn(point, line).reverse();
+  for (const parent of earlier(points, point).take(MAX_LINKED_POINTS)) {
+    for (const line of readEventLines(points.repo, parent).reverse()) {
+      yield* saidOn(parent, line).reverse();
+    }
+  }
+}
+
+/** A commit's Point ends at the commit, so the reply that closes its turn is in the next one. */
+function* saidAfter(points: Points, { point, lines, index }: Place): Generator<Said> {
+  for (const line of lines.slice(index)) yield* saidOn(point, line);
+  for (const child of later(points, point).take(MAX_POINTS_SEARCHED)) {
+    for (const line of readEventLines(points.repo, child)) yield* saidOn(child, line);
+  }
+}
+
+function saidOn(point: PointSummary, line: string): Said[] {
+  const { id, time, items } = viewEvent(eventOn(line));
+  return items.flatMap((item) =>
+    item.kind === "prompt" || item.kind === "reply"
+      ? { kind: item.kind, text: item.text, at: time, point: point.id, event: id }
+      : []
+  );
+}
+
+function utterance(said: Said | undefined): Utterance | null {
+  return said ? { text: said.text, at: said.at, point: said.point, event: said.event } : null;
+}
+
+function earlier({ catalog }: Points, point: PointSummary): Generator<PointSummary> {
+  return follow(point, ({ manifest }) => manifest.parents.flatMap((id) => catalog.find(id) ?? []));
+}
+
+function later({ catalog }: Points, point: PointSummary): Generator<PointSummary> {
+  return follow(point, ({ id }) => catalog.by("parent", id, { limit: MAX_LINKED_POINTS }));
+}
+
+/** The Points of the same conversation, nearest first. Another agent's Points may lie between. */
+function* follow(
+  start: PointSummary,
+  neighbours: (point: PointSummary) => readonly PointSummary[],
+): Generator<PointSummary> {
+  const met = new Map([[start.id, start]]);
+  for (const point of met.values()) {
+    if (point !== start && point.manifest.source.session === start.manifest.source.session) {
+      yield point;
+    }
+    if (met.size > MAX_LINKED_POINTS) continue;
+    for (const next of neighbours(point)) if (!met.has(next.id)) met.set(next.id, next);
+  }
+}
