@@ -1,6 +1,6 @@
 /** Git's packet framing (gitprotocol-common): four hex digits of length, themselves included. */
 import { concat, decode, encode } from "../../bytes.ts";
-import { failure, misuse } from "../../errors.ts";
+import { failure, WaymarkError } from "../../errors.ts";
 
 const PREFIX_BYTES = 4;
 
@@ -24,6 +24,13 @@ export interface Section {
   readonly lines: string[];
   /** What ended it; `end` is the end of the input. */
   readonly end: Marker | "end";
+}
+
+/** The other side did not keep to the framing. */
+export class BadPackets extends WaymarkError {
+  constructor(message: string, hint?: string) {
+    super("failed", message, hint);
+  }
 }
 
 /** The length field of a packet that carries this many bytes. */
@@ -79,7 +86,10 @@ export class PacketReader {
       if (typeof found === "string") return { lines, end: found };
       bytes += PREFIX_BYTES + found.length;
       if (bytes > maxBytes) {
-        throw misuse(`the git message is longer than ${maxBytes} bytes`, "send fewer refs at once");
+        throw new BadPackets(
+          `the git message is longer than ${maxBytes} bytes`,
+          "send fewer refs at once",
+        );
       }
       lines.push(lineOf(found));
     }
@@ -117,7 +127,7 @@ export class PacketReader {
     for (let size = unread.length; size < needed;) {
       const chunk = await this.#chunks.next();
       if (chunk.done && size === 0) return false;
-      if (chunk.done) throw failure("the connection ended in the middle of a git packet");
+      if (chunk.done) throw new BadPackets("the connection ended in the middle of a git packet");
       parts.push(chunk.value);
       size += chunk.value.length;
     }
@@ -139,5 +149,5 @@ function parseLength(bytes: Uint8Array, at: number): number {
   if (isMarker || (length >= PREFIX_BYTES && length <= MAX_PAYLOAD_BYTES + PREFIX_BYTES)) {
     return length;
   }
-  throw misuse(`not git's protocol: ${JSON.stringify(digits)} is no packet length`);
+  throw new BadPackets(`not git's protocol: ${JSON.stringify(digits)} is no packet length`);
 }

@@ -15,13 +15,13 @@ import { HttpError } from "../problem.ts";
 import type { Visit } from "../visit.ts";
 import { objectToCommand, objectToHistory } from "./arrival.ts";
 import { PushOutcome } from "./outcome.ts";
-import { bodyOf, discard, gitResponse } from "./streams.ts";
+import { blameClient, bodyOf, discard, gitResponse } from "./streams.ts";
 import { isLog } from "./visible_refs.ts";
 
 /** `POST /git-receive-pack`. */
 export async function receivePack(request: Request, visit: Visit): Promise<Response> {
   const reader = new PacketReader(bodyOf(request));
-  const push = await readPush(reader, visit.repo.hash);
+  const push = await readPush(reader, visit.repo.hash).catch(blameClient);
   // Before a large push, git sends no commands at all, to learn whether it must authenticate.
   if (push.updates.length === 0) return gitResponse("git-receive-pack", "result", new Uint8Array());
   visit.checkCommands(push.updates);

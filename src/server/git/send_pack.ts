@@ -8,9 +8,8 @@ import { bytesOf, streamPack } from "../../git/pack/stream_pack.ts";
 import { isWaymark, peeledOf } from "../../git/protocol/advertisement.ts";
 import type { Round } from "../../git/protocol/negotiation.ts";
 import type { Visit } from "../visit.ts";
-import { reachOf } from "./reach.ts";
 import { findRecipe, recordRecipe } from "./replay.ts";
-import { notOurs } from "./wants.ts";
+import { redactedAmong } from "./wants.ts";
 
 /** A pack that a client has asked for, and may have. */
 export interface Order extends NonNullable<Round["pack"]> {
@@ -60,17 +59,10 @@ function annotatedTags({ repo, access }: Visit): { id: Oid; peeled: Oid }[] {
   });
 }
 
-/** The redacted payloads in the selection. None is sent, erased yet or not, unless source has it too. */
-async function withhold(visit: Visit, order: Order, selection: Selection): Promise<Set<Oid>> {
-  const redactions = (await visit.hub.redactions())
-    .filter(({ blob }) => selection.standingOf(blob) === "chosen");
-  const anyRemains = redactions.some(({ blob }) => visit.repo.objects.has(blob));
-  const isInSource = anyRemains ? await reachOf(visit, { sourceOnly: true }) : () => false;
-  const withheld = redactions.filter(({ blob }) => !isInSource(blob));
-
-  const asked = withheld.find(({ blob }) => order.wants.includes(blob));
-  if (asked) throw notOurs(asked.blob);
-  if (withheld.length > 0 && !isWaymark(order.flags)) {
+/** The redacted payloads in the selection, which only Waymark's own client can do without. */
+async function withhold(visit: Visit, { flags }: Order, selection: Selection): Promise<Set<Oid>> {
+  const withheld = await redactedAmong(visit, (blob) => selection.standingOf(blob) === "chosen");
+  if (withheld.length > 0 && !isWaymark(flags)) {
     throw refusal(
       `${withheld[0].ref} has a redacted record, and git cannot fetch history with a blob gone`,
       "fetch it with `waymark hub sync`",

@@ -1,6 +1,7 @@
 /** The bodies of git's requests and answers, neither of which may wait for ever on a client. */
 import { messageOf, misuse, WaymarkError } from "../../errors.ts";
 import type { Service } from "../../git/protocol/advertisement.ts";
+import { BadPackets } from "../../git/protocol/pkt_line.ts";
 import { HttpError } from "../problem.ts";
 import { MAX_DISCARDED_BYTES, MAX_STALL_MS } from "./limits.ts";
 
@@ -36,6 +37,11 @@ class BrokenRequest extends HttpError {
   constructor(why: string) {
     super(400, `the request could not be read: ${why}`);
   }
+}
+
+/** Rethrows an error from reading a request. Bad framing is then the client's fault, not a 500. */
+export function blameClient(error: unknown): never {
+  throw error instanceof BadPackets ? new HttpError(400, error.message, error.hint) : error;
 }
 
 function readerOf(request: Request): () => Promise<Uint8Array | undefined> {

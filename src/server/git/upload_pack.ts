@@ -20,7 +20,7 @@ import { onBand } from "../../git/protocol/side_band.ts";
 import { HttpError, problemOf } from "../problem.ts";
 import type { Visit } from "../visit.ts";
 import { type Order, sendPack } from "./send_pack.ts";
-import { bodyOf, gitResponse, streamOf } from "./streams.ts";
+import { blameClient, bodyOf, gitResponse, streamOf } from "./streams.ts";
 import { refsForV2 } from "./visible_refs.ts";
 import { checkWants } from "./wants.ts";
 
@@ -33,7 +33,9 @@ export function asksForV2(request: Request): boolean {
 export async function uploadPack(request: Request, visit: Visit): Promise<Response> {
   const body = await wholeBodyOf(request);
   visit.checkBody(body);
-  const answer = await answerTo(new PacketReader([body]), asksForV2(request), visit);
+  const answer = await answerTo(new PacketReader([body]), asksForV2(request), visit).catch(
+    blameClient,
+  );
   return gitResponse("git-upload-pack", "result", answer);
 }
 

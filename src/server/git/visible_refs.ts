@@ -1,6 +1,7 @@
 /** Which refs a listing shows. What a caller may read at all is the door's to say. */
 import { MAX_SEPARATE_PREFIXES } from "../../git/protocol/limits.ts";
 import type { Ref } from "../../git/refs/store.ts";
+import { Unauthenticated } from "../../hub/auth/proof.ts";
 import { GENESIS_REF, HUB_PREFIX, logRef, MEMORY_REF, TRUST_PREFIX } from "../../hub/names.ts";
 import type { Visit } from "../visit.ts";
 
@@ -13,7 +14,9 @@ export function isLog(name: string): boolean {
 
 /** Protocol v0 cannot ask by prefix, so it shows no log: a push or a clone never pays for them. */
 export function withoutLogs({ repo }: Pick<Visit, "repo">): Ref[] {
-  return repo.refs.list("refs/").filter(({ name }) => !isLog(name) && name !== MEMORY_REF);
+  return repo.refs.list("refs/", HUB_PREFIX).filter(({ name }) =>
+    !isLog(name) && name !== MEMORY_REF
+  );
 }
 
 /** What a v0 fetch is shown. */
@@ -30,6 +33,13 @@ export async function refsForV2(
   prefixes: readonly string[],
   { takesRedacted }: { takesRedacted: boolean },
 ): Promise<Ref[]> {
+  // Git shows a credential only once it is challenged, and a public repository has not yet done so.
+  if (visit.caller.kind === "anonymous" && !prefixes.every(visit.access.ref)) {
+    throw new Unauthenticated(
+      "sessions and Points need a member's credential, even in a public repository",
+      "mint one with `waymark credential`, and give it as the password",
+    );
+  }
   const asked = prefixes.length > 0 ? prefixes : [""];
   const matchesAny = prefixMatcher(asked);
   const isNamed = prefixMatcher(asked.filter((prefix) => /^refs\/(hub|notes\/hub)/.test(prefix)));

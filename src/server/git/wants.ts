@@ -1,5 +1,6 @@
-import { notFound, type WaymarkError } from "../../errors.ts";
+import { notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import type { Redaction } from "../../hub/redactions.ts";
 import type { Visit } from "../visit.ts";
 import { reachOf } from "./reach.ts";
 import { isLog } from "./visible_refs.ts";
@@ -27,12 +28,20 @@ export async function checkWants(
   if (unexplained.size === 0) return { isSource };
 
   const isReached = await reachOf(visit);
-  const refused = unexplained.values().find((id) => !isReached(id) || !repo.objects.has(id));
-  if (refused) throw notOurs(refused);
+  const refused = unexplained.values().find((id) => !isReached(id) || !repo.objects.has(id)) ??
+    (await redactedAmong(visit, (blob) => unexplained.has(blob))).at(0)?.blob;
+  // The same words, whether the object is absent, hidden or redacted.
+  if (refused) throw notFound(`not our ref ${refused}`, "no ref that you may read leads to it");
   return { isSource: false };
 }
 
-/** The same words whether the object is absent, hidden or redacted. */
-export function notOurs(id: Oid): WaymarkError {
-  return notFound(`not our ref ${id}`, "no ref that you may read leads to it");
+/** The redactions of these blobs. None is sent, erased yet or not, unless source has it too. */
+export async function redactedAmong(
+  visit: Visit,
+  isAmong: (blob: Oid) => boolean,
+): Promise<Redaction[]> {
+  const redactions = (await visit.hub.redactions()).filter(({ blob }) => isAmong(blob));
+  if (!redactions.some(({ blob }) => visit.repo.objects.has(blob))) return redactions;
+  const isInSource = await reachOf(visit, { sourceOnly: true });
+  return redactions.filter(({ blob }) => !isInSource(blob));
 }
