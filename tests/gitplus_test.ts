@@ -20,6 +20,11 @@ const NOW = new Date("2027-01-03");
 // deno-lint-ignore no-explicit-any
 type Json = any;
 
+const VOID_LEASE = [
+  "3e92fe5badcb0e6118853e7d3bc73025ca7a6e74",
+  "1a5af71331bec7752b93b49f01357315c0aacd2b",
+];
+
 /** The fields in which our answer differs, or null if we find nothing. See `docs/gitplus.md`. */
 const DIFFERENCES: Record<string, Json> = {
   // Claude's key is marked compromised, which voids its session events. One of Codex's is left.
@@ -34,6 +39,11 @@ const DIFFERENCES: Record<string, Json> = {
     usage: { inputTokens: 0, outputTokens: 0 },
   },
   "lifecycle/session-show.branch-claude-agent-keys": null,
+  // So are its claim on a task, and its release.
+  "lifecycle/task-show.01a2d5fd-62ba-7222-bd0b-dc1a1001c2ed": { ignored: VOID_LEASE },
+  "lifecycle/task-list-all": { 1: { ignored: VOID_LEASE } },
+  // The date is that of the last record that counts, which the merge of a void head does not.
+  "lifecycle/pr-show.01a2d5fd-6b13-7994-b926-3af7c3b14250": { at: "2027-01-02T10:41:28.001Z" },
   // A redacted event is absent from its tombstone on, not from the next gc.
   "lifecycle/session-show.01a2d5fd-9b45-71ed-a8ed-23984fc011a9": {
     exists: false,
@@ -41,6 +51,11 @@ const DIFFERENCES: Record<string, Json> = {
     prompts: [],
   },
 };
+
+function amended(theirs: Json, differences: Json = {}): Json {
+  if (!Array.isArray(theirs)) return { ...theirs, ...differences };
+  return theirs.map((item, index) => amended(item, differences[index]));
+}
 
 async function restore(box: Sandbox, name: string): Promise<Workspace> {
   if (name === "redacted") await box.run(["tar", "xzf", `${FIXTURES}/redacted.tar.gz`]);
@@ -90,10 +105,10 @@ async function answerTo(workspace: Workspace, command: string, argument = ""): P
   }
 }
 
-/** What git+ printed, less its principals, with bare ids, and with what is redacted still readable. */
+/** What git+ printed, less its principals and its wording; ids bare, and redacted not unreadable. */
 function expectation(path: string): Json {
   return JSON.parse(Deno.readTextFileSync(path), (key, value) => {
-    if (key === "principal" || key === "openerPrincipals") return undefined;
+    if (["principal", "openerPrincipals", "reason"].includes(key)) return undefined;
     if (key === "unreadable") return [];
     return typeof value === "string" ? value.replace(/^sha1:/, "") : value;
   });
@@ -142,7 +157,7 @@ for (
         await rejects(answerTo(workspace, command, argument), { kind: "not-found" });
         continue;
       }
-      const expected = differences ? { ...theirs, ...differences } : theirs;
+      const expected = amended(theirs, differences);
       deepEqual({ [file]: narrowed(await answerTo(workspace, command, argument), expected) }, {
         [file]: expected,
       });
