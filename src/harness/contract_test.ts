@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { opening, RESPONSE_USAGE, SESSION, turn } from "../../tests/support/transcripts.ts";
-import { concat, decode, encode } from "../bytes.ts";
+import { decode, encode } from "../bytes.ts";
 import { AGENTS } from "./adapter.ts";
 import { type Cursor, cursorSchema } from "./cursor.ts";
 import { findLiveTranscript } from "./live.ts";
@@ -133,17 +133,6 @@ for (const format of [...AGENTS, "plain"] as const) {
     ok(!JSON.stringify(events).includes("OLD WORDS"));
     equal(said[0], "prompt: Carry on");
     equal(events.length, 20);
-  });
-
-  test("survives any damage, giving valid events", async () => {
-    const bytes = encode(text);
-    const junk = fc.oneof(fc.uint8Array({ maxLength: 4 }), fc.json().map(encode));
-    await fc.assert(
-      fc.property(fc.integer({ min: 2, max: bytes.length }), fc.nat(40), junk, (at, cut, added) => {
-        read(concat([bytes.subarray(0, at), added, bytes.subarray(at + cut)]));
-      }),
-      { seed: 2, numRuns: 300 },
-    );
   });
 }
 

@@ -1,7 +1,8 @@
-import { concat, encode } from "../bytes.ts";
+import { encode } from "../bytes.ts";
 import type { Adapter, Format, Kept } from "./adapter.ts";
 import { ADAPTERS } from "./adapters.ts";
 import { countResponse, type Cursor, NO_USAGE } from "./cursor.ts";
+import { enclose } from "./envelope.ts";
 import type { Fields } from "./fields.ts";
 import { makeId } from "./ids.ts";
 import { entriesOf, isDocument } from "./records.ts";
@@ -10,7 +11,6 @@ import { fingerprint, openSource, type Source } from "./source.ts";
 
 /** How many records may pass before one shows which agent wrote the transcript. */
 const RECORDS_TO_RECOGNISE = 20;
-const CLOSE = encode("}");
 
 /** An event as a Point stores it, secrets aside: a JSON object with a string `id`. */
 export interface TranscriptEvent {
@@ -127,6 +127,6 @@ function eventOf(kept: Kept, cursor: Cursor, bytes?: Uint8Array): TranscriptEven
   }
   const json = bytes ?? encode(JSON.stringify(kept.record));
   if (cursor.format === "plain") return { id, line: json };
-  const open = encode(`{"id":${JSON.stringify(id)},"agent":"${cursor.format}","record":`);
-  return { id, line: concat([open, json, CLOSE]) };
+  const open = `{"id":${JSON.stringify(id)},"agent":"${cursor.format}","record":`;
+  return { id, line: enclose(open, json) };
 }

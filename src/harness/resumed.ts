@@ -18,7 +18,8 @@ export function markResumed(text: string): string {
 
 /** A quick test of a record's JSON, which spares nearly all of them `withoutResumed`. */
 export function mayHoldResumed(json: string): boolean {
-  return json.includes("[waymark context ") || json.includes('{\\"point\\":');
+  // A search stops at each match of its first letter, so these start at a rare one.
+  return json.includes("k context ") || json.includes('vent\\":');
 }
 
 /**

@@ -7,6 +7,7 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/stock.ts";
+import { markResumed } from "../../harness/resumed.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { MAX_MOVES_A_CALL } from "../limits.ts";
 import { signed } from "../signed/load.ts";
@@ -60,14 +61,27 @@ export async function afterShell(
   if (moves.length === 0) return undefined;
   startWatch(watch, recent[0]);
 
+  let unnamed: Oid | undefined;
   for (const { commit, message } of moves.filter(({ commit }) => !hooked.includes(commit))) {
     if (COPIED.test(message)) {
       await (await signed(capture))?.renew(capture, [{ to: commit }]);
     } else if (MADE.test(message) && isOwn(repo, conversation, payload, commit)) {
       await (await import("./commit.ts")).captureCommit(capture, conversation, commit);
+      if (!sessionNamedBy(readCommit(repo.objects, commit).message)) unnamed = commit;
     }
   }
-  return undefined;
+  const mayAmend = unnamed === repo.refs.get("HEAD") &&
+    !PUSHES.test(payload.tool_input.command ?? "");
+  return mayAmend ? remindOfTrailer(conversation, payload) : undefined;
+}
+
+/** A sub-agent is never asked for the trailer beforehand, and any model may forget. */
+function remindOfTrailer({ id }: Conversation, { hook_event_name }: Payload): Answer {
+  const additionalContext = markResumed(
+    "That commit lacks its trailer. Add it now, and to each later commit:\n" +
+      `git commit --amend --no-edit --trailer 'Session: ${id}'`,
+  );
+  return { hookSpecificOutput: { hookEventName: hook_event_name, additionalContext } };
 }
 
 export function stopWatching({ repo }: Capture, conversation: Conversation): void {

@@ -73,8 +73,14 @@ function isCopiedReply(message: Fields): boolean {
 function partsOf(message: Fields): (Kept & { id: string })[] {
   const id = textOf(message.id);
   if (message.type === "user") {
+    const { displayContent: shown, ...rest } = message;
     const content = typedContent(message.content);
-    return content.length > 0 ? [{ id, record: { ...message, content } }] : [];
+    const record = {
+      ...rest,
+      content,
+      ...textOf(shown) !== textOf(content) && { displayContent: shown },
+    };
+    return content.length > 0 ? [{ id, record }] : [];
   }
   if (message.type === "info" && textOf(message.content) === "") return [];
 
