@@ -92,6 +92,11 @@ export class ObjectDatabase implements ObjectStore, Disposable {
     if (!this.loose.freshen(id)) this.loose.put(id, object);
   }
 
+  /** Its own folder, and those that it borrows from. */
+  folders(): string[] {
+    return this.#allFolders().map(({ folder }) => folder);
+  }
+
   /** Whether it is a partial clone's, which may lack any object. */
   isPartial(): boolean {
     return this.#options.fetchMissing !== undefined;

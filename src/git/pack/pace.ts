@@ -1,4 +1,5 @@
-const SLICE_MS = 4;
+const SLICE_MS = 8;
+const NOTHING = new Uint8Array();
 
 /**
  * Lets a long job share its thread, so that a server goes on answering other requests.
@@ -13,7 +14,9 @@ export class Pace {
   }
 
   async rest(): Promise<void> {
-    await new Promise((resolve) => setImmediate(resolve));
+    // Sockets are polled only when something really waits, as a digest does for another thread.
+    // `setImmediate` starves them, and the shortest timer idles for longer than is worth it.
+    await crypto.subtle.digest("SHA-256", NOTHING);
     this.#until = performance.now() + SLICE_MS;
   }
 
