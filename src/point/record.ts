@@ -24,14 +24,22 @@ export function recordPoints(
   move?: BranchMove & { readonly follow?: boolean },
 ): void {
   const position = readPosition(repo, catalog);
-  const nodes = points.map(({ id }): RefUpdate => (
-    { name: nodeRef(id), from: repo.refs.get(nodeRef(id)), to: id }
-  ));
-  // The branch goes first: it reaches every Point, should a crash come between two renames.
+  // The branch goes first, as it reaches every Point. Should a crash come between the two renames,
+  // the old tip gets its node ref the next time.
+  const nodes = missingNodes(repo, [
+    ...points.map(({ id }) => id),
+    ...move?.from ? [move.from] : [],
+  ]);
   const head = move ? [{ name: headRef(move.branch), from: move.from, to: move.to }] : [];
   repo.refs.update([...head, ...nodes]);
   catalog.store.add(points);
   if (move?.branch === position.branch && (move.follow || !position.chosen)) {
     writePosition(repo, { branch: move.branch, parents: [move.to], chosen: false });
   }
+}
+
+/** The updates that give node refs to those of some Points that have none. */
+export function missingNodes(repo: Repository, ids: readonly Oid[]): RefUpdate[] {
+  return ids.filter((id) => !repo.refs.get(nodeRef(id)))
+    .map((id) => ({ name: nodeRef(id), from: null, to: id }));
 }

@@ -17,7 +17,7 @@ Deno.test("a Point is a commit of a manifest and a session, on a node ref and on
   box.init("repo");
   const head = box.commit("repo", "Start");
   box.write("repo/new.txt", "");
-  const agent = new Talker(box, "repo").say("Bound the\nretries");
+  const agent = new Talker(box, "repo").say("Bound \x1b[1mthe\nretries");
   const context = box.context("repo", () => new Date("2026-08-11T00:00:00.5Z"));
   const { point } = savePoint(agent.repo, context, { paths: [agent.path] });
 

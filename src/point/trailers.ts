@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import type { Oid } from "../git/hash.ts";
 import { eventOn } from "./events.ts";
+import { printable } from "./printable.ts";
 
 const changeSchema = z.object({
   /** The author's time, in seconds, which a rebase keeps. */
@@ -28,7 +29,7 @@ const SKIP_CI = "[skip ci]";
 
 /** A Point's commit message. */
 export function formatMessage(title: string, { replaces, hubSession, change }: Trailers): string {
-  const subject = title.replace(/\p{Cc}/gu, " ").trim() || "Point";
+  const subject = printable(title).replace(/\s+/g, " ").trim() || "Point";
   const lines = [
     ...hubSession ? [`Point-Session: ${hubSession}`] : [],
     ...change ? [`Point-Change: ${JSON.stringify(change)}`] : [],

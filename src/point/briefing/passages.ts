@@ -2,6 +2,7 @@
 import type { Item } from "../../harness/adapter.ts";
 import { viewEvent } from "../../harness/view.ts";
 import { parseEvent } from "../events.ts";
+import { printable } from "../printable.ts";
 
 /** One paragraph of a briefing. */
 export interface Passage {
@@ -14,10 +15,6 @@ const CALL_CHARACTERS = 400;
 const RESULT_CHARACTERS = 500;
 const FAILURE_CHARACTERS = 1000;
 
-const CONTROLS =
-  // deno-lint-ignore no-control-regex
-  /\x1b\[[\d;?]*[a-z]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/gi;
-
 /** The passages of some events, from the last back, so that only those that fit are parsed. */
 export function* passagesBackwards(lines: readonly string[]): Generator<Passage> {
   for (let index = lines.length - 1; index >= 0; index--) {
@@ -26,11 +23,6 @@ export function* passagesBackwards(lines: readonly string[]): Generator<Passage>
       if (passage) yield { ...passage, text: printable(passage.text) };
     }
   }
-}
-
-/** Colour codes and other control characters mean nothing to a model, and would be escaped. */
-export function printable(text: string): string {
-  return text.replace(CONTROLS, "");
 }
 
 /** The start and end of a long text. The end of a command's output often matters most. */

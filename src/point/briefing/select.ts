@@ -3,14 +3,9 @@ import { encode } from "../../bytes.ts";
 import { short } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
 import { readEventLines } from "../events.ts";
+import { printable } from "../printable.ts";
 import type { PointSummary } from "../read.ts";
-import {
-  formatPassage,
-  type Passage,
-  passagesBackwards,
-  printable,
-  shortened,
-} from "./passages.ts";
+import { formatPassage, type Passage, passagesBackwards, shortened } from "./passages.ts";
 
 /** The most of the budget that is kept for the titles of older Points. */
 const TITLES_SHARE = 0.15;

@@ -48,5 +48,6 @@ function objectsOfPoint({ objects }: Repository, id: Oid): Oid[] {
   const isPoint = /^manifest\.json session\.(jsonl|md)$/.test(
     files.map(({ name }) => name).join(" "),
   );
-  return isPoint ? [...files.map((file) => file.id), tree, id] : [];
+  // The tree, which holds no words, goes last: after a crash it is how the rest is known.
+  return isPoint ? [...files.map((file) => file.id), id, tree] : [];
 }

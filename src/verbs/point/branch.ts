@@ -6,7 +6,7 @@ import { codeState } from "../../point/code_state.ts";
 import { lockPoints } from "../../point/local.ts";
 import { writeMerge } from "../../point/merge.ts";
 import { fetchedTip, readPosition, writePosition } from "../../point/position.ts";
-import { recordPoints } from "../../point/record.ts";
+import { missingNodes, recordPoints } from "../../point/record.ts";
 import {
   checkBranchName,
   DEFAULT_BRANCH,
@@ -63,6 +63,7 @@ export function deleteBranch({ repo }: Scope, name: string): Oid {
   if (readPosition(repo, catalog).branch === name && catalog.has(from)) {
     throw failure(`${name} is the current Point Branch`, "first run `waymark point switch NAME`");
   }
+  repo.refs.update(catalog.has(from) ? missingNodes(repo, [from]) : []);
   repo.refs.update([{ name: headRef(name), from, to: null }]);
   return from;
 }
