@@ -7,7 +7,7 @@ import { writeFiles } from "../git/tree.ts";
 import type { Hub } from "../hub/hub.ts";
 import { decodePayload, envelopeSchema } from "../hub/log/events.ts";
 import { qualify } from "../hub/log/fields.ts";
-import { readRecord, type Stem } from "../hub/log/stored.ts";
+import { readRecord } from "../hub/log/stored.ts";
 import { SIGNATURE_NAMESPACE } from "../hub/names.ts";
 import { authorize } from "../hub/trust/authority.ts";
 import type { Trust } from "../hub/trust/trust.ts";
@@ -63,7 +63,7 @@ export async function signerOfPolicy(
   now: Date | null,
 ): Promise<string | null> {
   const trust = await hub.trust();
-  const stored = await readRecord(hub.repo.objects, commit, "policy" as Stem)?.record;
+  const stored = await readRecord(hub.repo.objects, commit, "policy")?.record;
   if (!trust || !stored?.payload || stored.signers.length === 0) return null;
   const { envelope, event } = decodePayload({ [TYPE]: {} }, stored.payload);
   if (!event || envelope.repo !== trust.repoId) return null;

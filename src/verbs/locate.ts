@@ -43,3 +43,8 @@ function namesOfRemotes({ config }: Repository): string[] {
     return [remote, url.replace(/(\/?\.git)?\/*$/, "").split(/[/:\\]/).at(-1)!];
   });
 }
+
+/** Whether a repository under a root may have this name. No such name leaves the root. */
+export function isRepositoryName(name: string): boolean {
+  return /^(?!.*\.\.)[A-Za-z0-9][A-Za-z0-9._-]{0,199}$/.test(name);
+}

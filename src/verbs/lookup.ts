@@ -1,12 +1,22 @@
 /** Finds what a verb names: here if it can, and else on the remote that this clone syncs with. */
 import { misuse, notFound } from "../errors.ts";
-import type { LogKind } from "../hub/names.ts";
+import { type LogKind, logRef, parseLogRef } from "../hub/names.ts";
 import type { Trust } from "../hub/trust/trust.ts";
+import { fetchRecord } from "../sync/upstream.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** The repository's trust log, folded. Throws if it has no identity. */
+/** The trust log, folded; `null` if there is none. A fresh clone of a hub fetches it first. */
+export async function findTrust(workspace: Workspace): Promise<Trust | null> {
+  const { repo, hub, syncs } = workspace;
+  const trust = await hub.trust();
+  if (trust !== null || !syncs || repo.workTree === null) return trust;
+  const { adoptRemote } = await import("../sync/adopt.ts");
+  return await adoptRemote(workspace) ? await hub.trust() : null;
+}
+
+/** As `findTrust`, for work that cannot go on without one. */
 export async function requireTrust(workspace: Workspace): Promise<Trust> {
-  return await workspace.hub.requireTrust();
+  return await findTrust(workspace) ?? await workspace.hub.requireTrust();
 }
 
 /** The id of the one log of this kind that starts with `prefix`. */
@@ -17,6 +27,11 @@ export async function resolveId(
 ): Promise<string> {
   const { hub } = workspace;
   await requireTrust(workspace);
+  const found = hub.findId(kind, prefix);
+  if (found !== null) return found;
+  if (workspace.syncs && parseLogRef(logRef(kind, prefix))) {
+    await fetchRecord(workspace, kind, prefix.toLowerCase());
+  }
   return hub.resolveId(kind, prefix);
 }
 

@@ -3,8 +3,10 @@ import { failure } from "../errors.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import type { Caller } from "../policy/caller.ts";
-import { pass } from "../policy/door.ts";
-import { demandAccepted, STALE } from "../policy/verdict.ts";
+import { judge, pass } from "../policy/door.ts";
+import { causeOf, demandAccepted, STALE } from "../policy/verdict.ts";
+import { enabledRemotes } from "../sync/settings.ts";
+import { publish, refresh, settle } from "../sync/upstream.ts";
 import { MAX_ATTEMPTS, MAX_BACKOFF_MS } from "./limits.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -49,7 +51,9 @@ export async function write<W extends Written>(
   caller: Caller,
   build: Build<W>,
 ): Promise<W> {
-  return await transact(workspace, caller, build);
+  const written = await transact(workspace, caller, build);
+  if (workspace.syncs) await publish(workspace, written.updates.map(({ name }) => name));
+  return written;
 }
 
 /**
@@ -59,8 +63,25 @@ export async function write<W extends Written>(
 export async function writeSettled<W extends Written>(
   workspace: Workspace,
   caller: Caller,
-  _refs: readonly string[],
+  refs: readonly string[],
   build: Build<W>,
 ): Promise<W> {
-  return await transact(workspace, caller, build);
+  const { repo, hub } = workspace;
+  if (!workspace.syncs || enabledRemotes(repo).length === 0) {
+    return await transact(workspace, caller, build);
+  }
+  using held = new DisposableStack();
+  const { written } = await settle(workspace, refs, async () => {
+    const quarantine = held.use(new Quarantine(repo));
+    const written = await build(quarantine);
+    const { updates } = written;
+    demandAccepted(await judge(hub, { caller, updates, quarantine, atomic: true, isNew: true }));
+    return { written, updates, quarantine };
+  });
+
+  // It is history now. A branch is left to the user's git, as it may be checked out.
+  const updates = written.updates.filter(({ name }) => refs.includes(name));
+  const verdicts = await pass(hub, { caller: { kind: "replica", vouched: true }, updates });
+  if (causeOf(verdicts)) await refresh(workspace, refs);
+  return written;
 }

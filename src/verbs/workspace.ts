@@ -78,7 +78,11 @@ function rejectKeyless(): Promise<never> {
   return Promise.reject(noKey());
 }
 
-function defaultKey({ config }: Repository, context: Context): string | undefined {
+/** The key that signs when none is named. */
+export function defaultKey(
+  { config }: Pick<Repository, "config">,
+  context: Context,
+): string | undefined {
   if (context.env.WAYMARK_KEY) return context.env.WAYMARK_KEY;
   const signingKey = config.get("user.signingkey");
   // Without `gpg.format`, it is an OpenPGP key's id, unless it is plainly a path or an SSH key.

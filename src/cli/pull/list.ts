@@ -1,0 +1,49 @@
+import { short } from "../../git/hash.ts";
+import { branchName } from "../../git/refs/name.ts";
+import { listPulls, type PullSummary } from "../../verbs/pull/read.ts";
+import { command } from "../command.ts";
+import { count, json, text, toggle } from "../flags.ts";
+import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { dim, green, yellow } from "../style.ts";
+import { oneLine, table } from "../table.ts";
+
+export default command({
+  args: "[REPO]",
+  flags: {
+    all: toggle("Closed and merged ones too"),
+    base: text("BRANCH", "Only those for this branch"),
+    limit: count("Only the newest N"),
+    ...readFlags,
+    json,
+  },
+  example: "waymark pr list --base main",
+  async run(call) {
+    const { flags: { all, base, limit, json }, terminal } = call;
+    using workspace = workspaceFor(call);
+    const state = all ? undefined : "open";
+    const { items } = await listPulls(workspace, { state, base, limit, order: "newest" });
+    showEither(terminal, json, items.toReversed(), describe);
+  },
+});
+
+function describe(pulls: readonly PullSummary[]): string {
+  if (pulls.length === 0) return "No pull requests. Open one with `waymark pr open --title TEXT`.";
+  return table(
+    ["PR", "STATE", "BASE", "HEAD", "APPROVALS", "CHECKS", "THREADS", "TITLE"],
+    pulls.map((pull) => [
+      pull.id,
+      stateOf(pull),
+      branchName(pull.base),
+      short(pull.head ?? ""),
+      String(pull.approvals),
+      `${pull.passedChecks} passed`,
+      `${pull.unresolvedThreads} open`,
+      oneLine(pull.title, 60),
+    ]),
+  );
+}
+
+function stateOf({ state, mergeable }: PullSummary): string {
+  if (state !== "open") return dim(state);
+  return mergeable.ok ? green("ready") : yellow("waiting");
+}

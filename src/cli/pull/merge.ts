@@ -1,0 +1,31 @@
+import { misuse } from "../../errors.ts";
+import { mergePull } from "../../verbs/pull/merge.ts";
+import { command } from "../command.ts";
+import { choice, text, withLetter } from "../flags.ts";
+import { args, onPull, pullFlags } from "./target.ts";
+
+export default command({
+  args,
+  flags: {
+    head: text("REV", "Merge only if this is still the head"),
+    strategy: withLetter(
+      "s",
+      choice(["recursive", "ours", "theirs"], "Only recursive is possible"),
+    ),
+    ...pullFlags,
+  },
+  details: "Fast-forwards, or makes a signed merge commit, and prints where the base is now.\n" +
+    "In a clone that syncs, the remote's branch moves; `git pull` brings it to yours.",
+  example: "waymark pr merge 0194f59d",
+  async run(call) {
+    const { head, strategy = "recursive" } = call.flags;
+    if (strategy !== "recursive") {
+      throw misuse(
+        `merging by \`${strategy}\` would land a tree that nobody reviewed`,
+        `run \`git merge -X ${strategy}\` on the branch, and propose that with \`waymark pr update\``,
+      );
+    }
+    const { commit } = await onPull(call, (workspace, id) => mergePull(workspace, id, { head }));
+    call.terminal.print(commit);
+  },
+});

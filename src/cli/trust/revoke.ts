@@ -1,0 +1,52 @@
+import { misuse } from "../../errors.ts";
+import { time } from "../../hub/log/fields.ts";
+import { REVOCATION_REASONS } from "../../hub/trust/events.ts";
+import type { Member } from "../../hub/trust/trust.ts";
+import { revoke } from "../../verbs/trust/revoke.ts";
+import { commentOf } from "../../verbs/trust/subject.ts";
+import { command } from "../command.ts";
+import { choice, json, parsed, required, text, toggle, withDefault } from "../flags.ts";
+import { cosigned, quorumFlags, quorumWorkspace } from "./keys.ts";
+
+export default command({
+  args: "[REPO]",
+  flags: {
+    subject: required(text("FINGERPRINT", "The key to put out; its file will do too")),
+    reason: withDefault(choice(REVOCATION_REASONS, "Why"), "left"),
+    since: parsed("TIME", "When the compromise began (default: all it signed is void)", parseTime),
+    withAdmitted: toggle("Also revoke the members whom a compromised key admitted"),
+    ...quorumFlags,
+    json,
+  },
+  details: "What the key signed earlier stands, unless the reason is `compromised`.",
+  example: "waymark hub revoke project --subject claude.pub --reason rotated",
+  async run(call) {
+    const { flags, context, terminal } = call;
+    const { subject, reason, since } = flags;
+    using workspace = quorumWorkspace(call);
+
+    function withAdmitted(members: readonly Member[]): boolean {
+      const lines = members.map(({ fingerprint, grants }) =>
+        `  ${fingerprint}  ${commentOf(grants.at(-1)?.publicKey)}`
+      );
+      terminal.note(`This key admitted:\n${lines.join("\n")}`);
+      return flags.withAdmitted || (terminal.confirm("Revoke them too?") ?? false);
+    }
+
+    const options = { ...cosigned(call), subject, reason, since, withAdmitted };
+    const revoked = await revoke(workspace, options);
+    const lines = [revoked.subject, ...revoked.alsoRevoked]
+      .map((key) => `Revoked ${key} (${reason})`);
+    terminal.show(revoked, flags.json, () => lines.join("\n"));
+    if (revoked.stillAdmitted.length > 0) {
+      context.warn("those it admitted are still members; run this again with --with-admitted");
+    }
+  },
+});
+
+/** With no zone, a time is UTC, as everything in the log is. */
+function parseTime(word: string): Date {
+  const read = /^\d{4}-\d\d-\d\d(T|$)/.test(word) && time.safeParse(word);
+  if (read && read.success) return new Date(read.data);
+  throw misuse(`${JSON.stringify(word)} is not a time`, "give one like 2026-08-17T09:30:00Z");
+}

@@ -1,0 +1,44 @@
+import { formatDuration } from "../../duration.ts";
+import type { Budget } from "../../policy/budget.ts";
+import type { Whoami } from "../../policy/whoami.ts";
+import { whoami } from "../../verbs/trust/whoami.ts";
+import { command } from "../command.ts";
+import { json } from "../flags.ts";
+import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { dim, green, red } from "../style.ts";
+import { table } from "../table.ts";
+
+export default command({
+  args: "[REPO]",
+  flags: { ...readFlags, json },
+  details: "Either half of the key will do. It exits 0 for a key that is no member, too.",
+  example: "waymark hub whoami project --key ~/.ssh/agent-claude",
+  async run(call) {
+    using workspace = workspaceFor(call);
+    showEither(call.terminal, call.flags.json, await whoami(workspace), describe);
+  },
+});
+
+function describe(self: Whoami): string {
+  const age = self.trust?.ageSeconds ?? null;
+  const facts = Object.entries({
+    repository: self.repo ?? "has no identity",
+    key: self.subject,
+    obstacle: self.why && red(self.why),
+    holds: self.capabilities.join(", "),
+    expires: self.expiresAt,
+    checkpoint: age !== null && `${formatDuration(age)} old`,
+    budget: self.budget && describeBudget(self.budget),
+    "own budget": self.memberBudget && describeBudget(self.memberBudget),
+    provenance: self.requireProvenance && "every new commit needs a Session: trailer",
+  }).flatMap(([label, value]) => value ? [[dim(label), value]] : []);
+  const branches = Object.entries(self.branches).map((
+    [name, { push, why }],
+  ) => [name, push === "allowed" ? green(push) : red(push), why.join("; ")]);
+  return `${table(null, facts)}\n\n${table(["REF", "PUSH", "WHY"], branches)}`;
+}
+
+function describeBudget({ remainingTokens, maxUsageTokens, windowSeconds }: Budget): string {
+  const window = windowSeconds > 0 ? ` in any ${formatDuration(windowSeconds)}` : "";
+  return `${remainingTokens} of ${maxUsageTokens} tokens left${window}`;
+}

@@ -1,0 +1,39 @@
+import { type Oid, short } from "../../git/hash.ts";
+import { branchName } from "../../git/refs/name.ts";
+import type { Repository } from "../../git/repository.ts";
+import { isAncestor } from "../../git/walk.ts";
+import type { Pull } from "../../hub/kinds/pull.ts";
+import { type Objection, refuse } from "../../policy/verdict.ts";
+
+/** How a pull request's head would get into its base. */
+export type MergePlan =
+  | { readonly kind: "contained" | "fast-forward" }
+  | { readonly kind: "merge"; readonly tree: Oid }
+  | { readonly kind: "blocked"; readonly objection: Objection };
+
+/** Plans the merge into a base that is at `tip`. A merged tree is written to `repo.objects`. */
+export async function planMerge(
+  repo: Repository,
+  { id, base, head }: Pick<Pull, "id" | "base"> & { readonly head: Oid },
+  tip: Oid | null,
+): Promise<MergePlan> {
+  if (repo.objects.header(head)?.type !== "commit") {
+    const reason = `its head ${short(head)} is not in this repository`;
+    return { kind: "blocked", objection: refuse(reason, "push or fetch the branch that holds it") };
+  }
+  if (tip === null || (tip !== head && isAncestor(repo, tip, head))) {
+    return { kind: "fast-forward" };
+  }
+  if (isAncestor(repo, head, tip)) return { kind: "contained" };
+
+  const { mergeCommits } = await import("../../policy/merge/trees.ts");
+  const merge = await mergeCommits(repo, tip, head);
+  if ("tree" in merge) return { kind: "merge", tree: merge.tree };
+  const objection = refuse(
+    `it conflicts with ${base}: ${merge.conflict}`,
+    `merge ${
+      branchName(base)
+    } into its branch, push, and run \`waymark pr update ${id} --head BRANCH\``,
+  );
+  return { kind: "blocked", objection };
+}

@@ -1,0 +1,142 @@
+/** Opening a pull request, and changing what it proposes. */
+import { misuse, notFound } from "../../errors.ts";
+import { isOid, type Oid } from "../../git/hash.ts";
+import { branchName, branchRef } from "../../git/refs/name.ts";
+import { currentBranch, type Repository } from "../../git/repository.ts";
+import { findRevision, resolveRevision } from "../../git/revision.ts";
+import type { Drafts } from "../../hub/kinds/kinds.ts";
+import type { FoldedPull } from "../../hub/kinds/pull.ts";
+import { unqualify } from "../../hub/log/fields.ts";
+import { newId } from "../../hub/write.ts";
+import { placeOf } from "../../policy/place.ts";
+import { append } from "../append.ts";
+import { resolveId } from "../lookup.ts";
+import type { Workspace } from "../workspace.ts";
+
+export interface Proposal {
+  readonly title: string;
+  readonly description?: string;
+  /** A branch; by default, the repository's default one. */
+  readonly base?: string;
+  /** Any revision; by default, a clone's `HEAD`. */
+  readonly head?: string;
+}
+
+/** Opens a pull request, and gives its id. */
+export async function openPull(workspace: Workspace, proposal: Proposal): Promise<string> {
+  const { repo, context } = workspace;
+  if (proposal.head === undefined && repo.workTree === null) {
+    throw misuse("a pull request needs a head", "name a branch or a commit with --head");
+  }
+  const opening = {
+    title: checkedTitle(proposal.title),
+    description: proposal.description,
+    base: checkedBase(workspace, proposal.base ?? defaultBranch(repo)),
+    head: commitOf(repo, proposal.head ?? "HEAD"),
+  };
+  const id = newId(context.now());
+  await append(workspace, "pr", id, () => [{ type: "pr.opened", ...opening }]);
+  return id;
+}
+
+/** Changes the head, or the title, description or base. A new head or base makes reviews stale. */
+export async function updatePull(
+  workspace: Workspace,
+  prefix: string,
+  change: Partial<Proposal>,
+): Promise<void> {
+  const isRetold = [change.title, change.description, change.base].some((one) => one !== undefined);
+  if (!isRetold && change.head === undefined) {
+    throw misuse("nothing is to be changed", "give --head, --title, --description or --base");
+  }
+  const head = change.head === undefined ? undefined : commitOf(workspace.repo, change.head);
+  const base = change.base === undefined ? undefined : checkedBase(workspace, change.base);
+  await appendToPull(workspace, prefix, (pull) => {
+    if (!isRetold) return head === pull.head ? [] : [{ type: "pr.updated", head: head! }];
+    return [{
+      type: "pr.opened",
+      title: checkedTitle(change.title ?? pull.title),
+      description: change.description ?? pull.description,
+      base: base ?? pull.base,
+      head: head ?? headOf(workspace.repo, pull),
+    }];
+  });
+}
+
+/** Closes a pull request unmerged. One that is closed already is left alone. */
+export async function closePull(workspace: Workspace, prefix: string): Promise<void> {
+  await appendToPull(
+    workspace,
+    prefix,
+    ({ state }) => state === "closed" ? [] : [{ type: "pr.closed" }],
+  );
+}
+
+/** Undoes a close. */
+export async function reopenPull(workspace: Workspace, prefix: string): Promise<void> {
+  await appendToPull(
+    workspace,
+    prefix,
+    ({ state }) => state === "open" ? [] : [{ type: "pr.reopened" }],
+  );
+}
+
+/** Appends to a pull request that exists, and gives the ids of the new events. */
+export async function appendToPull(
+  workspace: Workspace,
+  prefix: string,
+  draft: (pull: FoldedPull) => readonly Drafts["pr"][],
+): Promise<string[]> {
+  const id = await resolveId(workspace, "pr", prefix);
+  const { records } = await append(workspace, "pr", id, (log) => draft(log!.state));
+  return records.map(({ id }) => id);
+}
+
+/**
+ * The head that a revision names; by default, the present one. Whoever reviews or checks it need not
+ * have the commit here: a whole id will do, or the start of one that was proposed.
+ */
+export function headOf(repo: Repository, pull: FoldedPull, revision: string = "current"): Oid {
+  if (revision === "current") {
+    if (pull.head !== null) return pull.head;
+    throw notFound(`pull request ${pull.id} has no head`, "its opening is void; open a new one");
+  }
+  const typed = unqualify(revision).toLowerCase();
+  if (isOid(repo.hash, typed)) return typed;
+  const proposed = new Set(
+    pull.proposals.flatMap(({ head }) => typed.length >= 4 && head.startsWith(typed) ? head : []),
+  );
+  return proposed.size === 1 ? [...proposed][0] : commitOf(repo, revision);
+}
+
+/** In a clone, a branch that someone else pushed is known only as the remote's. */
+function commitOf(repo: Repository, revision: string): Oid {
+  const names = repo.config.subsections("remote")
+    .map((remote) => `refs/remotes/${remote}/${branchName(revision)}`);
+  return findRevision(repo, revision) ?? names.map((name) => repo.refs.get(name)).find(Boolean) ??
+    resolveRevision(repo, revision);
+}
+
+function defaultBranch(repo: Repository): string {
+  if (repo.workTree === null) return currentBranch(repo) ?? "main";
+  const tracked = repo.refs.target("refs/remotes/origin/HEAD");
+  return tracked?.replace("refs/remotes/origin/", "") ?? "main";
+}
+
+function checkedBase({ repo, context }: Workspace, name: string): string {
+  const base = branchRef(name);
+  if (placeOf(base) !== "branch") {
+    throw misuse(`${JSON.stringify(name)} cannot be a base`, "name a code branch, such as main");
+  }
+  const places = repo.config.subsections("remote")
+    .map((remote) => `refs/remotes/${remote}/${branchName(base)}`);
+  if (![base, ...places].some((ref) => repo.refs.get(ref))) {
+    context.warn(`there is no branch ${branchName(base)} here yet; merging would create it`);
+  }
+  return base;
+}
+
+function checkedTitle(title: string): string {
+  if (title.trim() === "") throw misuse("a pull request needs a title");
+  return title;
+}
