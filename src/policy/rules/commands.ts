@@ -18,6 +18,12 @@ const knownName: Rule<Command> = ({ place, update: { name } }) => {
   return refuse(`${name} is not a name that a ref may have here`, "choose another name");
 };
 
+/** A symbolic ref would move, or delete, another ref than the one that was judged. */
+const notSymbolic: Rule<Command> = ({ refs, update: { name } }) => {
+  const target = refs.target(name);
+  if (target) return refuse(`${name} only stands for ${target}`, `push to ${target}`);
+};
+
 /** A local user needs no standing to deliver records: a root quorum has none, for one. */
 const member: Rule<Command> = ({ caller, place, rights }) => {
   if (caller.kind === "local" && isHubPlace(place)) return;
@@ -91,6 +97,7 @@ export const COMMAND_RULES: RuleList<Command> = {
   member,
   knownName,
   capability,
+  notSymbolic,
   readableRules,
   freshTrust,
   fixedGenesis,

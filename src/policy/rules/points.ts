@@ -6,7 +6,7 @@ import { listHeads, parsePointRef } from "../../point/refs.ts";
 import { can } from "../rights.ts";
 import { refuse } from "../verdict.ts";
 import type { Change, Rule, RuleList } from "./rule.ts";
-import { holdsCommit, isFastForward, ownName } from "./source.ts";
+import { holdsCommit, isFastForward, roomForName } from "./source.ts";
 
 const nodeNamesItself: Rule<Change> = ({ to, update: { name } }) => {
   const ref = parsePointRef(name);
@@ -50,7 +50,7 @@ async function knowsAny(repo: Repository, points: readonly Oid[]): Promise<boole
 }
 
 export const POINT_RULES: RuleList<Change> = {
-  ownName,
+  roomForName,
   holdsCommit,
   nodeNamesItself,
   onlyForward,

@@ -1,6 +1,6 @@
 import { WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
-import type { RefUpdate } from "../../git/refs/store.ts";
+import type { RefStore, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Hub } from "../../hub/hub.ts";
 import type { Trust } from "../../hub/trust/trust.ts";
@@ -17,6 +17,7 @@ export interface Setting {
   readonly trust: Trust | null;
   readonly policy: Policy;
   readonly now: Date;
+  readonly refs: RefStore;
 }
 
 /** One ref update, as it is known before any object has arrived. */
@@ -57,7 +58,8 @@ export type RuleList<Case> = Readonly<Record<string, Rule<Case>>>;
 export async function settingOf(hub: Hub, caller: Caller): Promise<Setting> {
   const trust = await hub.trust();
   const now = hub.context.now();
-  return { caller, rights: rightsOf(trust, caller, now), trust, policy: readPolicy(hub.repo), now };
+  const rights = rightsOf(trust, caller, now);
+  return { caller, rights, trust, policy: readPolicy(hub.repo), now, refs: hub.repo.refs };
 }
 
 /** The first objection among the rules. What a rule cannot read, it refuses. */

@@ -10,10 +10,7 @@ import { type Objection, refuse } from "../verdict.ts";
 import { needsPullRequest } from "./commands.ts";
 import type { Change, Rule, RuleList } from "./rule.ts";
 
-/** A symbolic ref would move another ref than the one that was judged. */
-export const ownName: Rule<Change> = ({ repo: { refs }, update: { name, from } }) => {
-  const target = refs.target(name);
-  if (target) return refuse(`${name} only stands for ${target}`, `push to ${target}`);
+export const roomForName: Rule<Change> = ({ refs, update: { name, from } }) => {
   if (from !== null) return;
   let clash = refs.list(`${name}/`).at(0)?.name;
   for (let above = dirname(name); above.includes("/"); above = dirname(above)) {
@@ -88,7 +85,7 @@ export function isFastForward({ repo, to, update: { name, from } }: Change): boo
 }
 
 export const SOURCE_RULES: RuleList<Change> = {
-  ownName,
+  roomForName,
   holdsCommit,
   noForce,
   pullRequest,
