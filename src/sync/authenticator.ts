@@ -36,16 +36,17 @@ export class ClientAuthenticator implements Authenticator {
     this.#repoId = expected;
   }
 
-  async *proofs(call: Call, endpoint: Endpoint): AsyncGenerator<string> {
-    if (this.client.token) yield `Bearer ${this.client.token}`;
+  async *proofs(call: Call, endpoint: Endpoint): AsyncGenerator<string | undefined> {
+    const { token, keyOnly, repo } = this.client;
+    if (token) yield `Bearer ${token}`;
     const byKey = await this.#byKey(call, endpoint);
     if (byKey) yield byKey;
-    if (this.client.keyOnly) return;
     const { username, password } = new URL(this.remote.url);
-    if (username || password) {
-      yield basic(decodeURIComponent(username), decodeURIComponent(password));
-    }
-    const stored = await (this.#helperCredential ??= askHelpers(this.client.repo, this.remote));
+    if (username || password) yield basic(decodeURIComponent(`${username}:${password}`));
+    // As in git, a helper is asked only once the remote has wanted a proof: it may prompt.
+    if (!await this.#helperCredential) yield undefined;
+    if (keyOnly) return;
+    const stored = await (this.#helperCredential ??= askHelpers(repo, this.remote));
     if (stored) yield stored;
   }
 
@@ -97,8 +98,10 @@ async function signerIfAny(client: Client): Promise<Signer | undefined> {
 }
 
 async function askHelpers(repo: Repository, { url }: Remote): Promise<string | undefined> {
-  const hasHelper = repo.config.settings.some(({ key }) => /^credential\.(.+\.)?helper$/.test(key));
-  if (!hasHelper) return undefined;
+  const hasHelper = repo.config.settings.some(({ key }) =>
+    /^(credential\.(.+\.)?helper|core\.askpass)$/.test(key)
+  );
+  if (!hasHelper && !repo.env.GIT_ASKPASS) return undefined;
   const { text } = await runGitAsync(repo, ["credential", "fill"], {
     input: `url=${new URL(url)}\n\n`,
     env: { GIT_TERMINAL_PROMPT: "0" },
@@ -107,9 +110,9 @@ async function askHelpers(repo: Repository, { url }: Remote): Promise<string | u
   const field = (name: string): string | undefined =>
     new RegExp(`^${name}=(.*)$`, "m").exec(text)?.[1];
   const password = field("password");
-  return password && basic(field("username") ?? "", password);
+  return password && basic(`${field("username") ?? ""}:${password}`);
 }
 
-function basic(username: string, password: string): string {
-  return `Basic ${encode(`${username}:${password}`).toBase64()}`;
+function basic(userAndPassword: string): string {
+  return `Basic ${encode(userAndPassword).toBase64()}`;
 }

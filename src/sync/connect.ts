@@ -27,10 +27,20 @@ export interface Connection {
   readonly endpoint?: Endpoint;
 }
 
-/** The built-in client for a hub that this clone syncs with, and the user's git for the rest. */
+/**
+ * A transport for branches. A hub gets the built-in client even here: git shows a credential only
+ * after a 401, so a public hub would take it for anonymous and hide the Points.
+ */
 export async function connect(client: Client, remote: Remote): Promise<Transport> {
-  const isHub = isHttp(remote.url) && enablementOf(client.repo, remote.name)?.isHub;
-  return (await (isHub ? overHttp(client, remote) : overGit(client, remote))).transport;
+  if (!await isKnownHub(client, remote)) return (await overGit(client, remote)).transport;
+  const { alongsideGit } = await import("./alongside_git.ts");
+  return alongsideGit(client.repo, remote, (await overHttp(client, remote)).transport);
+}
+
+/** Whether a remote is a hub: as `hub enable` found it, or else as it says now. */
+export async function isKnownHub(client: Client, remote: Remote): Promise<boolean> {
+  if (!isHttp(remote.url)) return false;
+  return enablementOf(client.repo, remote.name)?.isHub ?? await isHubAt(client, remote);
 }
 
 /** The built-in client. A hub that shows another RepoID than `expected` is not spoken to. */

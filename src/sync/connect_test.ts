@@ -9,7 +9,7 @@ import { credentialFor, serveInProcess, withCredential } from "../../tests/suppo
 import { encode } from "../bytes.ts";
 import { putTranscript, transcriptSize } from "../hub/transcripts.ts";
 import { parseLogRef } from "../hub/names.ts";
-import { overHttp } from "./connect.ts";
+import { connect, overHttp } from "./connect.ts";
 import { fetchTranscript } from "./transcripts.ts";
 
 async function hub(box, stack) {
@@ -157,4 +157,32 @@ Deno.test("a transcript travels only when it is asked for", async () => {
   await a.sync();
   await b.sync({ transcripts: true });
   for (const name of ["a", "b", "project"]) equal(transcriptSize(box.open(name), hash), null, name);
+});
+
+Deno.test("in a plain clone, a public hub is shown the credential, and the pre-push hook runs", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { served, url } = await hub(box, stack);
+  const operator = await writeTestKey(box.root, "operator");
+  await box.ok("project", "hub", "policy", "set", "--public", "--key", operator.path);
+  const session = await served.open("session");
+  const remote = {
+    name: "origin",
+    url: withCredential(url, await credentialFor(served.replica().hub, operator)),
+  };
+  const transport = await connect({ repo: box.open("work"), context: box.context("work") }, remote);
+  ok((await transport.listRefs(["refs/"])).has("refs/meta/trust/genesis"));
+  ok((await transport.listRefs(["refs/hub/session/"])).has(session));
+
+  const update = { name: "refs/heads/main", from: null, to: box.commit("work", "first") };
+  const hook = (code) =>
+    box.write("work/.git/hooks/pre-push", `#!/bin/sh\necho "$1"; cat; exit ${code}\n`, 0o755);
+  hook(1);
+  await rejects(
+    transport.push([update]),
+    new RegExp(`said no: origin\\nrefs/heads/main ${update.to}`),
+  );
+  equal(box.open("project").refs.get(update.name), null);
+  hook(0);
+  equal((await transport.push([update]))[0].status, "ok");
 });

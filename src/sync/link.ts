@@ -1,12 +1,11 @@
 import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
 import type { Remote } from "../transport/remote.ts";
-import { canonicalUrl, isHttp, pathOf } from "../transport/url.ts";
-import { type Client, type Connection, isHubAt, overGit, overHttp } from "./connect.ts";
+import { canonicalUrl, pathOf } from "../transport/url.ts";
+import { type Client, type Connection, isHubAt, isKnownHub, overGit, overHttp } from "./connect.ts";
 import { identityOf } from "./identity.ts";
 import { pinnedIdentity } from "./known_repos.ts";
 import { Ledger } from "./ledger.ts";
-import { enablementOf } from "./settings.ts";
 
 /** A repository that holds a copy of the logs. A verb's workspace is one. */
 export interface Replica extends Client {
@@ -48,8 +47,7 @@ export async function openLink(
 ): Promise<Link> {
   const { repo, context } = replica;
   const url = urlOf(repo, remote);
-  const enabled = options.probe ? undefined : enablementOf(repo, remote.name);
-  const isHub = isHttp(remote.url) && (enabled?.isHub ?? await isHubAt(replica, remote));
+  const isHub = await (options.probe ? isHubAt : isKnownHub)(replica, remote);
   const connection = isHub
     ? await overHttp(replica, remote, pinnedIdentity(context, url) ?? identityOf(repo))
     : await overPlainGit(replica, remote);

@@ -39,7 +39,7 @@ const WITHOUT_DELTAS = ["-c", "pack.window=0"];
 const WITHOUT_HAVES = ["-c", "fetch.negotiationAlgorithm=noop"];
 
 /** Lets a `pre-push` hook tell Waymark's pushes from a person's. */
-const OUR_PUSH = { WAYMARK_PUSH: "1" };
+export const OUR_PUSH = { WAYMARK_PUSH: "1" };
 
 /** A transport that runs the user's git. */
 export function gitTransport(repo: Repository, remote: Remote): Transport {

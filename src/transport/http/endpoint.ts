@@ -35,8 +35,8 @@ export interface Answer extends Disposable {
 
 /** Decides what a request shows of who is asking. */
 export interface Authenticator {
-  /** Authorization headers to try in turn. The next is asked for only after a 401 or 403. */
-  proofs(call: Call, endpoint: Endpoint): AsyncIterable<string>;
+  /** Authorization headers, or none, to try. The next is asked for only after a 401 or 403. */
+  proofs(call: Call, endpoint: Endpoint): AsyncIterable<string | undefined>;
   /** Sees the headers of every response. */
   observe(headers: Headers): void;
 }
@@ -68,17 +68,19 @@ export class Endpoint {
     return new URL(this.#base.href.replace(/\/?$/, "/") + path);
   }
 
-  /** The answer to a call that must succeed. Each proof is tried, and last of all none. */
+  /** The answer to a call that must succeed. Each proof is tried in turn. */
   async request(call: Call): Promise<Answer> {
     let firstDenial: WaymarkError | undefined;
-    for await (const proof of this.#proofs(call)) {
+    let unproven: WaymarkError | undefined;
+    for await (const proof of this.#authenticator?.proofs(call, this) ?? [undefined]) {
       const answer = await this.send(call, proof);
       if (answer.status < 300) return answer;
       const error = await this.#errorOf(answer, proof);
       if (error.kind !== "refused") throw error;
-      firstDenial ??= error;
+      if (proof === undefined) unproven = error;
+      else firstDenial ??= error;
     }
-    throw firstDenial;
+    throw firstDenial ?? unproven;
   }
 
   /** Sends a call once. A redirect is not followed, since a proof is meant for one host. */
@@ -109,11 +111,6 @@ export class Endpoint {
       watch.end();
       throw this.#unreachable(error);
     }
-  }
-
-  async *#proofs(call: Call): AsyncGenerator<string | undefined> {
-    yield* this.#authenticator?.proofs(call, this) ?? [];
-    yield undefined;
   }
 
   async *#chunksOf(response: Response, watch: SilenceWatch): AsyncGenerator<Uint8Array> {
