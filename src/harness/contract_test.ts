@@ -99,6 +99,8 @@ for (const format of [...AGENTS, "plain"] as const) {
       `\n${text.replaceAll("\n", " \n\n")}`,
       text.replace(/\n(.*)\n/g, "$1\n"),
       JSON.stringify(records),
+      records.map((record) => JSON.stringify(Object.fromEntries(Object.entries(record).reverse())))
+        .join("\n"),
       JSON.stringify(records, null, 2),
       JSON.stringify({ messages: records }, null, 2),
       records.map((record) => JSON.stringify(record, null, 2)).join("\n"),

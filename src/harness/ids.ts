@@ -1,5 +1,6 @@
 import { sha1 } from "@noble/hashes/legacy.js";
 import { encode } from "../bytes.ts";
+import { isFields } from "./fields.ts";
 
 /** Repeats are counted within runs of this many ids, so that a cursor stays small. */
 const RUN_LENGTH = 10_000;
@@ -12,7 +13,12 @@ export interface IdCounts {
 
 /** A short name for some content, the same however its JSON was laid out. */
 export function digestOf(content: unknown): string {
-  return sha1(encode(JSON.stringify(content))).subarray(0, 8).toHex();
+  return sha1(encode(JSON.stringify(content, withSortedKeys))).subarray(0, 8).toHex();
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (!isFields(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1));
 }
 
 /**

@@ -47,7 +47,7 @@ export async function captureCommit(
   let points = pointsOf(capture, commit);
   if (points.length === 0) {
     const from = transcriptsOf(conversation, context);
-    ({ points } = await savePoint(repo, context, from, { commit, hubSession: session }));
+    ({ points } = savePoint(repo, context, from, { commit, hubSession: session }));
   }
   await (await signed(capture))?.produced(capture, conversation, { session, commit, points });
 }
