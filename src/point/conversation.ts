@@ -57,7 +57,9 @@ export function writeConversation(
   repo: Pick<Repository, "gitDir">,
   conversation: Conversation,
 ): void {
-  writeLocal(localPath(repo, `${FOLDER}/${conversation.key}.json`), conversation, false);
+  writeLocal(localPath(repo, `${FOLDER}/${conversation.key}.json`), conversation, {
+    durable: false,
+  });
 }
 
 /** The files of waiting events, the one written last coming first. */

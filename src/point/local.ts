@@ -1,6 +1,6 @@
 /** Points' own files under the git directory. Each worktree has its own, and none is ever pushed. */
 import type * as z from "zod/mini";
-import { lockFile, readBytes, writeAtomically } from "../files.ts";
+import { lockFile, readBytes, writeAtomically, type WriteOptions } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { formatJson, parseJson } from "../json.ts";
 
@@ -20,6 +20,6 @@ export function readLocal<T>(schema: z.ZodMiniType<T>, path: string): T | undefi
   return bytes && parseJson(schema, bytes, path, "delete that file; no Point is lost with it");
 }
 
-export function writeLocal(path: string, value: { version: 1 }, durable: boolean = true): void {
-  writeAtomically(path, formatJson(value), { mode: 0o600, durable });
+export function writeLocal(path: string, value: { version: 1 }, options?: WriteOptions): void {
+  writeAtomically(path, formatJson(value), options);
 }

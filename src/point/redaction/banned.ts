@@ -33,7 +33,7 @@ export function banText(repo: Repository, text: string): void {
     if (banned.texts.some((known) => known.digest === digest)) continue;
     banned.texts.push({ length: bytes.length, hint: hintOf(bytes.reduce(rollIn, 0)), digest });
   }
-  writeLocal(pathOf(repo), banned);
+  writeLocal(pathOf(repo), banned, { mode: 0o600 });
 }
 
 /** What masks the banned texts in an event's line. A line with none comes back as the same array. */

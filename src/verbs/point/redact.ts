@@ -141,7 +141,7 @@ async function removeContent(
   let edited = 0;
   const replaced = rewrite(repo, catalog, {
     appliesTo: (id) => targets.has(id),
-    apply(point) {
+    apply(repo, point) {
       const redacted = redactContent(repo, point, removal);
       if (redacted !== point) edited++;
       return redacted;
