@@ -1,4 +1,4 @@
-import { type CommandEntry, RUNS } from "../command.ts";
+import { type CommandEntry, CONNECTS, RUNS } from "../command.ts";
 
 export const commands: readonly CommandEntry[] = [
   {
@@ -12,5 +12,11 @@ export const commands: readonly CommandEntry[] = [
     brief: "Check the signatures and provenance of a range of commits",
     needs: RUNS,
     load: () => import("./verify.ts"),
+  },
+  {
+    name: "mcp",
+    brief: "Serve this repository's context, tasks and pull requests to an agent, on stdio",
+    needs: CONNECTS,
+    load: () => import("./mcp.ts"),
   },
 ];
