@@ -6,26 +6,47 @@ import { listStandingRemotes } from "../sync/standing/store.ts";
 import { needsGc } from "../verbs/storage/needs_gc.ts";
 import { queuePush } from "./delivery/outbox.ts";
 import type { FromHttp } from "./messages.ts";
+import type { ReceptionOptions } from "./reception.ts";
 import type { Site } from "./sites.ts";
 
 /** The least time between two looks at whether a repository needs compacting. */
 const GC_CHECK_MS = 10_000;
 
+/** The wait after a gc, so that one which fails or does not help is not run again and again. */
+const GC_REST_MS = 60_000;
+
+interface Surroundings extends Pick<ReceptionOptions, "upkeep"> {
+  readonly wake: boolean;
+  readonly context: Context;
+}
+
 /** What the HTTP worker does once refs have moved: it tells the other workers, and waits for none. */
 export function afterWrite(
-  { wake, context }: { wake: boolean; context: Context },
+  { wake, context, upkeep }: Surroundings,
   post: (message: FromHttp) => void,
 ): (site: Site, updates: readonly RefUpdate[]) => void {
-  const gcCheckedAt = new Map<string, number>();
+  const nextGcCheck = new Map<string, number>();
 
-  return ({ name: repository, hub: { repo }, metrics }, updates) => {
+  async function gcIfNeeded(site: Site): Promise<void> {
+    if (performance.now() < (nextGcCheck.get(site.name) ?? 0)) return;
+    nextGcCheck.set(site.name, performance.now() + GC_CHECK_MS);
+    if (!needsGc(site.hub.repo)) return;
+    nextGcCheck.set(site.name, Infinity);
+    await upkeep(site, "autoGc")
+      .finally(() => nextGcCheck.set(site.name, performance.now() + GC_REST_MS));
+  }
+
+  return (site, updates) => {
     if (updates.length === 0) return;
+    const { name: repository, hub: { repo }, metrics } = site;
+    const complain = (what: string, error: unknown): void =>
+      context.warn(`${repository}: could not ${what}: ${messageOf(error)}`);
     // The write stands whatever happens here, and one step's fault must not cost the next its turn.
     const attempt = (what: string, step: () => boolean): boolean => {
       try {
         return step();
       } catch (error) {
-        context.warn(`${repository}: could not ${what}: ${messageOf(error)}`);
+        complain(what, error);
         return false;
       }
     };
@@ -38,9 +59,6 @@ export function afterWrite(
     if (queued || attempt("read its remotes", () => listStandingRemotes(repo).length > 0)) {
       post({ type: "deliver", repository });
     }
-
-    if (performance.now() - (gcCheckedAt.get(repository) ?? -Infinity) < GC_CHECK_MS) return;
-    gcCheckedAt.set(repository, performance.now());
-    if (attempt("check its size", () => needsGc(repo))) post({ type: "gc", repository });
+    gcIfNeeded(site).catch((error) => complain("run gc", error));
   };
 }

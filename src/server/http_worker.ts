@@ -1,19 +1,24 @@
 /** Answers requests. It has the root folder and its port: it cannot spawn, nor connect elsewhere. */
-import { messageOf } from "../errors.ts";
+import { failure, messageOf } from "../errors.ts";
 import { joinSupervisor, workerContext } from "../wake/scoped.ts";
+import { Tickets } from "../wake/tickets.ts";
 import { afterWrite } from "./after_write.ts";
 import { listen, type Listening } from "./listen.ts";
 import type { FromHttp, ToHttp } from "./messages.ts";
 import type { ServerSettings } from "./settings.ts";
+import type { Site } from "./sites.ts";
+import type { UpkeepOutcome, UpkeepTask } from "./upkeep/tasks.ts";
 
 /** Log lines go to the supervisor in batches, as a message costs more than a small request. */
 const LOG_BATCH_MS = 50;
 
 let listening: Listening | undefined;
+const tickets = new Tickets<UpkeepOutcome>();
 const lines: string[] = [];
 
 const supervisor = joinSupervisor<ToHttp, FromHttp>(async (message) => {
   if (message.type === "listen") return start(message.settings);
+  if (message.type === "upkept") return tickets.redeem(message.ticket, message.outcome);
   await listening?.close();
   flushLog();
   supervisor.close();
@@ -29,13 +34,21 @@ globalThis.addEventListener("unhandledrejection", (event) => {
 
 function start(settings: ServerSettings): void {
   const context = workerContext(settings.root, warn);
-  const applied = afterWrite({ wake: settings.wake, context }, supervisor.post);
+  const applied = afterWrite({ wake: settings.wake, context, upkeep }, supervisor.post);
   try {
-    listening = listen({ settings, context, applied, log });
+    listening = listen({ settings, context, applied, upkeep, log });
     supervisor.post({ type: "listening", port: listening.port });
   } catch (error) {
     supervisor.post({ type: "cannot-listen", message: messageOf(error) });
   }
+}
+
+async function upkeep({ name: repository }: Site, task: UpkeepTask): Promise<unknown> {
+  const outcome = await tickets.issue((ticket) =>
+    supervisor.post({ type: "upkeep", ticket, repository, task })
+  );
+  if ("error" in outcome) throw failure(outcome.error);
+  return outcome.result;
 }
 
 function log(line: string): void {

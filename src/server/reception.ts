@@ -12,6 +12,7 @@ import { loggedPath } from "./request_log.ts";
 import type { Route } from "./route.ts";
 import type { ServerSettings } from "./settings.ts";
 import type { Site, Sites } from "./sites.ts";
+import type { UpkeepResult, UpkeepTask } from "./upkeep/tasks.ts";
 
 /** What becomes known about one request as it is served. */
 export interface Exchange {
@@ -29,6 +30,7 @@ export interface ReceptionOptions {
   readonly sites: Sites;
   readonly context: Context;
   applied(site: Site, updates: readonly RefUpdate[]): void;
+  upkeep(site: Site, task: UpkeepTask): Promise<unknown>;
 }
 
 /** Takes a request from its URL to its handler: which repository, who asks, and whether they may. */
@@ -56,7 +58,9 @@ export class Reception {
   /** The response for an error. */
   refuse({ request, trust }: Exchange, error: unknown, as: Route["errors"]): Response {
     const problem = problemOf(error);
-    const response = problemResponse(problem, as);
+    // A fault may name a file, and where the server keeps its files is no client's business.
+    const said = problem.error.replaceAll(`${this.options.settings.root}/`, "");
+    const response = problemResponse({ ...problem, error: said }, as);
     if (problem.status === 401) {
       const challenge = trust ? { nonce: this.#nonce(), repo: trust.repoId } : undefined;
       response.headers.set("WWW-Authenticate", formatChallenge(challenge));
@@ -80,7 +84,7 @@ export class Reception {
     route: Route,
     params: Record<string, string>,
   ): Promise<Response> {
-    const { settings, sites, context, applied } = this.options;
+    const { settings, sites, context, applied, upkeep } = this.options;
     const { request } = exchange;
     this.guard.refuseCrossSite(request);
     const site = exchange.site = sites.open(params.repo);
@@ -106,6 +110,8 @@ export class Reception {
       checkCommands: (updates) => envelope && checkCommands(envelope, updates),
       checkBody: (body) => envelope && checkBody(envelope, body),
       applied: (updates) => applied(site, updates),
+      upkeep: <Task extends UpkeepTask>(task: Task) =>
+        upkeep(site, task) as Promise<UpkeepResult<Task>>,
     });
   }
 

@@ -1,8 +1,11 @@
 import * as z from "zod/mini";
 import { ADMIN_ROUTES } from "./api/admin.ts";
+import { PULL_ROUTES } from "./api/pulls.ts";
 import { RECORD_ROUTES } from "./api/records.ts";
+import { REMOTE_ROUTES } from "./api/remotes.ts";
 import { TRANSCRIPT_ROUTES } from "./api/transcripts.ts";
 import { TRUST_ROUTES } from "./api/trust.ts";
+import { UPKEEP_ROUTES } from "./api/upkeep.ts";
 import { advertise, receivePack, uploadPack } from "./git/routes.ts";
 import type { Route } from "./route.ts";
 
@@ -47,6 +50,9 @@ export const ROUTES: readonly Route[] = [
   ...GIT_ROUTES,
   ...TRUST_ROUTES,
   ...RECORD_ROUTES,
+  ...PULL_ROUTES,
   ...TRANSCRIPT_ROUTES,
   ...ADMIN_ROUTES,
+  ...REMOTE_ROUTES,
+  ...UPKEEP_ROUTES,
 ];

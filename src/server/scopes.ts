@@ -23,9 +23,9 @@ export const DELIVERY_SCOPE: WorkerScope<{
   ),
 };
 
-export const GC_SCOPE: WorkerScope<{ readonly repository: string }> = {
-  worker: "gc",
-  does: "compacts one repository",
+export const UPKEEP_SCOPE: WorkerScope<{ readonly repository: string }> = {
+  worker: "upkeep",
+  does: "compacts or checks one repository",
   permissions: ({ repository }) => ({ read: [repository], write: [repository] }),
 };
 
@@ -52,7 +52,7 @@ export const WORKER_SCOPES: readonly DescribedScope[] = [
     repositories: ["repositories with webhooks or remotes"],
     hosts: ["their hosts"],
   }),
-  describe(["serve"], GC_SCOPE, { repository: "that repository" }),
+  describe(["serve"], UPKEEP_SCOPE, { repository: "that repository" }),
   describe(["serve --wake", "wake"], DISPATCHER_SCOPE, { root: "the root folder or repository" }),
   describe(["serve --wake", "wake"], RUNNER_SCOPE, { programs: ["the programs in wake.json"] }),
 ];

@@ -2,12 +2,11 @@ import { failure } from "../errors.ts";
 import { workerUrl } from "../program.ts";
 import { startWorker } from "../wake/scoped.ts";
 import { Deliveries } from "./delivery/deliveries.ts";
-import { gcQueue } from "./gc_queue.ts";
 import { hostAndPort } from "./hosts.ts";
 import type { FromHttp, ToHttp } from "./messages.ts";
-import { locate } from "./names.ts";
 import { HTTP_SCOPE } from "./scopes.ts";
 import type { ServerSettings } from "./settings.ts";
+import { upkeepQueue } from "./upkeep/queue.ts";
 
 /** Where a server's news goes. */
 export interface Listener {
@@ -35,7 +34,7 @@ export async function startServer(
   const address = hostAndPort(hostname, port);
   const listening = Promise.withResolvers<number>();
   const deliveries = new Deliveries(root, listener.warn);
-  const queueGc = gcQueue(listener.warn);
+  const queueUpkeep = upkeepQueue(root, listener.warn);
 
   function onMessage(message: FromHttp): void {
     switch (message.type) {
@@ -54,10 +53,9 @@ export async function startServer(
         return listener.moved(message.repository, message.refs);
       case "deliver":
         return deliveries.notice(message.repository);
-      case "gc": {
-        const located = locate(root, message.repository);
-        return located && queueGc(located.gitDir);
-      }
+      case "upkeep":
+        return void queueUpkeep(message.repository, message.task)
+          .then((outcome) => http.post({ type: "upkept", ticket: message.ticket, outcome }));
     }
   }
 

@@ -5,6 +5,7 @@ import type { Hub } from "../hub/hub.ts";
 import type { Caller } from "../policy/caller.ts";
 import type { ReadAccess } from "../policy/read.ts";
 import type { Metrics } from "./metrics.ts";
+import type { UpkeepResult, UpkeepTask } from "./upkeep/tasks.ts";
 
 /** One request to one repository, from a caller who has the access that its route asks for. */
 export interface Visit {
@@ -25,4 +26,6 @@ export interface Visit {
   checkBody(body: Uint8Array): void;
   /** Call it once refs have moved. It sets off wake, webhooks, forwarding and gc, and never throws. */
   applied(updates: readonly RefUpdate[]): void;
+  /** Has long work done on another thread. */
+  upkeep<Task extends UpkeepTask>(task: Task): Promise<UpkeepResult<Task>>;
 }

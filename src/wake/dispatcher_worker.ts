@@ -7,10 +7,10 @@ import type { Job } from "./due.ts";
 import { type FromDispatcher, ruleId, type ToDispatcher, type Watched } from "./messages.ts";
 import { joinSupervisor, workerContext } from "./scoped.ts";
 import { Station } from "./station.ts";
+import { Tickets } from "./tickets.ts";
 
 const stations = new Map<string, Station>();
-const tickets = new Map<number, (outcome: Outcome) => void>();
-let lastTicket = 0;
+const tickets = new Tickets<Outcome>();
 let problems = 0;
 
 const supervisor = joinSupervisor<ToDispatcher, FromDispatcher>(async (message) => {
@@ -21,8 +21,7 @@ const supervisor = joinSupervisor<ToDispatcher, FromDispatcher>(async (message) 
     case "moved":
       return stations.get(message.repository)?.moved(message.refs);
     case "ended":
-      tickets.get(message.ticket)?.(message.outcome);
-      return void tickets.delete(message.ticket);
+      return tickets.redeem(message.ticket, message.outcome);
     case "stop":
       await Promise.all(stations.values().map((station) => station.stop()));
       return supervisor.close();
@@ -53,13 +52,12 @@ async function apply({ name, gitDir, triggers }: Watched, once: boolean): Promis
 }
 
 function start(repository: string, { trigger, event }: Job): Promise<Outcome> {
-  const ticket = ++lastTicket;
   const variables = {
     CHR33S_GIT_REPO: repository,
     CHR33S_GIT_REF: event.ref,
     CHR33S_GIT_EVENT: event.type,
     CHR33S_GIT_COMMIT: event.commit,
   };
-  supervisor.post({ type: "start", ticket, rule: ruleId(repository, trigger), variables });
-  return new Promise((resolve) => tickets.set(ticket, resolve));
+  const rule = ruleId(repository, trigger);
+  return tickets.issue((ticket) => supervisor.post({ type: "start", ticket, rule, variables }));
 }

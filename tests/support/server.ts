@@ -4,6 +4,7 @@ import { mintCredential } from "../../src/hub/auth/credential.ts";
 import type { Hub } from "../../src/hub/hub.ts";
 import { listen } from "../../src/server/listen.ts";
 import type { ServerSettings } from "../../src/server/settings.ts";
+import { UPKEEP } from "../../src/server/upkeep/tasks.ts";
 import type { Signer } from "../../src/ssh/signer.ts";
 import { type Sandbox, WAYMARK } from "./sandbox.ts";
 
@@ -122,6 +123,7 @@ export function serveInProcess(
     settings,
     context,
     applied: (_site, updates) => applied.push(updates),
+    upkeep: ({ hub }, task) => UPKEEP[task](hub),
     log: (line) => log.push(line),
   });
   return { url: `http://127.0.0.1:${port}`, log, applied, [Symbol.asyncDispose]: close };

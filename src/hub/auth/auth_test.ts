@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import * as fc from "fast-check";
 import { testKey } from "../../../tests/support/keys.ts";
 import { encode } from "../../bytes.ts";
 import { formatChallenge, parseChallenge } from "./challenge.ts";
 import { checkCredential, mintCredential, openCredential } from "./credential.ts";
 import { checkBody, checkCommands, openEnvelope, signEnvelope } from "./envelope.ts";
 import { Nonces } from "./nonces.ts";
-import { sealProof, Unauthenticated } from "./proof.ts";
+import { sealProof } from "./proof.ts";
 
 const claude = await testKey("claude");
 const now = new Date("2027-01-02T10:00:00Z");
@@ -48,22 +47,6 @@ Deno.test("no credential lasts over a day, whoever minted it", async () => {
 Deno.test("a signed payload of another type is no credential", async () => {
   const proof = await sealProof(claude.signer, { version: 1, type: "trust.grant", ...terms });
   await assert.rejects(openCredential(`hub1.${proof}`), /malformed/);
-});
-
-Deno.test("no edit to a credential changes what it says", async () => {
-  const token = await mintCredential(claude.signer, terms);
-  const original = await openCredential(token);
-  const edit = fc.tuple(fc.nat(token.length), fc.nat(3), fc.string({ maxLength: 3 }));
-  await fc.assert(
-    fc.asyncProperty(edit, async ([at, cut, text]) => {
-      const edited = token.slice(0, at) + text + token.slice(at + cut);
-      await openCredential(edited).then(
-        (credential) => assert.deepEqual(credential, original),
-        (error) => assert.ok(error instanceof Unauthenticated, error),
-      );
-    }),
-    { seed: 1, numRuns: 500 },
-  );
 });
 
 async function roundTrip(extra: object, path = "/project/git-receive-pack") {

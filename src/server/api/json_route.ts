@@ -32,8 +32,7 @@ interface JsonRoute<Query, Body, Answer>
 export function jsonRoute<Query, Body, Answer>(route: JsonRoute<Query, Body, Answer>): Route {
   const { run, ...described } = route;
   async function handle(request: Request, visit: Visit): Promise<Response> {
-    const bytes = route.body && await readBody(request);
-    if (bytes) visit.checkBody(bytes);
+    const bytes = route.body && await readBody(request, visit);
     const parameters = Object.fromEntries(new URL(request.url).searchParams);
     const input = asClientError(() => ({
       query: (route.query && parseValue(route.query, parameters, "the query")) as Query,
@@ -74,7 +73,8 @@ export function wirePage<Item>({ items, nextCursor }: Page<Item>): WirePage<Item
   return { items: [...items], next_cursor: nextCursor, has_more: nextCursor !== null };
 }
 
-async function readBody(request: Request): Promise<Uint8Array> {
+/** A small body, checked against the envelope if the request came in one. */
+export async function readBody(request: Request, visit: Visit): Promise<Uint8Array> {
   const tooLarge = new HttpError(413, `a JSON body may take ${MAX_JSON_BODY_BYTES} bytes`);
   if (Number(request.headers.get("Content-Length")) > MAX_JSON_BODY_BYTES) throw tooLarge;
   const chunks: Uint8Array[] = [];
@@ -91,13 +91,18 @@ async function readBody(request: Request): Promise<Uint8Array> {
     if (error instanceof HttpError) throw error;
     throw new HttpError(signal.aborted ? 408 : 400, "the body did not arrive whole");
   });
-  return concat(chunks);
+  const body = concat(chunks);
+  visit.checkBody(body);
+  return body;
 }
 
-function asClientError<T>(parse: () => T): T {
+/** Runs a parser of what the client sent, whose mistakes are then the client's. */
+export function asClientError<T>(parse: () => T): T {
   try {
     return parse();
   } catch (error) {
-    throw error instanceof WaymarkError ? misuse(error.message, "see /openapi.json") : error;
+    throw error instanceof WaymarkError
+      ? misuse(error.message, error.hint ?? "see /openapi.json")
+      : error;
   }
 }

@@ -1,12 +1,77 @@
 /** Sessions, tasks and memory, and appending to any log. */
 import * as z from "zod/mini";
+import { showMemory } from "../../verbs/memory/memory.ts";
+import { listSessions, showSession } from "../../verbs/session/read.ts";
 import { submitEvent } from "../../verbs/submit.ts";
-import { workspaceOf } from "../../verbs/workspace.ts";
+import { listTasks, showTask } from "../../verbs/task/read.ts";
 import type { Route } from "../route.ts";
-import { jsonRoute } from "./json_route.ts";
-import { signedEvent, text } from "./schemas/fields.ts";
+import { hubWorkspace } from "./hub_workspace.ts";
+import { jsonRoute, pageOf, paging, wirePage } from "./json_route.ts";
+import { filter, signedEvent, text } from "./schemas/fields.ts";
+import { memory, sessionSummary, shownSession } from "./schemas/session.ts";
+import { shownTask, task } from "./schemas/task.ts";
 
 export const RECORD_ROUTES: readonly Route[] = [
+  jsonRoute({
+    name: "listSessions",
+    method: "GET",
+    path: "/hub/sessions",
+    access: "read-sessions",
+    summary: "Sessions",
+    query: z.object({
+      ...paging,
+      branch: filter,
+      commit: filter,
+      pull: filter,
+      task: filter,
+      signer: filter,
+      decisions: z.optional(z.enum(["open", "answered"])),
+    }),
+    answer: pageOf(sessionSummary),
+    run: async (visit, { query }) => wirePage(await listSessions(await hubWorkspace(visit), query)),
+  }),
+  jsonRoute({
+    name: "showSession",
+    method: "GET",
+    path: "/hub/sessions/:id",
+    access: "read-sessions",
+    summary: "One session, with every record of its log",
+    answer: shownSession,
+    run: async (visit) => showSession(await hubWorkspace(visit), visit.params.id),
+  }),
+  jsonRoute({
+    name: "showMemory",
+    method: "GET",
+    path: "/hub/memory",
+    access: "read-sessions",
+    summary: "What the sessions have learned",
+    answer: memory,
+    run: async (visit) => showMemory(await hubWorkspace(visit)),
+  }),
+  jsonRoute({
+    name: "listTasks",
+    method: "GET",
+    path: "/hub/tasks",
+    access: "read",
+    summary: "Tasks",
+    query: z.object({
+      ...paging,
+      state: z.optional(z.enum(["free", "held", "lapsed", "open", "closed"])),
+      parent: filter,
+      holder: filter,
+    }),
+    answer: pageOf(task),
+    run: async (visit, { query }) => wirePage(await listTasks(await hubWorkspace(visit), query)),
+  }),
+  jsonRoute({
+    name: "showTask",
+    method: "GET",
+    path: "/hub/tasks/:id",
+    access: "read",
+    summary: "One task, with its children and every record of its log",
+    answer: shownTask,
+    run: async (visit) => showTask(await hubWorkspace(visit), visit.params.id),
+  }),
   jsonRoute({
     name: "appendEvent",
     method: "POST",
@@ -15,9 +80,10 @@ export const RECORD_ROUTES: readonly Route[] = [
     summary: "Append a signed event to the log that it names",
     body: z.object(signedEvent),
     answer: z.object({ ref: text, commit: text }),
-    async run({ hub, caller, applied }, { body }) {
-      const { ref, commit, updates } = await submitEvent(workspaceOf(hub), caller, body);
-      applied(updates);
+    async run(visit, { body }) {
+      const workspace = await hubWorkspace(visit);
+      const { ref, commit, updates } = await submitEvent(workspace, visit.caller, body);
+      visit.applied(updates);
       return { ref, commit };
     },
   }),

@@ -1,16 +1,14 @@
 /** Who is a member, and what the rules are. */
 import * as z from "zod/mini";
+import { rulesSchema } from "../../policy/document.ts";
 import { whoami } from "../../policy/whoami.ts";
+import { listMembers, trustLog } from "../../verbs/trust/members.ts";
+import { parseRules, showPolicy, writePolicy } from "../../verbs/trust/policy.ts";
+import { workspaceOf } from "../../verbs/workspace.ts";
 import type { Route } from "../route.ts";
-import { jsonRoute } from "./json_route.ts";
-import { maybeText, text, texts } from "./schemas/fields.ts";
-
-const budget = z.nullable(z.object({
-  maxUsageTokens: z.number(),
-  windowSeconds: z.number(),
-  usedTokens: z.number(),
-  remainingTokens: z.number(),
-}));
+import { hubWorkspace } from "./hub_workspace.ts";
+import { asClientError, jsonRoute, pageOf, paging, readBody, wirePage } from "./json_route.ts";
+import { members, policy, standing, trustEntry } from "./schemas/trust.ts";
 
 export const TRUST_ROUTES: readonly Route[] = [
   jsonRoute({
@@ -19,24 +17,53 @@ export const TRUST_ROUTES: readonly Route[] = [
     path: "/whoami",
     access: "anyone",
     summary: "What this credential may do, and what its pushes will be judged by",
-    answer: z.object({
-      repo: maybeText,
-      subject: maybeText,
-      member: z.boolean(),
-      why: maybeText,
-      capabilities: texts,
-      expiresAt: maybeText,
-      trust: z.nullable(z.object({
-        maxTrustAgeSeconds: z.number(),
-        fresh: z.boolean(),
-        reason: maybeText,
-        ageSeconds: z.nullable(z.number()),
-      })),
-      budget,
-      memberBudget: budget,
-      requireProvenance: z.boolean(),
-      branches: z.record(text, z.object({ push: z.enum(["allowed", "refused"]), why: texts })),
-    }),
+    answer: standing,
     run: ({ hub, caller }) => whoami(hub, caller),
   }),
+  jsonRoute({
+    name: "listMembers",
+    method: "GET",
+    path: "/hub/members",
+    access: "read",
+    summary: "The roots, and every key that is or was a member",
+    answer: members,
+    run: async (visit) => listMembers(await hubWorkspace(visit)),
+  }),
+  jsonRoute({
+    name: "trustLog",
+    method: "GET",
+    path: "/hub/log",
+    access: "read",
+    summary: "The trust log",
+    query: z.object(paging),
+    answer: pageOf(trustEntry),
+    run: async (visit, { query }) => wirePage(await trustLog(await hubWorkspace(visit), query)),
+  }),
+  jsonRoute({
+    name: "showPolicy",
+    method: "GET",
+    path: "/policy",
+    access: "read",
+    summary: "The rules in force",
+    answer: policy,
+    run: ({ hub }) => showPolicy(workspaceOf(hub)),
+  }),
+  {
+    name: "setPolicy",
+    method: "PUT",
+    path: "/policy",
+    access: "write",
+    summary: "Replace the rules, unsigned. Takes policy.write",
+    errors: "json",
+    body: rulesSchema,
+    answer: policy,
+    // Read as `hub policy set --file` reads it, so that a mistyped rule is an error here too.
+    async handle(request, visit) {
+      const bytes = await readBody(request, visit);
+      const rules = asClientError(() => parseRules(bytes, "the body"));
+      const { updates, ...view } = await writePolicy(workspaceOf(visit.hub), visit.caller, rules);
+      visit.applied(updates);
+      return Response.json(view);
+    },
+  },
 ];

@@ -22,3 +22,16 @@ export const signedEvent = {
   payload: z.pipe(z.base64(), z.transform((base64) => Uint8Array.fromBase64(base64))),
   signatures: texts,
 };
+
+/** A filter of a listing. */
+export const filter = z.optional(text);
+
+export const usage = { inputTokens: z.number(), outputTokens: z.number() };
+
+/** One commit of a log, and what the fold made of it. */
+export const record = { id: maybeText, type: maybeText, commit: text, at: maybeText, status: text };
+
+/** What a record says, or why it was set aside. The event has the fields of its type besides. */
+export const verdict = { reason: maybeText, event: z.nullable(z.object({ type: text })) };
+
+export const timeline = z.array(z.object({ ...record, ...verdict, signer: maybeText }));

@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import { listPulls, showPull } from "../../verbs/pull/read.ts";
+import { submitMerge } from "../../verbs/pull/submit_merge.ts";
+import type { Route } from "../route.ts";
+import { hubWorkspace } from "./hub_workspace.ts";
+import { jsonRoute, pageOf, paging, wirePage } from "./json_route.ts";
+import { filter, signedEvent, text } from "./schemas/fields.ts";
+import { pullState, pullSummary, shownPull } from "./schemas/pull.ts";
+
+export const PULL_ROUTES: readonly Route[] = [
+  jsonRoute({
+    name: "listPulls",
+    method: "GET",
+    path: "/hub/pulls",
+    access: "read",
+    summary: "Pull requests",
+    query: z.object({ ...paging, state: z.optional(pullState), base: filter, author: filter }),
+    answer: pageOf(pullSummary),
+    run: async (visit, { query }) => wirePage(await listPulls(await hubWorkspace(visit), query)),
+  }),
+  jsonRoute({
+    name: "showPull",
+    method: "GET",
+    path: "/hub/pulls/:id",
+    access: "read",
+    summary: "One pull request, with what still blocks its merge",
+    answer: shownPull,
+    run: async (visit) => showPull(await hubWorkspace(visit), visit.params.id),
+  }),
+  jsonRoute({
+    name: "mergePull",
+    method: "POST",
+    path: "/hub/pulls/:id/merge",
+    access: "write",
+    summary: "Append a signed pr.merged and move the base to its merge commit: both or neither",
+    body: z.object({ head: text, expected: z.nullish(text), ...signedEvent }),
+    answer: z.object({ pr: text, base: text, commit: text, event: text }),
+    async run(visit, { body }) {
+      const merge = { ...body, pr: visit.params.id };
+      const workspace = await hubWorkspace(visit);
+      const { updates, ...merged } = await submitMerge(workspace, visit.caller, merge);
+      visit.applied(updates);
+      return merged;
+    },
+  }),
+];
