@@ -24,7 +24,10 @@ async function served(box: Sandbox) {
   });
   const server = serveInProcess(box, { root: "repos" });
 
-  async function send(path: string, { as = "operator", ...init }: RequestInit & { as?: string } = {}) {
+  async function send(
+    path: string,
+    { as = "operator", ...init }: RequestInit & { as?: string } = {},
+  ) {
     const token = await credentialFor(writer.hub, await keyOf(as));
     const headers = { Authorization: `Bearer ${token}` };
     return await fetch(`${server.url}/project${path}`, { headers, ...init });
@@ -58,7 +61,10 @@ Deno.test("the API answers as the commands do, and as its schemas say", async ()
   using box = new Sandbox();
   await using api = await served(box);
   const session = await api.open("session");
-  await api.writer.write(session, "claude", { type: "session.produced", note: "gotcha: mind the gap" });
+  await api.writer.write(session, "claude", {
+    type: "session.produced",
+    note: "gotcha: mind the gap",
+  });
   const [task, pull] = [await api.open("task"), await api.open("pr")].map(idOf);
   const cases = {
     listMembers: ["/hub/members", "hub members"],
@@ -115,11 +121,21 @@ Deno.test("a CI key delivers its own check, and no other; a merge moves the base
 
   const pull = await api.open("pr");
   const merge = async (expected = api.base) => {
-    const event = await api.signed(pull, "operator", { type: "pr.merged", head, mergeCommit: head });
+    const event = await api.signed(pull, "operator", {
+      type: "pr.merged",
+      head,
+      mergeCommit: head,
+    });
     return await api.call("POST", `/hub/pulls/${idOf(pull)}/merge`, { head, expected, ...event });
   };
   const check = async (name: string) => {
-    const draft = { type: "check.completed", head, name, provider: "ci", status: "success" } as const;
+    const draft = {
+      type: "check.completed",
+      head,
+      name,
+      provider: "ci",
+      status: "success",
+    } as const;
     return await api.call("POST", "/hub/events", await api.signed(pull, "ci", draft), "ci");
   };
   assert.match((await merge()).json.error, /needs the check test/);

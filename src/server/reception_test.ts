@@ -10,7 +10,9 @@ import type { ServerSettings } from "./settings.ts";
 
 async function served(box: Sandbox, settings: Partial<ServerSettings> = {}) {
   box.init("repos/project", "--bare");
-  const writer = await HubWriter.create(box, "repos/project", { claude: ["repo.read", "hub.task"] });
+  const writer = await HubWriter.create(box, "repos/project", {
+    claude: ["repo.read", "hub.task"],
+  });
   const server = serveInProcess(box, { root: "repos", ...settings });
 
   /** One request exactly as it is written, which `fetch` would tidy. */
@@ -34,7 +36,10 @@ async function served(box: Sandbox, settings: Partial<ServerSettings> = {}) {
 Deno.test("a credential is taken as Bearer, as a password and as a user name", async () => {
   using box = new Sandbox();
   await using hub = await served(box);
-  const token = await credentialFor(hub.writer.hub, await keyOf("claude"), ["repo.read", "hub.merge"]);
+  const token = await credentialFor(hub.writer.hub, await keyOf("claude"), [
+    "repo.read",
+    "hub.merge",
+  ]);
   const basics = [`x:${token}`, `${token}:`, `${token}:x-oauth-basic`].map(btoa);
   for (const Authorization of [`bearer ${token}`, ...basics.map((pair) => `Basic ${pair}`)]) {
     const { body } = await hub.raw("GET /project/whoami", { Authorization });
@@ -121,7 +126,9 @@ Deno.test("strangers are rationed by address, and members are not", async () => 
     hub.raw("GET /project/whoami", { "X-Forwarded-For": `forged, ${address}`, ...more });
   const stranger = await hub.bearer("stranger");
   for (const [index, proof] of [{}, stranger, { Authorization: "Bearer x" }].entries()) {
-    const flood = await Promise.all(Array.from({ length: 60 }, () => from(`192.0.2.${index}`, proof)));
+    const flood = await Promise.all(
+      Array.from({ length: 60 }, () => from(`192.0.2.${index}`, proof)),
+    );
     assert.equal(flood.find(({ status }) => status === 429)?.headers.get("Retry-After"), "1");
   }
   const claude = await hub.bearer("claude");
@@ -140,10 +147,13 @@ Deno.test("each request is one line of the log, with no credential, and is count
   await hub.raw(`GET /${token}/a%0Ab%1B`);
   await hub.raw("GET /project/metrics", await hub.bearer("claude"));
   const { fingerprint } = await keyOf("operator");
-  assert.deepEqual(hub.server.log.slice(0, 2).map((line) => line.split(" ").slice(1, -1).join(" ")), [
-    `127.0.0.1 ${fingerprint} GET /project/whoami 200`,
-    "127.0.0.1 - GET /[credential]/a%0Ab%1B 404",
-  ]);
+  assert.deepEqual(
+    hub.server.log.slice(0, 2).map((line) => line.split(" ").slice(1, -1).join(" ")),
+    [
+      `127.0.0.1 ${fingerprint} GET /project/whoami 200`,
+      "127.0.0.1 - GET /[credential]/a%0Ab%1B 404",
+    ],
+  );
   const { body } = await hub.raw("GET /project/metrics", operator);
   assert.match(body, /^waymark_requests_total\{route="metrics",status="403"\} 1$/m);
   assert.match(body, /^waymark_request_seconds_bucket\{route="whoami",le="\+Inf"\} 1$/m);

@@ -42,7 +42,11 @@ fuzz("signed claims of credentials", () => [payloadOf(token)], async (input) => 
 fuzz("signed claims of envelopes", () => [payloadOf(envelope)], async (input) => {
   const opened = await openEnvelope(await signed(input), request, here);
   checkCommands(opened, commands);
-  assert.deepEqual(opened.claim.commands, [{ ref: commands[0].name, from: null, to: commands[0].to }]);
+  assert.deepEqual(opened.claim.commands, [{
+    ref: commands[0].name,
+    from: null,
+    to: commands[0].to,
+  }]);
 });
 
 const nonces = new Nonces();
