@@ -63,15 +63,19 @@ Deno.test("a repository cannot lead the real server to read outside its root", a
 Deno.test("a repository cannot lead the real server to start git, even under --wake", async () => {
   using box = new Sandbox();
   box.init("upstream");
-  box.commit("upstream", "First", { "a.txt": "a" });
+  box.commit("upstream", "First", { "policy.json": '{"version": 1}' });
+  box.git("upstream", "update-ref", "refs/meta/policy", "HEAD");
   box.git("upstream", "config", "uploadpack.allowFilter", "true");
   const source = `file://${box.path("upstream")}`;
-  box.git(".", "clone", "--quiet", "--bare", "--filter=blob:none", source, "repos/partial");
+  box.git(".", "clone", "--quiet", "--mirror", "--filter=blob:none", source, "repos/partial");
   const rules = [{ ref: "refs/hub/*", run: ["git", "version"] }];
   box.write("repos/partial/wake.json", JSON.stringify({ rules }));
   await using server = await startServer(box, { root: "repos", flags: ["--wake"] });
-  assert.notEqual((await box.run(["git", "clone", `${server.url}/partial`])).code, 0);
-  await server.says(/Requires run access/);
+  const response = await fetch(`${server.url}/partial/policy`);
+  await response.body?.cancel();
+  assert.equal(response.status, 500);
+  // Starting a program first reads the environment, so either denial may be the one that comes.
+  await server.says(/NotCapable: Requires (run|env) access/);
 });
 
 Deno.test("without --wake, not even the server's main thread can start a program", async () => {

@@ -252,7 +252,7 @@ Deno.test("without --wake a server starts nothing", async () => {
 Deno.test("wake --watch in a clone wakes for what its remote gains", async () => {
   using box = new Sandbox();
   const { noting, lines, open } = await project(box);
-  box.git(".", "clone", "--quiet", "repos/project", "clone");
+  box.git(".", "clone", "--quiet", "--shared", "repos/project", "clone");
   await box.ok("clone", "hub", "enable", "--yes");
   box.write("clone/.git/wake.json", JSON.stringify({ rules: [noting("woken")] }));
   const argv = [...WAYMARK, "wake", "--watch", "--interval", "0.2"];

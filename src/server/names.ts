@@ -1,5 +1,6 @@
 import { ifPresent, listFolder } from "../files.ts";
 import { isGitDir } from "../git/repository.ts";
+import { isRepositoryName } from "../verbs/locate.ts";
 
 /** A repository directly under the root. */
 export interface Located {
@@ -10,11 +11,9 @@ export interface Located {
   readonly identity: string;
 }
 
-const NAME = /^(?!.*\.\.)[A-Za-z0-9][A-Za-z0-9._-]{0,199}$/;
-
 /** The bare repository `NAME` or `NAME.git`. A link is never followed, as it could leave the root. */
 export function locate(root: string, asked: string): Located | undefined {
-  if (!NAME.test(asked)) return undefined;
+  if (!isRepositoryName(asked)) return undefined;
   const name = asked.replace(/\.git$/, "");
   for (const gitDir of [`${root}/${name}`, `${root}/${name}.git`]) {
     const info = ifPresent(() => Deno.lstatSync(gitDir));

@@ -8,10 +8,16 @@ export interface WorkerScope<Given> {
   permissions(given: Given): Permissions;
 }
 
-export const DISPATCHER_SCOPE: WorkerScope<{ readonly root: string }> = {
+/** The folder that a dispatcher works in, and the object folders that a clone there borrows from. */
+export interface Reach {
+  readonly root: string;
+  readonly borrowed?: readonly string[];
+}
+
+export const DISPATCHER_SCOPE: WorkerScope<Reach> = {
   worker: "dispatcher",
   does: "reads logs and decides which wake rules are due",
-  permissions: ({ root }) => ({ read: [root], write: [root] }),
+  permissions: ({ root, borrowed = [] }) => ({ read: [root, ...borrowed], write: [root] }),
 };
 
 export const RUNNER_SCOPE: WorkerScope<{ readonly programs: readonly string[] }> = {

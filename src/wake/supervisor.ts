@@ -9,7 +9,7 @@ import {
 } from "./messages.ts";
 import type { Rule } from "./rule.ts";
 import { type Scoped, startWorker } from "./scoped.ts";
-import { DISPATCHER_SCOPE, RUNNER_SCOPE } from "./scopes.ts";
+import { DISPATCHER_SCOPE, type Reach, RUNNER_SCOPE } from "./scopes.ts";
 
 /** A repository and its loaded rules. */
 export interface Ruled {
@@ -30,10 +30,10 @@ export class WakeSupervisor {
   /** Rejects if a worker crashes. */
   readonly crashed: Promise<never> = this.#crash.promise;
 
-  constructor(root: string, report: (report: Report) => void) {
+  constructor(reach: Reach, report: (report: Report) => void) {
     this.#dispatcher = startWorker<ToDispatcher, FromDispatcher>(
       workerUrl("wake/dispatcher_worker.ts"),
-      DISPATCHER_SCOPE.permissions({ root }),
+      DISPATCHER_SCOPE.permissions(reach),
       (message) => message.type === "start" ? this.#runners.at(-1)!.post(message) : report(message),
     );
     this.#dispatcher.closed.catch(this.#crash.reject);

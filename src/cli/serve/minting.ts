@@ -1,10 +1,12 @@
 /** What `credential` and `credential-helper` share. */
 import type { Context } from "../../context.ts";
 import { misuse } from "../../errors.ts";
+import { configOf } from "../../git/config.ts";
+import { loadSettings } from "../../git/config/load.ts";
 import { findRepositoryIfAny } from "../../git/discover.ts";
 import { CAPABILITIES, isCapability } from "../../hub/capabilities.ts";
 import { loadSigner, type Signer } from "../../ssh/signer.ts";
-import { noKey, workspaceIn } from "../../verbs/workspace.ts";
+import { defaultKey, noKey } from "../../verbs/workspace.ts";
 import { duration, type Flag, list, parsed, withDefault, withLetter } from "../flags.ts";
 
 export const ttl: Flag<number> = withDefault(duration("How long it lasts, at most 24h"), "1h");
@@ -30,5 +32,6 @@ export async function signerFor(context: Context, given: string | undefined): Pr
 
 function configuredKey(context: Context): string | undefined {
   using repo = findRepositoryIfAny(context.cwd, context.env);
-  return repo && workspaceIn(repo, context).key;
+  const { env } = context;
+  return defaultKey({ config: repo?.config ?? configOf(loadSettings([], { env }), env) }, context);
 }

@@ -1,8 +1,10 @@
 import { basename } from "pathe";
 import { failure, notFound } from "../../errors.ts";
 import { FileRefs } from "../../git/refs/files.ts";
+import type { Repository } from "../../git/repository.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
 import { loadRules, rulesPath } from "../../wake/load.ts";
+import type { Reach } from "../../wake/scopes.ts";
 import type { Ruled } from "../../wake/supervisor.ts";
 
 /** A workspace's name and wake rules. Throws if it has none, or they have a mistake. */
@@ -22,4 +24,9 @@ export function ruledOf({ repo, context }: Workspace): Ruled {
   }
   const name = basename(repo.commonDir.replace(/\/?\.git$/, ""));
   return { name, gitDir: repo.commonDir, rules };
+}
+
+/** What a dispatcher needs of the disk, to work for this one repository. */
+export function reachOf(repo: Repository): Reach {
+  return { root: repo.commonDir, borrowed: repo.database.folders() };
 }

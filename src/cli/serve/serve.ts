@@ -43,7 +43,7 @@ export default command({
     const interrupted = interruption();
     const repositories = () =>
       locateAll(root).map(({ name, gitDir }) => ({ name, commonDir: gitDir, workTree: null }));
-    const waking = wake ? keepWaking(root, repositories, context, terminal) : undefined;
+    const waking = wake ? keepWaking({ root }, repositories, context, terminal) : undefined;
     try {
       const server = await startServer(settings, {
         log: terminal.note,

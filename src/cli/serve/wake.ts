@@ -6,7 +6,7 @@ import { command } from "../command.ts";
 import { duration, json, toggle, withDefault, withLetter } from "../flags.ts";
 import { readFlags, workspaceFor } from "../hub_flags.ts";
 import type { Terminal } from "../terminal.ts";
-import { ruledOf } from "./ruled.ts";
+import { reachOf, ruledOf } from "./ruled.ts";
 import { interruption } from "./signals.ts";
 import { describeRun } from "./waking.ts";
 
@@ -61,7 +61,7 @@ async function dryRun(
 }
 
 async function pass(
-  { context }: Workspace,
+  { repo, context }: Workspace,
   ruled: Ruled,
   asJson: boolean,
   terminal: Terminal,
@@ -75,7 +75,7 @@ async function pass(
     counts.failed += 1;
     context.warn(describeRun(run));
   }
-  const supervisor = new WakeSupervisor(ruled.gitDir, (report) => {
+  const supervisor = new WakeSupervisor(reachOf(repo), (report) => {
     if (report.type === "ran") show(report.run);
     else if (report.type === "warning") context.warn(report.message);
     else settled.resolve(report.problems);

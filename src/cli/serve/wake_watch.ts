@@ -4,6 +4,7 @@ import { syncHub } from "../../verbs/sync/sync.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
 import type { Ruled } from "../../wake/supervisor.ts";
 import type { Terminal } from "../terminal.ts";
+import { reachOf } from "./ruled.ts";
 import { interruption } from "./signals.ts";
 import { keepWaking } from "./waking.ts";
 
@@ -22,7 +23,7 @@ export async function watch(
   const { repo, context } = workspace;
   const interrupted = interruption();
   const place = { name, commonDir: gitDir, workTree: repo.workTree };
-  const { supervisor, ready } = keepWaking(gitDir, () => [place], context, terminal);
+  const { supervisor, ready } = keepWaking(reachOf(repo), () => [place], context, terminal);
   const hasRemote = remoteNames(repo.config).length > 0;
   try {
     await ready;

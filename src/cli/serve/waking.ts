@@ -2,6 +2,7 @@ import type { Context } from "../../context.ts";
 import { messageOf, WaymarkError } from "../../errors.ts";
 import type { Run } from "../../verbs/serve/wake_runs.ts";
 import { loadRules, type RulesPlace } from "../../wake/load.ts";
+import type { Reach } from "../../wake/scopes.ts";
 import { type Ruled, WakeSupervisor } from "../../wake/supervisor.ts";
 import type { Terminal } from "../terminal.ts";
 import { onHangUp } from "./signals.ts";
@@ -22,13 +23,13 @@ export function describeRun({ rule, event, ref, status, reason }: Run): string {
  * changed: the HTTP worker can write there, and must not be able to choose a program.
  */
 export function keepWaking(
-  root: string,
+  reach: Reach,
   repositories: () => readonly (RulesPlace & { readonly name: string })[],
   context: Context,
   terminal: Terminal,
 ): Waking {
   const settled = Promise.withResolvers<void>();
-  const supervisor = new WakeSupervisor(root, (report) => {
+  const supervisor = new WakeSupervisor(reach, (report) => {
     if (report.type === "settled") settled.resolve();
     else if (report.type === "warning") context.warn(report.message);
     else terminal.note(`wake ${report.repository}: ${describeRun(report.run)}`);

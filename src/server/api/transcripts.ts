@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { notFound } from "../../errors.ts";
 import type { Transcript } from "../../hub/kinds/session.ts";
 import { openTranscript, putTranscript, transcriptSize } from "../../hub/transcripts.ts";
-import { bodyOf } from "../git/streams.ts";
+import { bodyOf, streamOf } from "../git/streams.ts";
 import { HttpError } from "../problem.ts";
 import type { Route } from "../route.ts";
 import type { Visit } from "../visit.ts";
@@ -30,7 +30,7 @@ export const TRANSCRIPT_ROUTES: readonly Route[] = [
       if (size === null || body === null) {
         throw notFound("this hub does not hold that transcript", "its session's author may");
       }
-      return new Response(body, {
+      return new Response(body && streamOf(chunksOf(body)), {
         headers: { "Content-Type": MEDIA, "Content-Length": `${size}` },
       });
     },
@@ -56,6 +56,10 @@ async function named({ hub, params }: Visit): Promise<Transcript> {
   const found = (await hub.session(params.id))?.transcripts.find((each) => each.hash === hash);
   if (found) return found;
   throw notFound("no such session names that transcript", "push the session first");
+}
+
+async function* chunksOf(file: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  yield* file;
 }
 
 async function* atMost(size: number, chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {

@@ -61,6 +61,7 @@ export const shownPull = z.object({
   ...ledger,
   description: text,
   mergeCommit: maybeText,
+  baseCommit: maybeText,
   mergedBy: maybeText,
   proposals: z.array(z.object({ head: text, by: text })),
   openers: texts,
