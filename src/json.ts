@@ -57,11 +57,15 @@ function describeSyntaxError(message: string): string {
 
 /** One schema mistake in words. `zod/mini` has no messages of its own, to stay small. */
 export function describeIssue(issue: z.core.$ZodIssue): string {
-  const place = issue.path
-    .map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`)
-    .join("").replace(/^\./, "");
+  const place = placeOf(issue.path);
   const problem = issue.message === "Invalid input" ? expectation(issue) : issue.message;
   return place ? `${place}: ${problem}` : problem;
+}
+
+/** A place in a JSON value, as `rules[0].run`. */
+export function placeOf(path: readonly PropertyKey[]): string {
+  const steps = path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`);
+  return steps.join("").replace(/^\./, "");
 }
 
 function expectation(issue: z.core.$ZodIssue): string {

@@ -1,6 +1,12 @@
-import type { CommandEntry } from "../command.ts";
+import { type CommandEntry, CONNECTS } from "../command.ts";
 
 export const commands: readonly CommandEntry[] = [
+  {
+    name: "web",
+    brief: "Show this clone's Points, sessions and pull requests in a browser",
+    needs: CONNECTS,
+    load: () => import("./web.ts"),
+  },
   {
     name: "permissions",
     brief: "Show what each command may do",

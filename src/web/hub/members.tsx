@@ -1,0 +1,151 @@
+import type { Child, FC } from "hono/jsx";
+import type { TrustEvent } from "../../hub/trust/events.ts";
+import { hasExpired, type Member, openRevocation, type Trust } from "../../hub/trust/trust.ts";
+import type { Page } from "../layout.tsx";
+import { PAGE_SIZE } from "../limits.ts";
+import { Badge, Card, Empty, Facts, Heading, Pager, Rows } from "../parts/boxes.tsx";
+import { MemberLink } from "../parts/links.tsx";
+import { counted, When } from "../parts/words.tsx";
+import { asked, pageOf, pathTo, type View } from "../site.ts";
+import { Timeline } from "./timeline.tsx";
+
+/** What stands on a page that needs a hub, where there is none. */
+export const NoHub: FC = () => (
+  <Card>
+    <Empty words={["hub", "init", "--key", "KEY"]}>
+      Members, signed sessions, tasks and pull requests need the repository to have an identity. To
+      give it one:
+    </Empty>
+  </Card>
+);
+
+/** Every key with its rights, and the trust log that gave them; or those of one key. */
+export function membersPage(view: View): Page {
+  const { trust } = view;
+  const key = asked(view, "key");
+  return {
+    title: "Members",
+    body: (
+      <>
+        <Heading
+          title="Members"
+          beside={key && <a href={pathTo(view, "members")}>All members</a>}
+        />
+        {trust ? <Members view={view} trust={trust} only={key} /> : <NoHub />}
+      </>
+    ),
+  };
+}
+
+const Members: FC<{ view: View; trust: Trust; only?: string }> = ({ view, trust, only }) => {
+  const members = trust.members.values().filter(({ fingerprint }) => !only || fingerprint === only);
+  const { items, nextCursor } = pageOf(view, "cursor", members, PAGE_SIZE);
+  const records = trust.records.filter(({ event, signers }) =>
+    !only || signers.includes(only) || (event && "subject" in event && event.subject === only)
+  );
+  const grant = ["hub", "grant", "--subject", "KEY.pub", "--capability", "repo.read,source.push"];
+  return (
+    <div class="columns">
+      <div class="stack">
+        <Card>
+          <Rows
+            of={items}
+            empty={
+              <Empty words={grant}>No such key has been granted anything. To admit one:</Empty>
+            }
+            row={(member) => <MemberLine view={view} member={member} />}
+          />
+          <Pager view={view} next={nextCursor} />
+        </Card>
+        <Timeline
+          view={view}
+          title="Trust log, newest first"
+          records={records.toReversed()}
+          describe={(event) => describe(view, event)}
+        />
+      </div>
+      <div class="stack">
+        <Card title="Identity">
+          <Facts
+            of={{
+              RepoID: <code>{trust.repoId}</code>,
+              Roots: trust.roots.map(({ fingerprint }) => (
+                <MemberLink view={view} id={fingerprint} />
+              )),
+              Quorum: `${trust.threshold} of ${trust.roots.length}`,
+              Checkpoint: trust.checkpoints.slice(-1).map(({ at }) => <When view={view} at={at} />),
+            }}
+          />
+        </Card>
+      </div>
+    </div>
+  );
+};
+
+const MemberLine: FC<{ view: View; member: Member }> = ({ view, member }) => {
+  const grant = member.grants.at(-1);
+  const revocation = openRevocation(member);
+  const expired = grant && hasExpired(grant, view.now.getTime());
+  return (
+    <>
+      <div class="line">
+        <MemberLink view={view} id={member.fingerprint} />
+        {revocation
+          ? (
+            <>
+              <Badge tone="bad">revoked: {revocation.reason}</Badge>
+              <span class="meta">
+                <When view={view} at={revocation.revokedAt} />
+              </span>
+            </>
+          )
+          : expired
+          ? (
+            <>
+              <Badge tone="warn">expired</Badge>
+              <span class="meta">
+                <When view={view} at={grant.expiresAt} />
+              </span>
+            </>
+          )
+          : (
+            <span class="meta">
+              {grant?.expiresAt
+                ? (
+                  <>
+                    expires <When view={view} at={grant.expiresAt} />
+                  </>
+                )
+                : "never expires"}
+            </span>
+          )}
+      </div>
+      <code class="soft">{member.fingerprint}</code>
+      {grant && !revocation && <Capabilities of={grant.capabilities} />}
+    </>
+  );
+};
+
+const Capabilities: FC<{ of: readonly string[] }> = ({ of }) => (
+  <div class="line">{of.map((name) => <code class="chip">{name}</code>)}</div>
+);
+
+function describe(view: View, event: TrustEvent): Child {
+  switch (event.type) {
+    case "trust.grant":
+      return (
+        <div class="line">
+          <MemberLink view={view} id={event.subject} />
+          <Capabilities of={event.capabilities} />
+        </div>
+      );
+    case "trust.revoke":
+      return (
+        <p>
+          <MemberLink view={view} id={event.subject} />, as {event.reason}
+        </p>
+      );
+    case "trust.root-change":
+      return <p>{event.threshold} of {counted(event.rootKeys.length, "root")}</p>;
+  }
+}

@@ -1,0 +1,85 @@
+import type { FC } from "hono/jsx";
+import type { SessionSummary } from "../../hub/index/entries.ts";
+import type { Decision } from "../../hub/kinds/session.ts";
+import type { Page } from "../layout.tsx";
+import { PAGE_SIZE } from "../limits.ts";
+import { Badge, Card, Command, Empty, Heading, Pager, Rows } from "../parts/boxes.tsx";
+import { Branch, MemberLink } from "../parts/links.tsx";
+import { counted, gist, When } from "../parts/words.tsx";
+import { asked, pathTo, type View } from "../site.ts";
+
+const OPTIONS_SHOWN = 8;
+
+/** All sessions, newest first. */
+export async function sessionsPage(view: View): Promise<Page> {
+  const { items, nextCursor } = await view.workspace.hub.sessions({
+    order: "newest",
+    cursor: asked(view, "cursor"),
+    limit: PAGE_SIZE,
+  });
+  return {
+    title: "Sessions",
+    body: (
+      <>
+        <Heading title="Sessions">Each is a member's signed account of its work.</Heading>
+        <Card>
+          <Rows
+            of={items}
+            empty={
+              <Empty words={["enable", "--key", "KEY"]}>
+                There are no sessions yet. To have an agent's work signed:
+              </Empty>
+            }
+            row={(session) => <SessionLine view={view} session={session} />}
+          />
+          <Pager view={view} next={nextCursor} />
+        </Card>
+      </>
+    ),
+  };
+}
+
+export const SessionLine: FC<{ view: View; session: SessionSummary }> = ({ view, session }) => {
+  const tokens = session.usage.inputTokens + session.usage.outputTokens;
+  return (
+    <>
+      <div class="line">
+        <a class="title" href={pathTo(view, "sessions", session.session)}>
+          {gist(session.title) || "Untitled"}
+        </a>
+        {session.decisions.open > 0 && <Badge tone="warn">waits for a decision</Badge>}
+        {session.closed && <Badge tone="soft">closed</Badge>}
+      </div>
+      <div class="line meta">
+        <MemberLink view={view} id={session.author} />
+        {session.agent?.kind && <span>{gist(session.agent.kind, 40)}</span>}
+        {session.refs.slice(-1).map((name) => <Branch name={name} />)}
+        {session.commits > 0 && <span>{counted(session.commits, "commit")}</span>}
+        {tokens > 0 && <span>{counted(tokens, "token")}</span>}
+        <When view={view} at={session.updatedAt} />
+      </div>
+    </>
+  );
+};
+
+/** The commands that answer an open decision: one for each option. */
+export const Answers: FC<{ session: string; decision: Decision }> = ({ session, decision }) => (
+  <>
+    {(decision.options.length > 0 ? decision.options.slice(0, OPTIONS_SHOWN) : ["ANSWER"]).map((
+      option,
+    ) => (
+      // Joined by `=`, so that an option which looks like a flag stays a value.
+      <Command
+        words={[
+          "session",
+          "answer",
+          "--session",
+          session,
+          "--decision",
+          decision.id,
+          `--chose=${option}`,
+        ]}
+      />
+    ))}
+  </>
+);

@@ -1,0 +1,112 @@
+import type { Child, FC } from "hono/jsx";
+import type { TaskFilter } from "../../hub/index/filters.ts";
+import type { Task } from "../../hub/kinds/task.ts";
+import type { Page } from "../layout.tsx";
+import { PAGE_SIZE } from "../limits.ts";
+import { Badge, Card, Empty, Filter, Heading, Pager, Rows } from "../parts/boxes.tsx";
+import { MemberLink } from "../parts/links.tsx";
+import { gist, grouped, When } from "../parts/words.tsx";
+import { asked, chosen, pathTo, type View } from "../site.ts";
+
+const STATES = ["open", "free", "held", "closed"] as const;
+
+/** The tasks in one state: the open ones oldest first, as agents take them. */
+export async function tasksPage(view: View): Promise<Page> {
+  const state = chosen(view, "state", STATES);
+  const empty = (
+    <Empty words={["task", "open", "--title", "TITLE"]}>No task is {state}. To open one:</Empty>
+  );
+  return {
+    title: "Tasks",
+    body: (
+      <>
+        <Heading title="Tasks" beside={<Filter view={view} choices={STATES} current={state} />} />
+        <Card>{await taskList(view, { state }, empty)}</Card>
+      </>
+    ),
+  };
+}
+
+/** A page of tasks, each with its parent and, if it has children, their progress. */
+export async function taskList(view: View, filter: TaskFilter, empty: Child): Promise<Child> {
+  const { hub } = view.workspace;
+  const order = filter.state === "closed" ? "newest" : "oldest";
+  const page = await hub.tasks({
+    ...filter,
+    order,
+    cursor: asked(view, "cursor"),
+    limit: PAGE_SIZE,
+  });
+  const parents = new Map<string, Task | null>();
+  const rows: Child[] = [];
+  for (const task of page.items) {
+    const above = filter.parent === undefined ? task.parent : null;
+    if (above !== null && !parents.has(above)) parents.set(above, await hub.task(above));
+    const parent = above === null ? null : parents.get(above);
+    rows.push(
+      <>
+        <div class="line">
+          <a class="title" href={pathTo(view, "tasks", task.task)}>{titleOf(task)}</a>
+          <TaskState view={view} task={task} />
+        </div>
+        <div class="line meta">
+          <span>
+            opened by <MemberLink view={view} id={task.author} />{" "}
+            <When view={view} at={task.openedAt} />
+          </span>
+          {parent && (
+            <span>
+              under <a href={pathTo(view, "tasks", parent.task)}>{titleOf(parent)}</a>
+            </span>
+          )}
+        </div>
+        {await progressOf(view, task)}
+      </>,
+    );
+  }
+  return (
+    <>
+      <Rows of={rows} empty={empty} row={(row) => row} />
+      <Pager view={view} next={page.nextCursor} />
+    </>
+  );
+}
+
+export function titleOf({ title }: Task): string {
+  return gist(title) || "Untitled";
+}
+
+/** How many of a task's children are closed; nothing if it has none. */
+export async function progressOf(
+  { workspace: { hub } }: View,
+  { task: parent }: Task,
+): Promise<Child> {
+  const all = await hub.countTasks({ parent });
+  if (all === 0) return null;
+  const closed = await hub.countTasks({ parent, state: "closed" });
+  return (
+    <label class="meta">
+      <progress class="done" value={closed} max={all} />
+      {grouped(closed)} of {grouped(all)} closed
+    </label>
+  );
+}
+
+export const TaskState: FC<{ view: View; task: Task }> = (
+  { view, task: { closed, claim, exists } },
+) => {
+  if (!exists) return <Badge tone="soft">void</Badge>;
+  if (closed) {
+    return <Badge tone={closed.outcome === "completed" ? "done" : "soft"}>{closed.outcome}</Badge>;
+  }
+  if (!claim) return <Badge tone="good">free</Badge>;
+  return (
+    <>
+      <Badge tone="warn">held</Badge>
+      <span class="meta">
+        by <MemberLink view={view} id={claim.by} />; the lease ends{" "}
+        <When view={view} at={claim.expiresAt} />
+      </span>
+    </>
+  );
+};

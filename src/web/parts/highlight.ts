@@ -1,0 +1,9 @@
+import hljs from "highlight.js/lib/common";
+import { MAX_HIGHLIGHTED_CHARACTERS, MAX_HIGHLIGHTED_LINE } from "../limits.ts";
+
+/** Code as HTML, or `undefined` if it should stay plain. `language` may be a file's extension. */
+export function highlighted(code: string, language: string): string | undefined {
+  if (!hljs.getLanguage(language) || code.length > MAX_HIGHLIGHTED_CHARACTERS) return undefined;
+  if (code.split("\n").some((line) => line.length > MAX_HIGHLIGHTED_LINE)) return undefined;
+  return hljs.highlight(code, { language, ignoreIllegals: true }).value;
+}

@@ -1,0 +1,61 @@
+import type { FC } from "hono/jsx";
+import { short } from "../../git/hash.ts";
+import { branchName } from "../../git/refs/name.ts";
+import { pathTo, type View, withQuery } from "../site.ts";
+
+type Link = FC<{ view: View; id: string }>;
+
+/** What a key is called: its comment, up to any `@`. Whoever granted it chose that. */
+export function nameOf({ trust }: View, fingerprint: string): string {
+  const comment = trust?.members.get(fingerprint)?.grants.at(-1)?.publicKey.split(" ").slice(2)
+    .join(" ");
+  return comment?.split("@")[0].trim().slice(0, 40) || fingerprint.slice(0, 15);
+}
+
+/** Ids made near each other in time share their start, so it is the end that tells them apart. */
+export function shortId(id: string): string {
+  return id.length > 12 ? `…${id.slice(-8)}` : id;
+}
+
+export const MemberLink: FC<{ view: View; id: string | null }> = ({ view, id }) =>
+  id === null
+    ? <span>nobody known</span>
+    : (
+      <a class="member" title={id} href={withQuery(pathTo(view, "members"), { key: id })}>
+        {nameOf(view, id)}
+      </a>
+    );
+
+export const CommitLink: Link = ({ view, id }) => (
+  <a href={pathTo(view, "commit", id)}>
+    <code>{short(id)}</code>
+  </a>
+);
+
+export const PointLink: Link = ({ view, id }) => (
+  <a href={pathTo(view, "points", id)}>
+    Point <code>{short(id)}</code>
+  </a>
+);
+
+export const SessionLink: Link = ({ view, id }) => (
+  <a href={pathTo(view, "sessions", id)}>
+    session <code>{shortId(id)}</code>
+  </a>
+);
+
+export const PullLink: Link = ({ view, id }) => (
+  <a href={pathTo(view, "pulls", id)}>
+    pull request <code>{shortId(id)}</code>
+  </a>
+);
+
+export const TaskLink: Link = ({ view, id }) => (
+  <a href={pathTo(view, "tasks", id)}>
+    task <code>{shortId(id)}</code>
+  </a>
+);
+
+export const Branch: FC<{ name: string }> = ({ name }) => (
+  <code class="chip">{branchName(name)}</code>
+);
