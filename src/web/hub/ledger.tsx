@@ -16,7 +16,7 @@ export const SetAside: FC<{ ledger: Ledger }> = ({ ledger }) => {
       `${short(commit)}: ${reason}`
     ),
   ].filter((note) => note !== false);
-  if (notes.length === 0) return <></>;
+  if (notes.length === 0) return null;
   return (
     <Card title="Set aside">
       <Rows of={notes} row={(note) => <span class="meta">{note}</span>} />

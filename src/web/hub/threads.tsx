@@ -19,7 +19,7 @@ export const Discussion: FC<{ view: View; pull: Pull }> = ({ view, pull }) => {
   const dateOf = (item: Review | Thread): number =>
     Date.parse("at" in item ? item.at : item.comments[0]?.at) || 0;
   const all = [...pull.reviews, ...pull.threads].sort((a, b) => dateOf(a) - dateOf(b));
-  if (all.length === 0) return <></>;
+  if (all.length === 0) return null;
   const { items, nextCursor } = pageOf(view, "discussion", all, PAGE_SIZE);
   return (
     <Card title="Reviews and threads">

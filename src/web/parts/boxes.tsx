@@ -36,7 +36,7 @@ export const Badge: FC<PropsWithChildren<{ tone: Tone }>> = ({ tone, children })
 /** Names and values. A value that is absent is left out, with its name. */
 export const Facts: FC<{ of: Readonly<Record<string, Child>> }> = (props) => {
   const facts = Object.entries(props.of).filter(([, value]) => [value].flat().some(Boolean));
-  if (facts.length === 0) return <></>;
+  if (facts.length === 0) return null;
   return (
     <dl class="facts body">
       {facts.map(([name, value]) => (
@@ -83,7 +83,7 @@ interface PagerProps {
 
 export const Pager: FC<PagerProps> = ({ view, next, name = "cursor" }) => {
   const isFirst = asked(view, name) === undefined;
-  if (isFirst && next === null) return <></>;
+  if (isFirst && next === null) return null;
   return (
     <div class="pager line spread">
       {isFirst ? <span /> : <a href={here(view, { [name]: null })}>← First page</a>}

@@ -28,7 +28,7 @@ markdown.core.ruler.push("quoted", ({ tokens }) => {
 
 const Cut: FC<{ text: string }> = ({ text }) => {
   const more = text.length - MAX_SHOWN_CHARACTERS;
-  if (more <= 0) return <></>;
+  if (more <= 0) return null;
   return (
     <p class="meta">
       … and {counted(more, "more character")}. A <code>show --json</code> command has them all.

@@ -21,7 +21,7 @@ export function gist(text: string, length: number = 140): string {
 /** A moment, as how far it is from now. The exact time shows on hover. */
 export const When: FC<{ view: View; at: string | number | null }> = ({ view, at }) => {
   const date = new Date(at ?? NaN);
-  if (Number.isNaN(date.getTime())) return <></>;
+  if (Number.isNaN(date.getTime())) return null;
   const ahead = (date.getTime() - view.now.getTime()) / 1000;
   const span = formatDuration(Math.abs(ahead));
   const exact = date.toISOString();

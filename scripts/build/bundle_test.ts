@@ -1,0 +1,28 @@
+import { deepEqual, ok } from "node:assert/strict";
+import { Sandbox } from "../../tests/support/sandbox.ts";
+import { bundle } from "./bundle.ts";
+import { filesBelow } from "./checkout.ts";
+
+Deno.test("the bundle", async (t) => {
+  using box = new Sandbox();
+  await bundle(box.path("bundle"));
+  const chunks = filesBelow(box.path("bundle")).map((name) => ({
+    name,
+    code: box.read(`bundle/${name}`),
+  }));
+  const holding = (pattern: RegExp) => chunks.filter(({ code }) => pattern.test(code));
+
+  await t.step("still closes a file that is used only once", () => {
+    ok(holding(/using (\w+)=Deno\.openSync\(\w+\);\1\.syncSync\(\)/).length > 0);
+  });
+
+  await t.step(
+    "keeps zod's translations, and all that comes with them, out of shared chunks",
+    () => {
+      const shared = holding(/Ung(ü|\\xFC)ltige Eingabe/).filter(({ name }) =>
+        name.startsWith("chunk-")
+      );
+      deepEqual(shared.map(({ name }) => name), []);
+    },
+  );
+});
