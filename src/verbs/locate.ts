@@ -1,6 +1,7 @@
 import { basename, resolve } from "pathe";
 import type { Context } from "../context.ts";
 import { notFound } from "../errors.ts";
+import { stat } from "../files.ts";
 import { findRepository, findRepositoryIfAny, gitDirAt } from "../git/discover.ts";
 import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
 
@@ -25,7 +26,7 @@ export function locateRepository({ cwd, env }: Context, { repo, root }: Location
     return findRepository(path.replace(/\/\.git$/, ""), env);
   }
 
-  const current = findRepositoryIfAny(cwd, env);
+  const current = stat(folder) && findRepositoryIfAny(folder, env);
   if (current && namesOfRemotes(current).includes(repo.replace(/\.git$/, ""))) return current;
   current?.[Symbol.dispose]();
   throw notFound(

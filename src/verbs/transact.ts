@@ -1,11 +1,11 @@
 /** The one write path: build, pass the door, try again after a lost race, publish. */
-import { failure } from "../errors.ts";
+import { failure, misuse, WaymarkError } from "../errors.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import type { Caller } from "../policy/caller.ts";
 import { judge, pass } from "../policy/door.ts";
 import { causeOf, demandAccepted, STALE } from "../policy/verdict.ts";
-import { enabledRemotes } from "../sync/settings.ts";
+import { enabledRemotes, META_REFS } from "../sync/settings.ts";
 import { publish, refresh, settle } from "../sync/upstream.ts";
 import { MAX_ATTEMPTS, MAX_BACKOFF_MS } from "./limits.ts";
 import type { Workspace } from "./workspace.ts";
@@ -51,9 +51,28 @@ export async function write<W extends Written>(
   caller: Caller,
   build: Build<W>,
 ): Promise<W> {
-  const written = await transact(workspace, caller, build);
+  const written = await transact(workspace, caller, build).catch(async (error) => {
+    if (!isRefusal(error) || !await learnsMore(workspace)) throw error;
+    return transact(workspace, caller, build);
+  });
   if (workspace.syncs) await publish(workspace, written.updates.map(({ name }) => name));
   return written;
+}
+
+function isRefusal(error: unknown): boolean {
+  return error instanceof WaymarkError && error.kind === "refused";
+}
+
+/** Whether the remote had newer members or rules: a clone that lags may not know of a grant. */
+async function learnsMore(workspace: Workspace): Promise<boolean> {
+  const known = (): string => META_REFS.map((ref) => workspace.repo.refs.get(ref)).join();
+  const before = known();
+  try {
+    if (workspace.syncs) await refresh(workspace, []);
+  } catch (error) {
+    if (!(error instanceof WaymarkError)) throw error;
+  }
+  return known() !== before;
 }
 
 /**
@@ -67,8 +86,10 @@ export async function writeSettled<W extends Written>(
   build: Build<W>,
 ): Promise<W> {
   const { repo, hub } = workspace;
-  if (!workspace.syncs || enabledRemotes(repo).length === 0) {
-    return await transact(workspace, caller, build);
+  const [remote] = enabledRemotes(repo);
+  if (remote === undefined) return await transact(workspace, caller, build);
+  if (!workspace.syncs) {
+    throw misuse(`${remote} decides who wins this write, so it cannot wait`, "leave out --no-push");
   }
   using held = new DisposableStack();
   const { written } = await settle(workspace, refs, async () => {

@@ -5,12 +5,10 @@ import { type PullView, showPull } from "../../verbs/pull/read.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither } from "../hub_flags.ts";
+import { type Words, wordsFor } from "../session/words.ts";
 import { bold, dim, green, red } from "../style.ts";
 import { oneLine, table } from "../table.ts";
-import { keyName, shortTime } from "../trust/names.ts";
 import { args, onPull, pr } from "./target.ts";
-
-type Namer = (fingerprint: string | null) => string;
 
 export default command({
   args,
@@ -19,55 +17,55 @@ export default command({
   async run(call) {
     await onPull(call, async (workspace, id) => {
       const pull = await showPull(workspace, id);
-      const trust = await workspace.hub.trust();
-      const name: Namer = (fingerprint) => keyName(trust, fingerprint);
-      showEither(call.terminal, call.flags.json, pull, () => describe(pull, name));
+      const words = await wordsFor(workspace.hub);
+      showEither(call.terminal, call.flags.json, pull, () => describe(pull, words));
     });
   },
 });
 
-function describe(pull: PullView, name: Namer): string {
+function describe(pull: PullView, words: Words): string {
+  const { who, when } = words;
   const reviews = pull.reviews.map(({ id, decision, head, author, body, dismissed, stale }) => {
     const standing = dismissed ? "dismissed" : stale && "stale";
-    const verdict = standing ? dim(`${decision} (${standing})`) : decision;
-    return [id, verdict, short(head), name(author), oneLine(body, 200)];
+    const said = standing ? dim(`${decision} (${standing})`) : decision;
+    return [id, said, short(head), who(author), oneLine(body, 200)];
   });
   const checks = pull.headChecks.map((check) => [
     check.name,
     check.status === "success" ? green(check.status) : check.status,
-    name(check.author),
+    who(check.author),
     check.url ?? "",
   ]);
   const events = pull.events.map(({ id, commit, at, type, status, signer }) => [
     id ?? short(commit),
-    shortTime(at),
+    when(at),
     status === "accepted" ? type! : red(`${type ?? "record"} (${status})`),
-    name(signer),
+    who(signer),
   ]);
   return [
-    heading(pull, name),
+    heading(pull, words),
     pull.description && indent(pull.description),
     section("Reviews", table(null, reviews)),
     section("Checks", table(null, checks)),
-    section("Threads", pull.threads.map((thread) => describeThread(thread, name)).join("\n")),
+    section("Threads", pull.threads.map((thread) => describeThread(thread, words)).join("\n")),
     section("Events", table(null, events)),
-    verdict(pull, name),
+    verdict(pull, words),
   ].filter(Boolean).join("\n\n");
 }
 
-function heading({ id, title, state, head, base, author }: PullView, name: Namer): string {
+function heading({ id, title, state, head, base, author }: PullView, { who }: Words): string {
   const proposal = `${short(head ?? "nothing")} into ${branchName(base)}`;
-  return `${bold(oneLine(title))}\n${id}  ${state}  ${proposal}  by ${name(author)}`;
+  return `${bold(oneLine(title))}\n${id}  ${state}  ${proposal}  by ${who(author)}`;
 }
 
-function describeThread({ id, path, line, resolved, comments }: Thread, name: Namer): string {
+function describeThread({ id, path, line, resolved, comments }: Thread, { who }: Words): string {
   const place = [path, line].filter((part) => part !== null).join(":");
-  const said = comments.map(({ author, body }) => indent(`${name(author)}:\n${indent(body)}`));
+  const said = comments.map(({ author, body }) => indent(`${who(author)}:\n${indent(body)}`));
   return [oneLine(`${id} ${resolved ? "resolved" : "open"} ${place}`), ...said].join("\n");
 }
 
-function verdict({ id, state, blockers, mergeCommit, mergedBy }: PullView, name: Namer): string {
-  if (state === "merged") return green(`Merged as ${short(mergeCommit!)} by ${name(mergedBy)}`);
+function verdict({ id, state, blockers, mergeCommit, mergedBy }: PullView, { who }: Words): string {
+  if (state === "merged") return green(`Merged as ${short(mergeCommit!)} by ${who(mergedBy)}`);
   if (blockers.length === 0) return `${green("Ready to merge:")} waymark pr merge ${id}`;
   const lines = blockers.map(({ reason, hint }) => `${oneLine(reason)}\n  ${dim(oneLine(hint))}`);
   return section("Still blocked", lines.join("\n"));

@@ -1,4 +1,4 @@
-/** The flags of the commands that a quorum of roots may have to sign, and how keys are shown. */
+/** The flags of the commands that a quorum of roots may have to sign. */
 import type { Cosigned } from "../../verbs/trust/entries.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
 import { list, repeated, text } from "../flags.ts";

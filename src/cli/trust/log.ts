@@ -1,12 +1,11 @@
 import { short } from "../../git/hash.ts";
 import { type TrustEntry, trustLog } from "../../verbs/trust/members.ts";
-import { commentOf } from "../../verbs/trust/subject.ts";
 import { command } from "../command.ts";
 import { count, json } from "../flags.ts";
 import { readFlags, workspaceFor } from "../hub_flags.ts";
+import { type Words, wordsFor } from "../session/words.ts";
 import { red } from "../style.ts";
-import { oneLine, table } from "../table.ts";
-import { shortKey, shortTime } from "./names.ts";
+import { table } from "../table.ts";
 
 export default command({
   args: "[REPO]",
@@ -16,28 +15,28 @@ export default command({
     const { flags: { limit, json }, terminal } = call;
     using workspace = workspaceFor(call);
     const { items } = await trustLog(workspace, { limit, order: "newest" });
+    const words = await wordsFor(workspace.hub);
     terminal.show(items.toReversed(), json, (entries) =>
       table(
-        ["COMMIT", "WHEN", "BY", "WHAT"],
+        ["COMMIT", "WHEN (UTC)", "BY", "WHAT"],
         entries.map((entry) => [
           short(entry.commit),
-          shortTime(entry.at),
-          entry.signers.map(shortKey).join(", "),
-          describe(entry) + (entry.reason ? red(` (ignored: ${entry.reason})`) : ""),
+          entry.at?.slice(0, 16).replace("T", " ") ?? "",
+          entry.signers.map(words.who).join(", "),
+          describe(entry, words) + (entry.reason ? red(` (ignored: ${entry.reason})`) : ""),
         ]),
       ));
   },
 });
 
-function describe({ event, status }: TrustEntry): string {
+function describe({ event, status }: TrustEntry, { who }: Words): string {
   switch (event?.type) {
     case "trust.grant": {
-      const name = oneLine(`${shortKey(event.subject)} ${commentOf(event.publicKey)}`, 60);
-      const until = event.expiresAt ? ` until ${shortTime(event.expiresAt)}` : "";
-      return `grant ${event.capabilities} to ${name}${until}`;
+      const until = event.expiresAt ? ` until ${event.expiresAt.slice(0, 10)}` : "";
+      return `grant ${event.capabilities} to ${who(event.subject)}${until}`;
     }
     case "trust.revoke":
-      return `revoke ${shortKey(event.subject)} (${event.reason})`;
+      return `revoke ${who(event.subject)} (${event.reason})`;
     case "trust.root-change":
       return `roots: ${event.threshold} of ${event.rootKeys.length}`;
     case "trust.checkpoint":

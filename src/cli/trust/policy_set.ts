@@ -11,7 +11,7 @@ import { type Call, command } from "../command.ts";
 import { choice, count, duration, json, list, parsed, repeated, text, toggle } from "../flags.ts";
 import type { Values } from "../flags.ts";
 import { showEither, workspaceFor, writeFlags } from "../hub_flags.ts";
-import { describePolicy } from "./names.ts";
+import { describePolicy } from "./describe_policy.ts";
 
 const RULE_NAMES = Object.keys(DEFAULT_RULES) as (keyof Rules)[];
 

@@ -2,7 +2,7 @@ import { showPolicy } from "../../verbs/trust/policy.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
-import { describePolicy } from "./names.ts";
+import { describePolicy } from "./describe_policy.ts";
 
 export default command({
   args: "[REPO]",

@@ -5,7 +5,8 @@ import { whoami } from "../../verbs/trust/whoami.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
-import { dim, green, red } from "../style.ts";
+import { facts } from "../session/words.ts";
+import { green, red } from "../style.ts";
 import { table } from "../table.ts";
 
 export default command({
@@ -21,21 +22,21 @@ export default command({
 
 function describe(self: Whoami): string {
   const age = self.trust?.ageSeconds ?? null;
-  const facts = Object.entries({
+  const about = facts({
     repository: self.repo ?? "has no identity",
     key: self.subject,
     obstacle: self.why && red(self.why),
     holds: self.capabilities.join(", "),
     expires: self.expiresAt,
-    checkpoint: age !== null && `${formatDuration(age)} old`,
+    checkpoint: age === null ? null : `${formatDuration(age)} old`,
     budget: self.budget && describeBudget(self.budget),
     "own budget": self.memberBudget && describeBudget(self.memberBudget),
-    provenance: self.requireProvenance && "every new commit needs a Session: trailer",
-  }).flatMap(([label, value]) => value ? [[dim(label), value]] : []);
+    provenance: self.requireProvenance ? "every new commit needs a Session: trailer" : null,
+  });
   const branches = Object.entries(self.branches).map((
     [name, { push, why }],
   ) => [name, push === "allowed" ? green(push) : red(push), why.join("; ")]);
-  return `${table(null, facts)}\n\n${table(["REF", "PUSH", "WHY"], branches)}`;
+  return `${about}\n\n${table(["REF", "PUSH", "WHY"], branches)}`;
 }
 
 function describeBudget({ remainingTokens, maxUsageTokens, windowSeconds }: Budget): string {

@@ -51,7 +51,7 @@ export async function mergePull(
     await demand(hub, caller, "hub.merge");
     const pull = await readyPull(workspace, pr, options.head);
     const { base, head } = pull;
-    const remote = workspace.syncs ? await fetchBranch(workspace, base, head) : undefined;
+    const remote = await fetchBranch(workspace, base, head);
     const tip = remote ? remote.tip : repo.refs.get(base);
     const plan = await planMerge({ ...repo, objects }, pull, tip);
     if (plan.kind === "blocked") throw errorOf(plan.objection);

@@ -5,7 +5,7 @@ import type { Repository } from "../../git/repository.ts";
 import type { PullFilter } from "../../hub/index/filters.ts";
 import type { Page, PageRequest } from "../../hub/index/search.ts";
 import { type Pull, pullAt } from "../../hub/kinds/pull.ts";
-import type { LogRecord } from "../../hub/log/judge.ts";
+import { type TimelineEvent, timelineOf } from "../../hub/timeline.ts";
 import { blockersOf } from "../../policy/blockers.ts";
 import { readRules, type Rules } from "../../policy/document.ts";
 import type { Objection } from "../../policy/verdict.ts";
@@ -36,10 +36,7 @@ export interface PullView extends Pull {
   /** What still blocks the merge, each with the way forward. */
   readonly blockers: readonly Objection[];
   /** Every record of its log, with the id that `redact` takes. */
-  readonly events: readonly Pick<
-    LogRecord,
-    "id" | "commit" | "type" | "signer" | "at" | "status"
-  >[];
+  readonly events: readonly TimelineEvent[];
 }
 
 /** A page of pull requests. */
@@ -56,12 +53,10 @@ export async function listPulls(
 /** One pull request in full. */
 export async function showPull(workspace: Workspace, prefix: string): Promise<PullView> {
   const { repo, hub, context } = workspace;
-  const { state, records } = (await hub.logOf("pr", await resolveId(workspace, "pr", prefix)))!;
-  const pull = pullAt(state, await hub.requireTrust(), context.now());
+  const log = (await hub.logOf("pr", await resolveId(workspace, "pr", prefix)))!;
+  const pull = pullAt(log.state, await hub.requireTrust(), context.now());
   const blockers = [...blockersOf(pull, readRules(repo)), ...await conflictsOf(repo, pull)];
-  const events = records.filter(({ status }) => status !== "join")
-    .map(({ id, commit, type, signer, at, status }) => ({ id, commit, type, signer, at, status }));
-  return { ...pull, mergeable: mergeableOf(blockers), blockers, events };
+  return { ...pull, mergeable: mergeableOf(blockers), blockers, events: timelineOf(log) };
 }
 
 /** A branch's tip. In a clone the remote's counts, since that is where the merge will go. */

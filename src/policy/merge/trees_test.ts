@@ -1,0 +1,98 @@
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import * as fc from "fast-check";
+import { Sandbox } from "../../../tests/support/sandbox.ts";
+import { decode, encode } from "../../bytes.ts";
+import { MAX_MERGED_LINE_CHANGES } from "../limits.ts";
+import { mergeLines } from "./lines.ts";
+import { mergeCommits } from "./trees.ts";
+
+const LINES = "one\ntwo\nthree\nfour\nfive\n";
+
+/** Commits `base`, then lets each side change it with a shell line, and merges the two. */
+async function mergeOf(
+  box: Sandbox,
+  base: Record<string, string>,
+  sides: string[],
+  ...flags: string[]
+) {
+  box.init("work", ...flags);
+  const start = box.commit("work", "Base", base);
+  const tips: string[] = [];
+  for (const change of sides) {
+    box.git("work", "switch", "--quiet", "--detach", start);
+    equal((await box.run(["sh", "-ec", change], { cwd: "work" })).code, 0);
+    tips.push(box.commit("work", change));
+  }
+  const byGit = await box.run(["git", "merge-tree", "--write-tree", ...tips], { cwd: "work" });
+  return { ours: await mergeCommits(box.open("work"), tips[0], tips[1]), byGit };
+}
+
+for (const format of ["sha1", "sha256"]) {
+  Deno.test(`a clean merge gives git's own tree, byte for byte (${format})`, async () => {
+    using box = new Sandbox();
+    const base = {
+      "src/a": LINES,
+      "src/run": "x\n",
+      "old/a": "a\n",
+      "old/b": "b\n",
+      "same": "s\n",
+    };
+    const { ours, byGit } = await mergeOf(box, base, [
+      "printf 'caf\\351\\rONE\\r\\ntwo\\nthree\\nfour\\nfive\\n' > src/a; chmod +x src/run; " +
+      "rm old/a; mkdir new; echo left > new/a; echo t > same",
+      "printf 'one\\ntwo\\nthree\\nfour\\nFIVE' > src/a; echo y > src/run; " +
+      "rm old/b; mkdir new; echo right > new/b; echo t > same; ln -s same link",
+    ], `--object-format=${format}`);
+    equal(byGit.code, 0);
+    deepEqual(ours, { tree: byGit.stdout.trim() });
+  });
+}
+
+const CONFLICTS: Record<string, string[]> = {
+  "one line changed twice": ["echo a > file", "echo b > file"],
+  "changed and deleted": ["echo a >> file", "rm file"],
+  "added twice": ["echo a > new", "echo b > new"],
+  "a file and a folder": ["echo a > new", "mkdir new; echo b > new/b"],
+  "binary": ["printf '\\0a\\n' | cat - file > t; mv t file", "echo b >> file"],
+};
+
+for (const [name, sides] of Object.entries(CONFLICTS)) {
+  Deno.test(`what conflicts in git conflicts here: ${name}`, async () => {
+    using box = new Sandbox();
+    const { ours, byGit } = await mergeOf(box, { file: LINES }, sides);
+    equal(byGit.code, 1);
+    ok("conflict" in ours);
+    match(ours.conflict, /both sides changed (file|new)$/);
+  });
+}
+
+Deno.test("changes to separate halves of a file are both kept", async () => {
+  const half = (name: string) =>
+    fc.array(fc.nat(5).map((number) => `${name}${number}\n`), { maxLength: 8 })
+      .map((lines) => lines.join(""));
+  const [top, bottom] = [half("top"), half("bottom")];
+  await fc.assert(
+    fc.asyncProperty(top, top, bottom, bottom, async (oldTop, newTop, oldBottom, newBottom) => {
+      const file = (above: string, below: string) => encode(`${above}1\n2\n3\n${below}`);
+      const merged = await mergeLines({
+        base: file(oldTop, oldBottom),
+        ours: file(newTop, oldBottom),
+        theirs: file(oldTop, newBottom),
+      });
+      equal(decode(merged!), decode(file(newTop, newBottom)));
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+});
+
+Deno.test("a file with too many changes is a conflict, found quickly", async () => {
+  const added = (count: number) => Array.from({ length: count }, (_, line) => `${line}\n`).join("");
+  const merge = (count: number) =>
+    mergeLines({
+      base: encode(LINES),
+      ours: encode(added(count) + LINES),
+      theirs: encode(`${LINES}six\n`),
+    });
+  ok(await merge(MAX_MERGED_LINE_CHANGES));
+  equal(await merge(MAX_MERGED_LINE_CHANGES + 1), undefined);
+});

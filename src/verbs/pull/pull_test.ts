@@ -1,0 +1,174 @@
+import { deepEqual, equal, match, rejects } from "node:assert/strict";
+import { Doorway, MAIN, TOPIC } from "../../../tests/support/door.ts";
+import { holdsText } from "../../../tests/support/points.ts";
+import { redactEvent } from "../redact.ts";
+import { allowedSigners, formatAllowedSigner } from "../trust/signers.ts";
+import { mergePull } from "./merge.ts";
+import { closePull, openPull, reopenPull, updatePull } from "./propose.ts";
+import { listPulls, showPull } from "./read.ts";
+import { dismissReview, reportCheck, reviewPull } from "./review.ts";
+import { commentOnPull, replyInThread, settleThread } from "./threads.ts";
+
+const REVIEWED = { protected: [MAIN], requiredApprovals: 1, requiredChecks: ["test"] };
+const APPROVE = { decision: "approve" } as const;
+
+Deno.test("show says what still blocks the merge, until nothing does", async () => {
+  using door = await Doorway.create({ ...REVIEWED, requireResolvedThreads: true });
+  const [claude, reviewer, ci] = await Promise.all(
+    ["claude", "reviewer", "ci"].map((name) => door.as(name)),
+  );
+  const head = door.writer.point(TOPIC, door.commit([door.main]));
+  const id = await openPull(claude, { title: "Bound the retries", head: "topic" });
+  const blockers = async () =>
+    (await showPull(claude, id.slice(0, 8))).mergeable.reasons.join("\n");
+
+  const thread = await commentOnPull(reviewer, id, {
+    body: "Why five?",
+    path: "retry.ts",
+    line: 4,
+  });
+  match(await blockers(), /1 more approval.*\n.*check test.*\n.*1 open thread/);
+  await replyInThread(claude, id, {
+    thread: thread.slice(0, 30),
+    body: "The gateway allows five.",
+  });
+  await settleThread(reviewer, id, { thread, resolved: true });
+  await reportCheck(ci, id, { name: "test", status: "started", head: `sha1:${head.slice(0, 6)}` });
+  match(await blockers(), /now: started\)$/);
+  await reportCheck(ci, id, { name: "test", status: "success", head: "topic" });
+  const review = await reviewPull(reviewer, id, APPROVE);
+  equal(await blockers(), "");
+
+  await dismissReview(reviewer, id, { review });
+  match(await blockers(), /approval/);
+  await closePull(claude, id);
+  equal(await blockers(), "it is closed");
+  deepEqual((await listPulls(claude, { state: "open" })).items, []);
+  await reopenPull(claude, id);
+  await reviewPull(reviewer, id, APPROVE);
+  await updatePull(claude, id, { title: "Bound every retry" });
+  equal(await blockers(), "");
+  await updatePull(claude, id, { head: door.commit([head]) });
+  match(await blockers(), /approval/);
+});
+
+Deno.test("nobody approves their own work, or reports a check that is not theirs", async () => {
+  using door = await Doorway.create(REVIEWED);
+  const operator = await door.as("operator");
+  const id = await openPull(operator, { title: "Mine", head: door.commit([door.main]) });
+  await rejects(reviewPull(operator, id, APPROVE), /cannot approve/);
+  const lint = { name: "lint", status: "success", head: "current" } as const;
+  await rejects(reportCheck(await door.as("ci"), id, lint), /hub.check:lint/);
+  await rejects(closePull(await door.as("codex"), id), /hub.merge/);
+});
+
+Deno.test("a local merge passes the door: no right, an unmet rule or no provenance moves nothing", async () => {
+  using door = await Doorway.create({ ...REVIEWED, requireProvenance: true });
+  const head = door.commit([door.main]);
+  const [unready, ready] = [await door.propose(head), await door.ready(head)];
+  const before = [door.main, door.tip(ready.ref)];
+  for (const name of ["ci", "claude", "stranger"]) {
+    await rejects(mergePull(await door.as(name), ready.id), { kind: "refused" });
+  }
+  await rejects(mergePull(await door.as("operator"), unready.id), /1 more approval/);
+  await rejects(mergePull(await door.as("operator"), ready.id), /no Session: trailer/);
+  deepEqual([door.main, door.tip(ready.ref)], before);
+});
+
+for (const format of ["sha1", "sha256"]) {
+  Deno.test(`merging fast-forwards, or makes a signed commit if the base moved (${format})`, async () => {
+    using door = await Doorway.create(REVIEWED, `--object-format=${format}`);
+    const { box } = door;
+    const merger = await door.as("merger");
+    const start = door.writer.point(MAIN, door.commit([door.main], { file: "a\nb\nc\n" }));
+    const heads = ["A\nb\nc\n", "a\nb\nC\n", "Z\nb\nc\n"].map((file) =>
+      door.commit([start], { file })
+    );
+    const [first, second, third] = [
+      await door.ready(heads[0]),
+      await door.ready(heads[1]),
+      await door.ready(heads[2]),
+    ];
+
+    await rejects(mergePull(merger, first.id, { head: heads[1] }), /now proposes/);
+    equal((await mergePull(merger, first.id)).commit, heads[0]);
+    await rejects(mergePull(merger, first.id), /already merged/);
+    const { commit } = await mergePull(merger, second.id);
+    equal(
+      box.git("project", "rev-list", "--parents", "-1", MAIN),
+      `${commit} ${heads[0]} ${heads[1]}`,
+    );
+    equal(box.git("project", "show", `${MAIN}:file`), "A\nb\nC");
+    const signers = box.write(
+      "signers",
+      (await allowedSigners(merger)).map(formatAllowedSigner).join("\n"),
+    );
+    box.git("project", "-c", `gpg.ssh.allowedSignersFile=${signers}`, "verify-commit", MAIN);
+
+    match(
+      (await showPull(merger, third.id)).blockers[0].reason,
+      /conflicts.*both sides changed file/,
+    );
+    await rejects(mergePull(merger, third.id), { kind: "refused", message: /conflicts/ });
+    equal(door.main, commit);
+    box.git("project", "fsck", "--strict");
+  });
+}
+
+Deno.test("merges that race all land", async () => {
+  using door = await Doorway.create(REVIEWED);
+  const merger = await door.as("merger");
+  const pulls = [];
+  for (const name of "abcd") {
+    pulls.push(await door.ready(door.commit([door.main], { [name]: name })));
+  }
+  await Promise.all(pulls.map(({ id }) => mergePull(merger, id)));
+  equal(door.box.git("project", "ls-tree", "--name-only", MAIN), "README.md\na\nb\nc\nd");
+});
+
+Deno.test("a head that is already in its base is recorded as merged, and nothing moves", async () => {
+  using door = await Doorway.create();
+  const { id } = await door.propose(door.main);
+  const tip = door.writer.point(MAIN, door.commit([door.main]));
+  equal((await mergePull(await door.as("merger"), id)).commit, tip);
+  deepEqual([door.main, (await door.writer.hub.pull(id))!.state], [tip, "merged"]);
+});
+
+Deno.test("a branch that is checked out is not moved under its work tree", async () => {
+  using door = await Doorway.create();
+  const { id } = await door.propose(door.commit([door.main]));
+  door.box.git("project", "worktree", "add", "--quiet", "../linked", "main");
+  await rejects(mergePull(await door.as("merger"), id), /checked out/);
+  door.box.git("linked", "switch", "--quiet", "--detach");
+  await mergePull(await door.as("merger"), id);
+});
+
+Deno.test("a merged pull request keeps its history when its author's grant expires", async () => {
+  using door = await Doorway.create(REVIEWED);
+  const { writer } = door;
+  await writer.grant("claude", ["hub.create-pr"], { expiresAt: writer.after(60) });
+  await writer.grant("reviewer", ["hub.approve"], { expiresAt: writer.after(60) });
+  const merger = await door.as("merger");
+  const { id } = await door.ready(door.commit([door.main]));
+  await mergePull(merger, id);
+  const before = await showPull(merger, id);
+  writer.now = writer.after(3600);
+  deepEqual(await showPull(merger, id), before);
+  deepEqual([before.state, before.title, before.approvals.length], ["merged", "A change", 1]);
+});
+
+Deno.test("show gives the id that redact takes, and the words are gone at once", async () => {
+  using door = await Doorway.create();
+  const [reviewer, janitor] = [await door.as("reviewer"), await door.as("janitor")];
+  const { id } = await door.propose(door.main);
+  await commentOnPull(reviewer, id, { body: "It runs on wintermute" });
+  await listPulls(reviewer);
+  const target = (await showPull(reviewer, id)).events.at(-1)!.id!;
+
+  await rejects(redactEvent(reviewer, "pr", id, { target }), /hub.redact/);
+  await redactEvent(janitor, "pr", id, { target, reason: "leaked" });
+  equal(await holdsText(door.box, "project", "wintermute"), false);
+  deepEqual((await showPull(reviewer, id)).threads, []);
+  await rejects(redactEvent(janitor, "pr", id, { target }), /redacted already/);
+  door.box.git("project", "gc", "--quiet");
+});
