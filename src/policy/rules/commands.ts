@@ -1,4 +1,5 @@
 /** The rules that need no objects, so that a push can be refused before its pack is read. */
+import { MAX_CLOCK_SKEW_MS } from "../../hub/limits.ts";
 import { MEMORY_REF } from "../../hub/names.ts";
 import { isProtected, REPAIR_POLICY, requiresReview, reviewRequirements } from "../document.ts";
 import { freshnessOf } from "../freshness.ts";
@@ -54,6 +55,21 @@ const freshTrust: Rule<Command> = ({ caller, place, trust, policy, now }) => {
   if (reason) return refuse(reason, "an admin can run `waymark hub checkpoint`");
 };
 
+/** A slow clock must not revive a grant that had run out when the members last changed. */
+const credibleClock: Rule<Command> = ({ caller, rights: { expiresAt }, trust, now }) => {
+  if (caller.kind !== "local" || expiresAt === null) return;
+  const changed = trust?.records.findLast(({ status, type }) =>
+    status === "accepted" && type !== "trust.checkpoint"
+  )?.at;
+  if (!changed || changed < expiresAt) return;
+  if (Date.parse(changed) - now.getTime() <= MAX_CLOCK_SKEW_MS) return;
+  return refuse(
+    `this machine's clock (${now.toISOString()}) is behind the trust log (${changed}), ` +
+      `and this key's grant expired at ${expiresAt}`,
+    "set the clock, and have the grant renewed",
+  );
+};
+
 const fixedGenesis: Rule<Command> = ({ place, trust }) => {
   if (place !== "genesis" || trust === null) return;
   return refuse(
@@ -100,6 +116,7 @@ export const COMMAND_RULES: RuleList<Command> = {
   notSymbolic,
   readableRules,
   freshTrust,
+  credibleClock,
   fixedGenesis,
   noDeletion,
   mergeRight,

@@ -1,5 +1,6 @@
 import { deepEqual, equal } from "node:assert/strict";
 import { Doorway, MAIN, member, TOPIC } from "../../../tests/support/door.ts";
+import { keyOf } from "../../../tests/support/hub.ts";
 import { GENESIS_REF, MEMORY_REF, TRUST_REF } from "../../hub/names.ts";
 import { ANONYMOUS } from "../caller.ts";
 import { POLICY_REF } from "../document.ts";
@@ -103,6 +104,17 @@ Deno.test("a checkpoint from the future is not believed, and hides no other", as
   await writer.write(TRUST_REF, "operator", CHECKPOINT, { at: writer.after(290) });
   await writer.write(TRUST_REF, "operator", CHECKPOINT, { at: writer.after(86_400) });
   await door.takes("claude", door.move(TOPIC, door.main));
+});
+
+Deno.test("a slow clock does not revive a grant that the trust log has outlived", async () => {
+  using door = await Doorway.create();
+  const { writer } = door;
+  const local = { kind: "local", subject: (await keyOf("claude")).fingerprint } as const;
+  await writer.grant("claude", ["source.push"], { expiresAt: writer.after(3600) });
+  await writer.grant("guest", ["repo.read"], { at: writer.after(1800) });
+  await door.takes(local, door.move(TOPIC, door.main));
+  await writer.grant("guest", ["repo.read"], { at: writer.after(7200) });
+  await door.refuses(local, door.move(`${TOPIC}2`, door.main), "credibleClock");
 });
 
 Deno.test("rules that will not parse refuse everything but their repair", async () => {

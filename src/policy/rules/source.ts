@@ -1,7 +1,6 @@
 /** The rules for code branches, tags and any other ref that is the user's own. */
 import { dirname } from "pathe";
 import { type Oid, short } from "../../git/hash.ts";
-import type { Repository } from "../../git/repository.ts";
 import { commitsBetween, isAncestor } from "../../git/walk.ts";
 import { isProtected } from "../document.ts";
 import { placeOf } from "../place.ts";
@@ -62,17 +61,21 @@ const requireProvenance: Rule<Change> = async (change) => {
     }
   }
 
-  // Most pushes are settled by their own branch. In a clone no other branch has passed a door.
-  if (update.from !== null) {
-    const objection = await firstObjection([update.from]);
-    if (!objection || repo.workTree !== null) return objection;
-  }
-  return await firstObjection(codeTips(repo));
+  // Most pushes are settled by their own branch, without a look at the others.
+  if (update.from !== null && !await firstObjection([update.from])) return;
+  return await firstObjection([...knownTips(change), ...update.from ? [update.from] : []]);
 };
 
-/** Only code branches make a commit known, as nothing else answers to `requireProvenance`. */
-function codeTips({ refs }: Repository): Oid[] {
-  return refs.list("refs/heads/").flatMap(({ name, id }) => placeOf(name) === "branch" ? id : []);
+/**
+ * Only code branches make a commit known, as nothing else answers to `requireProvenance`. Where a
+ * local verb runs, stock git writes branches with no door, so it trusts only a hub's protected ones.
+ */
+function knownTips({ caller, policy, repo }: Change): Oid[] {
+  const isTrusted = (name: string): boolean =>
+    caller.kind !== "local" || (repo.workTree === null && isProtected(policy.rules, name));
+  return repo.refs.list("refs/heads/")
+    .filter(({ name }) => placeOf(name) === "branch" && isTrusted(name))
+    .map(({ id }) => id);
 }
 
 /** Whether the ref keeps all that it had. A tag that moves at all does not. */
