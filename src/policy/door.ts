@@ -2,11 +2,12 @@
 import { RefConflict, type RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
-import { GENESIS_REF, TRUST_REF } from "../hub/names.ts";
+import { GENESIS_REF, HUB_PREFIX, TRUST_REF } from "../hub/names.ts";
 import type { Caller } from "./caller.ts";
 import { POLICY_REF } from "./document.ts";
 import { type Batch, judgeChanges, judgeCommands } from "./judge.ts";
 import { MAX_JUDGEMENTS } from "./limits.ts";
+import { finishPurges, owePurge } from "./purges.ts";
 import { type Setting, settingOf } from "./rules/rule.ts";
 import { ATOMIC, type Refusal, STALE, type Verdict } from "./verdict.ts";
 
@@ -55,6 +56,7 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
   const unrefused = (): RefUpdate[] =>
     batch.atomic && refusals.size > 0 ? [] : batch.updates.filter((one) => !refusals.has(one));
 
+  if (batch.updates.some(({ name }) => name.startsWith(HUB_PREFIX))) await finishPurges(hub);
   for (let round = 0; round < MAX_JUDGEMENTS; round++) {
     const setting = await settingOf(hub, batch.caller);
     const { verdicts, notes } = await judgeChanges(hub, setting, {
@@ -76,14 +78,11 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
       await trimQuarantine(batch.quarantine, accepted.flatMap(({ to }) => to ?? []));
     }
     if (!stillHolds(repo, setting)) continue;
+    using debt = notes.redacted.size > 0 ? owePurge(hub, [...notes.redacted]) : undefined;
     batch.quarantine?.admit();
     const premises = [...notes.premises].map(([name, id]) => ({ name, from: id, to: id }));
     if (!swap(repo, [...accepted, ...premises])) continue;
-
-    if (notes.redacted.size > 0) {
-      const { purgeRedacted } = await import("../hub/purge.ts");
-      await purgeRedacted(hub, [...notes.redacted]);
-    }
+    await debt?.pay();
     return outcome();
   }
   for (const update of unrefused()) refusals.set(update, MOVED);

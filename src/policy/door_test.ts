@@ -5,6 +5,7 @@ import { Quarantine } from "../git/objects/quarantine.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import { TRUST_REF } from "../hub/names.ts";
 import { judge } from "./door.ts";
+import { owePurge } from "./purges.ts";
 import type { Verdict } from "./verdict.ts";
 
 function rulesOf(verdicts: readonly Verdict[]) {
@@ -107,4 +108,26 @@ Deno.test("one broken log is refused alone", async () => {
     "soundLog",
     undefined,
   ]);
+});
+
+Deno.test("a purge that a dead process owed is done by the next writer", async () => {
+  using door = await Doorway.create();
+  const { writer } = door;
+  const { ref } = await door.propose(door.main);
+  const comment = await writer.write(ref, "claude", { type: "comment.created", body: "Oops" });
+  const blob = (await writer.record(ref, comment)).blob!;
+  const otherWrite = async () => {
+    const task = writer.newRef("task");
+    const opening = () => writer.write(task, "claude", { type: "task.opened", title: "Next" });
+    await door.takes("claude", await door.offer(task, opening));
+  };
+
+  {
+    using _living = owePurge(writer.hub, [ref]);
+    await otherWrite();
+    await writer.redact(ref, "janitor", comment);
+  }
+  equal(writer.repo.objects.has(blob), true);
+  await otherWrite();
+  equal(writer.repo.objects.has(blob), false);
 });

@@ -43,7 +43,10 @@ export function rightsOf(trust: Trust | null, caller: Caller, now: Date): Rights
 
   const { subject } = caller;
   const { member, capabilities: granted, expiresAt } = standingOf(trust, subject, now);
-  if (!member) return { ...barred(whyNoMember(trust, subject)), subject, expiresAt };
+  if (!member) {
+    const expiry = openRevocation(trust.members.get(subject)) ? null : expiresAt;
+    return { ...barred(whyNoMember(trust, subject)), subject, expiresAt: expiry };
+  }
   const scope = caller.kind === "key" ? caller.scope : undefined;
   const capabilities = scope ? intersection(granted, scope) : granted;
   return { subject, obstacle: null, granted, capabilities, expiresAt };

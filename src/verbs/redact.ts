@@ -2,6 +2,7 @@ import { refusal } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import type { Tombstone } from "../hub/log/events.ts";
 import type { LogKind } from "../hub/names.ts";
+import { finishPurges } from "../policy/purges.ts";
 import { append } from "./append.ts";
 import { pickId, resolveId } from "./lookup.ts";
 import type { Workspace } from "./workspace.ts";
@@ -28,6 +29,8 @@ export async function redactEvent(
   { target, reason }: RedactOptions,
 ): Promise<Redacted> {
   const id = await resolveId(workspace, kind, prefix);
+  // One that was killed may have left its tombstone, and the bytes with it.
+  await finishPurges(workspace.hub);
   let tombstones: Tombstone[] = [];
   await append(workspace, kind, id, (log) => {
     const records = (log?.records ?? []).filter(({ status }) => status !== "join");

@@ -97,11 +97,22 @@ const GROWTH_RULES: RuleList<Growth> = {
 
 /** Folds the log once, for all the rules that look at what it gains. */
 const soundLog: Rule<Change> = async (change) => {
-  const { hub, notes, place, update: { name, from } } = change;
-  const refusal = await ask(GROWTH_RULES, { ...change, ...await hub.arrival(name, from) });
+  const { hub, notes, update: { name, from } } = change;
+  const growth = { ...change, ...await hub.arrival(name, from) };
+  const refusal = await ask(GROWTH_RULES, growth);
   if (refusal) return refusal;
-  if (place === "log" && (await hub.log(name))?.state.redacted.length) notes.redacted.add(name);
+  if (await needsPurge(growth)) notes.redacted.add(name);
 };
+
+/** Whether it brings a tombstone, or a pack has brought back bytes that an older one deleted. */
+async function needsPurge({ added, caller, hub, repo, update }: Growth): Promise<boolean> {
+  if (added.some(({ type, status }) => type === "event.redacted" || status === "redacted")) {
+    return true;
+  }
+  if (caller.kind === "local") return false;
+  const records = (await hub.log(update.name))?.records ?? [];
+  return records.some(({ status, blob }) => status === "redacted" && repo.objects.has(blob!));
+}
 
 export const LOG_RULES: RuleList<Change> = { soundLog };
 

@@ -176,6 +176,7 @@ Deno.test("a tombstone needs hub.redact now, and deletes its target as it passes
   await writer.write(ref, "claude", SESSION);
   const plan = await writer.write(ref, "claude", PLAN);
   const blob = (await writer.record(ref, plan)).blob!;
+  const { bytes } = writer.repo.objects.read(blob);
   const redaction = (by: string) => door.offer(ref, () => writer.redact(ref, by, plan));
 
   await door.refuses("claude", await redaction("claude"), "authorized", /hub.redact/);
@@ -185,6 +186,10 @@ Deno.test("a tombstone needs hub.redact now, and deletes its target as it passes
   await door.refuses("claude", late, "authorized", /expired/);
   equal(writer.repo.objects.has(blob), true);
   await door.takes("claude", await redaction("janitor"));
+  equal(writer.repo.objects.has(blob), false);
+
+  equal(writer.repo.objects.write("blob", bytes), blob);
+  await door.takes("claude", await adding(door, ref, "claude", PLAN));
   equal(writer.repo.objects.has(blob), false);
 });
 

@@ -44,7 +44,7 @@ export interface Notes {
   readonly tips: Map<string, Oid>;
   /** Other refs that a verdict rests on, with the values that were judged. */
   readonly premises: Map<string, Oid>;
-  /** The logs that hold a redacted record. */
+  /** The logs in which something redacted is still to be deleted. */
   readonly redacted: Set<string>;
 }
 
