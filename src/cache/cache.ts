@@ -1,7 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
-import { dirname } from "pathe";
-import { remove } from "../files.ts";
 import { Database, guarded, IndexFailure } from "./database.ts";
+import { IndexFile } from "./file.ts";
 import { checksum, DamagedIndex } from "./seal.ts";
 
 /** The tables that one part of Waymark keeps in the index. */
@@ -15,7 +14,7 @@ export interface Tables {
 const BUSY_TIMEOUT_MS = 10_000;
 
 /** Failures that say nothing against the file: it is in use, out of reach, or the disk is full. */
-const NOT_DAMAGE = /locked|busy|read-?only|full|unable to open|permission|requires \w+ access/i;
+const NOT_DAMAGE = /locked|holds|read-?only|full|unable to open|permission|requires \w+ access/i;
 
 /** Where a repository's index is. */
 export function indexPath(repo: { readonly commonDir: string }): string {
@@ -27,14 +26,14 @@ export function indexPath(repo: { readonly commonDir: string }): string {
  * the index lives in memory. Either way the work runs again, so it must fill what it finds empty.
  */
 export class Cache implements Disposable {
-  readonly #path: string;
+  readonly #file: IndexFile;
   readonly #tables: Tables;
   #database?: Database;
   #inMemory = false;
 
   /** Opens nothing until the first `use`. */
   constructor(repo: { readonly commonDir: string }, tables: Tables) {
-    this.#path = indexPath(repo);
+    this.#file = new IndexFile(indexPath(repo));
     this.#tables = tables;
   }
 
@@ -67,13 +66,13 @@ export class Cache implements Disposable {
   /** As `use`, for work that deletes what must leave the disk: if it cannot, the file goes. */
   async erase(work: (database: Database) => void | Promise<void>): Promise<void> {
     await this.use(work);
-    if (this.#inMemory) this.#remove();
+    if (this.#inMemory) this.#file.remove();
   }
 
   /** As `erase`, in the manner of `useSync`. */
   eraseSync(Sqlite: typeof DatabaseSync, work: (database: Database) => void): void {
     this.useSync(Sqlite, work);
-    if (this.#inMemory) this.#remove();
+    if (this.#inMemory) this.#file.remove();
   }
 
   [Symbol.dispose](): void {
@@ -82,8 +81,11 @@ export class Cache implements Disposable {
   }
 
   #connect(Sqlite: typeof DatabaseSync): Database {
+    const file = this.#inMemory ? undefined : this.#file;
+    file?.check();
     if (this.#database) return this.#database;
-    this.#database = guarded(() => new Database(new Sqlite(this.#place())));
+    const connection = guarded(() => new Sqlite(file?.place() ?? ":memory:"));
+    this.#database = new Database(connection, (work) => file ? file.write(work) : work());
     prepare(this.#database, this.#tables);
     return this.#database;
   }
@@ -97,20 +99,9 @@ export class Cache implements Disposable {
     this.#inMemory = earlierFailures > 0 || !worthRetrying;
   }
 
-  #place(): string {
-    if (this.#inMemory) return ":memory:";
-    Deno.mkdirSync(dirname(this.#path), { recursive: true });
-    return this.#path;
-  }
-
-  #remove(): void {
-    remove(`${this.#path}-journal`);
-    remove(this.#path);
-  }
-
   #tryToRemove(): boolean {
     try {
-      this.#remove();
+      this.#file.remove();
       return true;
     } catch {
       return false;
@@ -126,15 +117,18 @@ function prepare(database: Database, { name, version, sql }: Tables): void {
     PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
     PRAGMA cache_size = -32000;
-    CREATE TABLE IF NOT EXISTS versions (name TEXT PRIMARY KEY, version TEXT) WITHOUT ROWID;
   `);
   const wanted = `${version} ${checksum(sql)}`;
-  const stored = (): string | undefined =>
-    database.get<{ version: string }>("SELECT version FROM versions WHERE name = ?", name)?.version;
+  function stored(): string | undefined {
+    if (!database.get("SELECT 1 FROM sqlite_schema WHERE name = 'versions'")) return undefined;
+    const select = "SELECT version FROM versions WHERE name = ?";
+    return database.get<{ version: string }>(select, name)?.version;
+  }
   if (stored() === wanted) return;
   database.transaction(() => {
     if (stored() === wanted) return;
     if (stored() !== undefined) throw new DamagedIndex("another version of Waymark wrote it");
+    database.exec("CREATE TABLE IF NOT EXISTS versions (name TEXT PRIMARY KEY, version TEXT)");
     database.exec(sql);
     database.run("INSERT INTO versions VALUES (?, ?)", name, wanted);
   });

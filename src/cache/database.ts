@@ -6,13 +6,19 @@ export type SqlValue = string | number | Uint8Array | null;
 /** A failure of SQLite itself, as apart from one of the work that was using it. */
 export class IndexFailure extends Error {}
 
+/** Runs one write of the index, with whatever must come before and after it. */
+export type Writer = <T>(work: () => T) => T;
+
 /** One connection to the index, which prepares each statement once. */
 export class Database {
   readonly #connection: DatabaseSync;
+  readonly #write: Writer;
   readonly #statements = new Map<string, StatementSync>();
+  #inTransaction = false;
 
-  constructor(connection: DatabaseSync) {
+  constructor(connection: DatabaseSync, write: Writer) {
     this.#connection = connection;
+    this.#write = write;
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
@@ -24,26 +30,32 @@ export class Database {
   }
 
   run(sql: string, ...values: SqlValue[]): void {
-    guarded(() => this.#prepare(sql).run(...values));
+    this.transaction(() => guarded(() => this.#prepare(sql).run(...values)));
   }
 
-  /** Runs statements that take no values. */
+  /** Runs statements that take no values. Those that write belong in a transaction. */
   exec(sql: string): void {
     guarded(() => this.#connection.exec(sql));
   }
 
   /** Runs `work` as the only writer, and keeps all of its changes or none. */
   transaction<T>(work: () => T): T {
-    this.exec("BEGIN IMMEDIATE");
-    try {
-      const result = work();
-      this.exec("COMMIT");
-      return result;
-    } catch (error) {
-      // After its own failure SQLite may have rolled back already, and the connection is dropped.
-      if (!(error instanceof IndexFailure)) this.exec("ROLLBACK");
-      throw error;
-    }
+    if (this.#inTransaction) return work();
+    return this.#write(() => {
+      this.exec("BEGIN IMMEDIATE");
+      this.#inTransaction = true;
+      try {
+        const result = work();
+        this.exec("COMMIT");
+        return result;
+      } catch (error) {
+        // After its own failure SQLite may have rolled back already, and the connection is dropped.
+        if (!(error instanceof IndexFailure)) this.exec("ROLLBACK");
+        throw error;
+      } finally {
+        this.#inTransaction = false;
+      }
+    });
   }
 
   close(): void {

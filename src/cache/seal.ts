@@ -1,23 +1,25 @@
 /** The index holds something that was not put there. */
 export class DamagedIndex extends Error {}
 
-/** FNV-1a of the text, as eight hex digits. */
-export function checksum(text: string): string {
-  let sum = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
-  return (sum >>> 0).toString(16).padStart(8, "0");
+const DIGITS = 8;
+
+/** A sum of the text from `start` on, which any one changed character changes. */
+export function checksum(text: string, start: number = 0): number {
+  let sum = text.length - start;
+  for (let at = start; at < text.length; at++) sum = (sum << 5) - sum + text.charCodeAt(at) | 0;
+  return sum >>> 0;
 }
 
 /** A value as checksummed JSON. SQLite notices damage to its own structures, but not to a row's. */
 export function seal(value: unknown): string {
   const json = JSON.stringify(value);
-  return checksum(json) + json;
+  return checksum(json).toString(16).padStart(DIGITS, "0") + json;
 }
 
 /** The value that was sealed. Throws `DamagedIndex`, which `Cache.use` recovers from. */
 export function unseal<T>(sealed: unknown): T {
   if (typeof sealed !== "string") throw new DamagedIndex("a row is not text");
-  const json = sealed.slice(8);
-  if (!sealed.startsWith(checksum(json))) throw new DamagedIndex("a row fails its checksum");
-  return JSON.parse(json);
+  const isWhole = parseInt(sealed.slice(0, DIGITS), 16) === checksum(sealed, DIGITS);
+  if (!isWhole || sealed.length <= DIGITS) throw new DamagedIndex("a row fails its checksum");
+  return JSON.parse(sealed.slice(DIGITS));
 }

@@ -19,7 +19,8 @@ export function loopCutter(
 
   return (task) => {
     if (task.parent === null) return task;
-    if (!onLoop.has(task.task)) trace(task);
+    // A loop is traced whole, so an untraced task with a traced parent is not on one.
+    if (!onLoop.has(task.task) && !onLoop.has(task.parent)) trace(task);
     return onLoop.get(task.task) ? { ...task, parent: null } : task;
   };
 }

@@ -25,7 +25,7 @@ export async function purgeRedacted(hub: Hub, refs?: readonly string[]): Promise
     import("./memory/note.ts"),
   ]);
 
-  const present = redactions.filter((redaction) => holdsOwnPayload(hub, redaction));
+  const present = redactions.filter(({ blob }) => repo.objects.has(blob));
   const touched = new Set(present.map(({ ref }) => ref));
   for (const { blob } of present) {
     const { event } = decodePayload(KINDS.session.events, decode(repo.objects.read(blob).bytes));
@@ -57,17 +57,4 @@ async function redactionsIn(hub: Hub, refs?: readonly string[]): Promise<Redacti
   if (logs === undefined || logs.length > MANY) return await hub.redactions();
   const folded = await Promise.all(logs.map((ref) => hub.log(ref)));
   return folded.flatMap((log) => log ? redactionsOf(hub.repo.objects, log) : []);
-}
-
-/**
- * Whether the blob is here and is an event of that very log. Anyone can put another log's blob in
- * a tree of their own, and a tombstone for that must not delete a revocation or a signature.
- */
-function holdsOwnPayload({ repo }: Hub, { ref, blob }: Redaction): boolean {
-  const object = repo.objects.find(blob);
-  if (object === undefined) return false;
-  const { kind, id } = parseLogRef(ref)!;
-  const { envelope } = decodePayload({}, decode(object.bytes));
-  if (envelope === null || envelope.type.startsWith("trust.")) return false;
-  return LOG_KINDS.every((other) => envelope[other] === (other === kind ? id : undefined));
 }

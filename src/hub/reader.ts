@@ -12,6 +12,7 @@ import type { Kind } from "./log/kind.ts";
 import { GENESIS_REF, type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
 import { foldTrust } from "./trust/fold.ts";
 import { type Genesis, readGenesis } from "./trust/genesis.ts";
+import { recallTrust, rememberTrust } from "./trust/snapshot.ts";
 import type { Trust } from "./trust/trust.ts";
 
 /** What a change of a log's ref would add to it. */
@@ -46,11 +47,16 @@ export class LogReader {
       trust?.genesis === commit && trust.head === head
     );
     if (same) return same;
+    const recalled = recallTrust(this.repo, commit, head);
+    if (recalled) return this.#trust = recalled;
+
     const [genesis, history] = await Promise.all([
       this.#genesisAt(commit),
       head === commit ? historyOf([]) : this.#history(TRUST_REF, head),
     ]);
-    return this.#trust = foldTrust(genesis, history);
+    const trust = foldTrust(genesis, history);
+    if (!this.base) rememberTrust(this.repo, trust);
+    return this.#trust = trust;
   }
 
   /** Null if there is no such ref. */

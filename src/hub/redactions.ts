@@ -1,7 +1,10 @@
+import { decode } from "../bytes.ts";
 import { readCommit } from "../git/commit.ts";
 import type { Oid } from "../git/hash.ts";
 import type { ObjectStore } from "../git/objects/store.ts";
+import { decodePayload } from "./log/events.ts";
 import { isTombstone, type Log } from "./log/fold.ts";
+import { LOG_KINDS, parseLogRef } from "./names.ts";
 
 /** A payload that a tombstone accounts for. Its commit and tree stay, so that hashes stand. */
 export interface Redaction {
@@ -18,7 +21,20 @@ export function redactionsOf(objects: ObjectStore, { ref, records }: Log): Redac
   );
   return records.flatMap(({ commit, blob, status }) => {
     if (blob === null) return [];
-    const isGone = status === "redacted" || (named.has(commit) && !objects.has(blob));
+    if (status !== "redacted" && !named.has(commit)) return [];
+    const payload = objects.find(blob);
+    const isGone = !payload || (status === "redacted" && isEventOf(ref, decode(payload.bytes)));
     return isGone ? [{ ref, commit, tree: readCommit(objects, commit).tree, blob }] : [];
   });
+}
+
+/**
+ * Anyone can put another log's blob in a tree of their own, and a tombstone for that must not
+ * delete a revocation or a signature.
+ */
+function isEventOf(ref: string, payload: string): boolean {
+  const { kind, id } = parseLogRef(ref)!;
+  const { envelope } = decodePayload({}, payload);
+  if (envelope === null || envelope.type.startsWith("trust.")) return false;
+  return LOG_KINDS.every((other) => envelope[other] === (other === kind ? id : undefined));
 }

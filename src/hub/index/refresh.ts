@@ -5,7 +5,7 @@ import { movedSince, type RefSnapshot } from "../../git/refs/movement.ts";
 import { type LogKind, logRef, parseLogRef } from "../names.ts";
 import type { LogReader } from "../reader.ts";
 import type { Trust } from "../trust/trust.ts";
-import { foldRow, type Row, storeRow } from "./rows.ts";
+import { type Due, foldRow, type Row, storeRow } from "./rows.ts";
 
 /** What the index's rows of one kind were folded from. */
 interface Mark {
@@ -35,11 +35,11 @@ export async function refresh(
     const trust = await reader.trust();
     if (trust === null) return [];
     const { snapshot, moved } = movedSince(reader.repo, logRef(kind, ""), before?.refs);
-    const due = [...dueLogs(index, reader, kind, trust, before, moved)];
+    const due = dueLogs(index, reader, kind, trust, before, moved);
     const rows: Row[] = [];
     for (let start = 0; start < due.length; start += BATCH) {
       const batch = due.slice(start, start + BATCH);
-      rows.push(...await Promise.all(batch.map((id) => foldRow(reader, kind, id, trust))));
+      rows.push(...await Promise.all(batch.map((log) => foldRow(reader, kind, log, trust))));
     }
 
     const problems = rows.flatMap(({ problem }) => problem ?? []);
@@ -66,9 +66,9 @@ function dueLogs(
   trust: Trust,
   before: Mark | undefined,
   moved: readonly string[] | null,
-): Set<string> {
+): Due[] {
   const verdictsHold = before?.epoch === trust.epoch && trust.ancestry.has(before.head);
-  const due = new Set<string>();
+  const due = new Map<string, Oid | undefined>();
   const prefix = logRef(kind, "");
 
   if (moved === null || !verdictsHold) {
@@ -77,20 +77,20 @@ function dueLogs(
     const folded = new Map(rows.map(({ id, tip }) => [id, tip]));
     for (const { name, id: tip } of repo.refs.list(prefix)) {
       const id = name.slice(prefix.length);
-      if ((!verdictsHold || folded.get(id) !== tip) && parseLogRef(name)) due.add(id);
+      if ((!verdictsHold || folded.get(id) !== tip) && parseLogRef(name)) due.set(id, tip);
       folded.delete(id);
     }
-    for (const gone of folded.keys()) due.add(gone);
+    for (const gone of folded.keys()) due.set(gone, undefined);
   } else {
-    for (const name of moved.filter(parseLogRef)) due.add(name.slice(prefix.length));
+    for (const name of moved.filter(parseLogRef)) due.set(name.slice(prefix.length), undefined);
   }
 
   const select = `SELECT id, problem FROM hub_logs INDEXED BY hub_unsettled
     WHERE kind = ? AND NOT settled`;
   for (const { id, problem } of index.all<{ id: string; problem: string | null }>(select, kind)) {
-    if (problem !== null || before?.head !== trust.head) due.add(id);
+    if (problem !== null || before?.head !== trust.head) due.set(id, due.get(id));
   }
-  return due;
+  return Array.from(due, ([id, tip]) => ({ id, tip }));
 }
 
 function problemOf(index: Database, kind: LogKind, id: string): string | null | undefined {

@@ -7,6 +7,7 @@ import type { LogReader } from "../reader.ts";
 import { type Redaction, redactionsOf } from "../redactions.ts";
 import type { Trust } from "../trust/trust.ts";
 import { type Entry, entryOf } from "./entries.ts";
+import { sealSummary } from "./summaries.ts";
 
 /** One log, as it goes into the index. With neither a tip nor a problem, its ref is gone. */
 export interface Row {
@@ -20,18 +21,24 @@ export interface Row {
   readonly redactions: readonly Redaction[];
 }
 
+/** A log to fold, with its tip if that has just been read. */
+export interface Due {
+  readonly id: string;
+  readonly tip?: Oid;
+}
+
 const EMPTY = { tip: null, settled: false, problem: null, entry: null, events: [], redactions: [] };
 
 /** Folds a log as its ref stands now. A broken log gives a row with a problem. */
 export async function foldRow(
   reader: LogReader,
   kind: LogKind,
-  id: string,
+  { id, tip: listed }: Due,
   trust: Trust,
 ): Promise<Row> {
   const ref = logRef(kind, id);
   try {
-    const tip = reader.repo.refs.get(ref);
+    const tip = listed ?? reader.repo.refs.get(ref);
     if (tip === null) return { ...EMPTY, id };
     const log = await reader.fold(kind, id, tip, trust);
     // A record that is judged at the tip of the trust log, or waits for it, may change with it.
@@ -63,7 +70,14 @@ export function storeRow(index: Database, kind: LogKind, row: Row, isFirst: bool
     return index.run("DELETE FROM hub_records WHERE ref = ?", logRef(kind, id));
   }
 
-  const log = [kind, id, tip, Number(row.settled), problem, entry && seal(entry.summary)];
+  const log = [
+    kind,
+    id,
+    tip,
+    Number(row.settled),
+    problem,
+    entry && sealSummary(kind, entry.summary),
+  ];
   index.run("INSERT INTO hub_logs VALUES (?, ?, ?, ?, ?, ?)", ...log);
   for (const { commit, at, type, signer } of row.events) {
     const event = [kind, id, commit, Date.parse(at), type, signer];

@@ -1,7 +1,7 @@
 import type { Database, SqlValue } from "../../cache/database.ts";
-import { unseal } from "../../cache/seal.ts";
 import type { LogKind } from "../names.ts";
 import type { Entry, Summaries } from "./entries.ts";
+import { unsealSummary } from "./summaries.ts";
 
 /** A key that a log must have, perhaps with a bound on that key's time. */
 export interface Term {
@@ -58,7 +58,7 @@ export function findLogs<K extends LogKind>(
     ...values,
     ...cursor ? [cursor] : [],
     Number.isFinite(limit) ? Math.ceil(limit) : -1,
-  ).map(({ id, sealed }) => ({ id, summary: unseal(sealed) }));
+  ).map(({ id, sealed }) => ({ id, summary: unsealSummary(search.kind, sealed) }));
 }
 
 export function countLogs(index: Database, search: Search): number {
@@ -81,7 +81,7 @@ export function summaryOf<K extends LogKind>(
 ): Summaries[K] | null {
   const select = "SELECT sealed FROM hub_logs WHERE kind = ? AND id = ?";
   const sealed = index.get<{ sealed: string | null }>(select, kind, id)?.sealed;
-  return sealed ? unseal(sealed) : null;
+  return sealed ? unsealSummary(kind, sealed) : null;
 }
 
 /** `CROSS JOIN` keeps SQLite to the terms' own order. */

@@ -1,8 +1,8 @@
 import { failure } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { History } from "../log/history.ts";
-import { type Arrival, judgeHistory } from "../log/judge.ts";
-import { ancestryOf } from "../log/order.ts";
+import { type Arrival, judgeHistory, type LogRecord } from "../log/judge.ts";
+import { type Ancestry, ancestryOf } from "../log/order.ts";
 import { TRUST_REF } from "../names.ts";
 import { trustEvents } from "./events.ts";
 import type { Genesis } from "./genesis.ts";
@@ -47,6 +47,11 @@ export function foldTrust(
   return foldBarring(barred, genesis, history, arrival);
 }
 
+/** The ancestry of the trust heads, of which the genesis is the first. */
+export function trustAncestry(genesis: Oid, records: readonly LogRecord[]): Ancestry {
+  return ancestryOf([{ commit: genesis, parents: [] }, ...records]);
+}
+
 function foldBarring(
   barred: (signer: string, commit: Oid) => boolean,
   { commit: genesis, repoId, roots, threshold }: Genesis,
@@ -71,7 +76,7 @@ function foldBarring(
       if (parents.length > 1 || (accepted && compromise)) epoch = commit;
     },
   });
-  const ancestry = ancestryOf([{ commit: genesis, parents: [] }, ...records]);
+  const ancestry = trustAncestry(genesis, records);
   const head = records.at(-1)?.commit ?? genesis;
   return { ...state, repoId, genesis, head, records, ancestry, headTimes, epoch };
 }

@@ -206,6 +206,7 @@ Deno.test("a trust log that cannot be read is an error, never an empty one", asy
   const w = await start(box, { x: ["repo.read"] });
   const { blob } = await w.record(TRUST_REF, await w.revoke("x", "left"));
   Deno.removeSync(w.repo.database.loose.pathOf(blob!));
+  Deno.removeSync(box.path("repo/waymark"), { recursive: true });
   await rejects(HubWriter.open(box, "repo"), /payload of \w+ is missing/);
   w.repo.refs.update([{ name: GENESIS_REF, from: w.repo.refs.get(GENESIS_REF), to: null }]);
   equal(await w.hub.trust(), null);

@@ -1,0 +1,36 @@
+import { readText, writeAtomically } from "../files.ts";
+import { DamagedIndex, seal, unseal } from "./seal.ts";
+
+/**
+ * One value of the index in a file of its own, for an answer that every command needs: reading it
+ * costs less than loading SQLite. It is as disposable as the rest.
+ */
+export interface Snapshot {
+  readonly path: string;
+  /** Names all that the value was derived from, the version of its form included. */
+  readonly key: string;
+}
+
+/** The value that was stored under this very key; undefined for any other, or a damaged file. */
+export function readSnapshot<T>({ path, key }: Snapshot): T | undefined {
+  try {
+    const text = readText(path);
+    return text?.startsWith(`${key}\n`) ? unseal<T>(text.slice(key.length + 1)) : undefined;
+  } catch (error) {
+    if (error instanceof DamagedIndex || isFileError(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Stores the value, if the file can be written. */
+export function writeSnapshot({ path, key }: Snapshot, value: unknown): void {
+  try {
+    writeAtomically(path, `${key}\n${seal(value)}`, { durable: false });
+  } catch (error) {
+    if (!isFileError(error)) throw error;
+  }
+}
+
+function isFileError(error: unknown): boolean {
+  return error instanceof Deno.errors.NotCapable || /\(os error \d+\)/.test(String(error));
+}

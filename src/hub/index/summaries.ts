@@ -1,0 +1,51 @@
+import { seal, unseal } from "../../cache/seal.ts";
+import type { LogKind } from "../names.ts";
+import type { Summaries } from "./entries.ts";
+
+const NONE: readonly never[] = Object.freeze([]);
+
+const LEDGER = {
+  tip: "",
+  author: null,
+  contested: false,
+  openedAt: null,
+  updatedAt: null,
+  redacted: NONE,
+  unreadable: NONE,
+  rejected: NONE,
+  conflicts: NONE,
+};
+
+/**
+ * The values that most logs of a kind have, in the order of their fields. A row leaves them out,
+ * which halves what a listing of thousands has to read.
+ */
+const USUAL: { readonly [K in LogKind]: Partial<Summaries[K]> } = {
+  session: {},
+  task: {
+    task: "",
+    exists: true,
+    title: "",
+    description: "",
+    refs: NONE,
+    pulls: NONE,
+    parent: null,
+    lease: null,
+    closed: null,
+    sessions: NONE,
+    ...LEDGER,
+  },
+  pr: {},
+};
+
+export function sealSummary<K extends LogKind>(kind: K, summary: Summaries[K]): string {
+  const usual: Readonly<Record<string, unknown>> = USUAL[kind];
+  const unusual = Object.entries(summary).filter(([field, value]) =>
+    usual[field] === NONE ? value.length > 0 : usual[field] !== value
+  );
+  return seal(Object.fromEntries(unusual));
+}
+
+export function unsealSummary<K extends LogKind>(kind: K, sealed: string): Summaries[K] {
+  return { ...USUAL[kind], ...unseal<Summaries[K]>(sealed) };
+}

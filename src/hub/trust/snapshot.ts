@@ -1,0 +1,39 @@
+import { readSnapshot, type Snapshot, writeSnapshot } from "../../cache/snapshot.ts";
+import type { Oid } from "../../git/hash.ts";
+import type { Repository } from "../../git/repository.ts";
+import { VERSION } from "../../version.ts";
+import { trustAncestry } from "./fold.ts";
+import type { Member, Trust } from "./trust.ts";
+
+/** Raise it when the fold or the form of `Trust` changes. */
+const FORM = 1;
+
+interface StoredTrust extends Omit<Trust, "members" | "headTimes" | "ancestry"> {
+  readonly members: readonly Member[];
+  readonly headTimes: readonly [Oid, number][];
+}
+
+function snapshotOf({ commonDir }: Repository, genesis: Oid, head: Oid): Snapshot {
+  return { path: `${commonDir}/waymark/index.trust`, key: `${VERSION} ${FORM} ${genesis} ${head}` };
+}
+
+/** The trust at this head, if it was the last to be folded here. */
+export function recallTrust(repo: Repository, genesis: Oid, head: Oid): Trust | undefined {
+  const stored = readSnapshot<StoredTrust>(snapshotOf(repo, genesis, head));
+  return stored && {
+    ...stored,
+    members: new Map(stored.members.map((member) => [member.fingerprint, member])),
+    headTimes: new Map(stored.headTimes),
+    ancestry: trustAncestry(genesis, stored.records),
+  };
+}
+
+export function rememberTrust(repo: Repository, trust: Trust): void {
+  const { ancestry: _derived, members, headTimes, ...rest } = trust;
+  const stored: StoredTrust = {
+    ...rest,
+    members: [...members.values()],
+    headTimes: [...headTimes],
+  };
+  writeSnapshot(snapshotOf(repo, trust.genesis, trust.head), stored);
+}
