@@ -167,6 +167,30 @@ for (const [name, setUp] of Object.entries(HOOK_MANAGERS)) {
   });
 }
 
+Deno.test("hooks that husky or lefthook displace later are back by the next prompt", async () => {
+  for (const manager of ["husky", "lefthook"]) {
+    using box = new Sandbox();
+    await enabledClone(box, "work");
+    HOOK_MANAGERS[manager](box, `basename "$0" >> ${box.path("ran")}`);
+    await new StandIn(box, "claude", "work").turn("Commit", committing("a"));
+    deepEqual([captured(box, "work").prompts, box.read("ran")], [["Commit"], "post-commit\n"]);
+  }
+});
+
+Deno.test("a teammate's enable and disable leave shared settings alone; a copy's, the original", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "first", "--shared");
+  box.commit("first", "Share the hooks");
+  box.git(".", "clone", "--quiet", "first", "second");
+  ok(!(await box.ok("second", "enable", ...ALL)).includes("is tracked"));
+  await box.run(["cp", "-R", "second", "copy"]);
+  await box.ok("copy", "disable");
+  equal(box.git("copy", "status", "--porcelain", "--ignored"), "");
+  await new StandIn(box, "claude", "second").turn("Commit", committing("a"));
+  await box.ok("second", "doctor");
+  match(box.read("second/.claude/settings.local.json"), /_hook claude/);
+});
+
 Deno.test("with the program gone, commits work, doctor explains, and enable repairs it", async () => {
   using box = new Sandbox();
   box.init("work");

@@ -1,3 +1,4 @@
+import { relative, resolve } from "pathe";
 import * as z from "zod/mini";
 import { readBytes, writeAtomically } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
@@ -10,6 +11,7 @@ const configSchema = z.object({
   version: z.literal(1),
   /** The agents that `--agent` named. With none named, any agent is captured. */
   only: z.array(z.enum(AGENTS)),
+  cloneOnly: z.boolean(),
   /** The path of the key that signs sessions. */
   key: z.nullable(z.string()),
   /** Where sessions are written, if not in this clone. */
@@ -20,7 +22,8 @@ const configSchema = z.object({
   files: z.array(z.object({
     agent: z.enum(AGENTS),
     holds: z.enum(["hooks", "mcp"]),
-    scope: z.enum(["clone", "shared", "user"]),
+    /** `team`: a tracked file that already had our part, and is never written. */
+    scope: z.enum(["clone", "shared", "team", "user"]),
     path: z.string(),
     /** Whether the file is the user's, and so stays even when nothing else is in it. */
     existed: z.boolean(),
@@ -39,6 +42,7 @@ export type WiredFile = CaptureConfig["files"][number];
 export const NOTHING_SET_UP: CaptureConfig = {
   version: 1,
   only: [],
+  cloneOnly: false,
   key: null,
   hub: null,
   synced: null,
@@ -55,11 +59,18 @@ export function capturePath({ commonDir }: Clone, name: string): string {
 export function readCaptureConfig(repo: Clone): CaptureConfig | undefined {
   const path = capturePath(repo, "config.json");
   const bytes = readBytes(path);
-  return bytes && parseJson(configSchema, bytes, path, "delete it, and run `waymark enable`");
+  if (!bytes) return undefined;
+  const config = parseJson(configSchema, bytes, path, "delete it, and run `waymark enable`");
+  const files = config.files.map((file) => ({ ...file, path: resolve(repo.commonDir, file.path) }));
+  return { ...config, files };
 }
 
+/** Paths in the clone are stored as relative, so that a moved or copied clone means its own files. */
 export function writeCaptureConfig(repo: Clone, config: CaptureConfig): void {
-  writeAtomically(capturePath(repo, "config.json"), formatJson(config));
+  const files = config.files.map((file) =>
+    file.scope === "user" ? file : { ...file, path: relative(repo.commonDir, file.path) }
+  );
+  writeAtomically(capturePath(repo, "config.json"), formatJson({ ...config, files }));
 }
 
 /** Whether this clone captures the agent. */

@@ -33,6 +33,8 @@ const conversationSchema = z.object({
 });
 export type Conversation = z.infer<typeof conversationSchema>;
 
+const REPEAT_MS = 10_000;
+
 type Name = Pick<Conversation, "agent" | "session">;
 
 function pathOf(repo: Repository, { agent, session }: Name): string {
@@ -58,6 +60,16 @@ export function noteConversation(
     writeAtomically(pathOf(repo, known), formatJson(after), { durable: false });
   }
   return after;
+}
+
+/** Whether this very event has just been handled: Codex runs a hook once for each file that has it. */
+export function isRepeat({ repo, context }: Capture, name: Name, event: unknown): boolean {
+  using _lock = lockFile(capturePath(repo, "lock"));
+  const path = `${pathOf(repo, name)}.last`;
+  const age = context.now().getTime() - (stat(path)?.mtime?.getTime() ?? 0);
+  if (age < REPEAT_MS && readText(path) === digestOf(event)) return true;
+  writeAtomically(path, digestOf(event), { durable: false });
+  return false;
 }
 
 function started(agent: Agent, session: string, now: Date): Conversation {

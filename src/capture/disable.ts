@@ -21,7 +21,9 @@ export interface Disabled {
 export async function disable(repo: Repository, context: Context): Promise<Disabled> {
   const config = readCaptureConfig(repo);
   const files = (config?.files ?? [])
-    .filter(({ scope, path }) => scope !== "user" || !isUsedElsewhere(repo, path));
+    .filter(({ scope, path }) =>
+      scope === "user" ? !isUsedElsewhere(repo, path) : scope !== "team"
+    );
   files.forEach(unwire);
   if (config?.files.some(({ scope }) => scope === "user")) forgetClone(repo);
   editExcludes(repo, () => []);

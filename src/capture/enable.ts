@@ -61,8 +61,11 @@ export async function enable(
   const found = only.length > 0 ? only : installedAgents(context.env);
   // In a sandbox, the agent is often installed after the clone is set up.
   const agents = found.length > 0 ? found : AGENTS;
-  const cloneOnly = options.cloneOnly || found.length === 0;
-  const files = agents.flatMap((agent) => filesFor(repo, agent, { ...options, cloneOnly }));
+  const cloneOnly = options.cloneOnly || earlier.cloneOnly;
+  const shared = options.shared || earlier.files.some(({ scope }) => scope === "shared");
+  const files = agents.flatMap((agent) =>
+    filesFor(repo, agent, { shared, cloneOnly: cloneOnly || found.length === 0 })
+  );
   const texts = wiredTexts(repo, files);
   const signing = options.signing &&
     await (await import("./setup/signing.ts")).prepareSigning(repo, context, options.signing);
@@ -71,6 +74,7 @@ export async function enable(
   const config: CaptureConfig = {
     version: 1,
     only,
+    cloneOnly,
     key: signing?.key ?? earlier.key,
     hub: signing ? signing.hub : earlier.hub,
     synced: signing?.synced?.remote ?? earlier.synced,

@@ -7,6 +7,7 @@ import { captures } from "../config.ts";
 import {
   type Capture,
   type Conversation,
+  isRepeat,
   noteConversation,
   transcriptsOf,
 } from "../conversation.ts";
@@ -42,6 +43,7 @@ export async function onAgentEvent(
   if (!Object.hasOwn(events, event) || !captures(capture.config, agent)) return undefined;
   // A sub-agent's events give its parent's id with its own transcript.
   if (payload.agent_id) return undefined;
+  if (agent === "codex" && isRepeat(capture, { agent, session }, payload)) return undefined;
   const known = { agent, session, ...path && { path }, ...model && { model } };
   return await HANDLERS[events[event].moment](capture, noteConversation(capture, known), payload);
 }
@@ -71,6 +73,7 @@ async function prompted(
   conversation: Conversation,
   payload: Payload,
 ): Promise<Answer> {
+  (await import("./restore.ts")).restoreGitHooks(capture);
   const briefs = WIRING[conversation.agent].briefAt === "prompt";
   const answer = briefs ? await brief(capture, conversation, payload) : undefined;
   const prompt = typedWords(payload.prompt ?? "");

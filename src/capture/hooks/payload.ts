@@ -10,6 +10,7 @@ const payloadSchema = z.object({
   transcript_path: optionalText,
   /** Set when the event is a sub-agent's. */
   agent_id: optionalText,
+  turn_id: optionalText,
   model: optionalText,
   source: optionalText,
   prompt: optionalText,

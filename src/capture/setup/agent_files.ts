@@ -8,6 +8,7 @@ import { selfCommand } from "../../program.ts";
 import type { WiredFile } from "../config.ts";
 import { WIRING } from "../wiring.ts";
 import { withHooks, withoutHooks, withoutServer, withServer } from "./json_settings.ts";
+import { LAUNCHER } from "./launcher.ts";
 import { withoutTomlServer, withTomlServer } from "./toml_settings.ts";
 
 /** A repository with a work tree. */
@@ -29,10 +30,12 @@ export function filesFor(repo: Checkout, agent: Agent, { shared, cloneOnly }: Re
   const inClone = (holds: WiredFile["holds"], name: string): WiredFile[] => {
     const path = join(repo.workTree, name);
     if (shared) return [file(holds, "shared", path)];
-    return isPrivate(repo, path) ? [file(holds, "clone", path)] : [];
+    if (isPrivate(repo, path)) return [file(holds, "clone", path)];
+    const ours = holds === "hooks" ? LAUNCHER : '"waymark"';
+    return readText(path)?.includes(ours) ? [file(holds, "team", path)] : [];
   };
   const hooks = inClone("hooks", shared ? wiring.sharedHooks : wiring.cloneHooks);
-  // Agents run a command once, however many of their files give it.
+  // Claude Code and Gemini run a command once, however many of their files give it.
   if (!cloneOnly && (hooks.length === 0 || !wiring.loadsInSubfolders)) {
     hooks.push(file("hooks", "user", join(wiring.home(repo.env), wiring.userHooks)));
   }
@@ -54,7 +57,7 @@ function realPath(path: string): string {
 /** What each file's text would be with its part in it. Throws, with nothing written, on a bad file. */
 export function wiredTexts(repo: Repository, files: readonly WiredFile[]): Map<string, string> {
   const texts = new Map<string, string>();
-  for (const { agent, holds, scope, path } of files) {
+  for (const { agent, holds, scope, path } of files.filter(({ scope }) => scope !== "team")) {
     const text = texts.get(path) ?? readText(path) ?? "";
     const server = [...scope === "shared" ? ["waymark"] : selfCommand(repo.env), "mcp"];
     const addServer = path.endsWith(".toml") ? withTomlServer : withServer;

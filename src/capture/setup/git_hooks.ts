@@ -2,9 +2,8 @@
 // waits for Waymark to start.
 import type { GitHook } from "../../point/hooks/block.ts";
 import { PENDING_TEST } from "../../point/hooks/post_commit.ts";
-import { LAUNCHER } from "./launcher.ts";
+import { RUN_LAUNCHER as RUN } from "./launcher.ts";
 
-const RUN = `"$(git rev-parse --git-common-dir)/${LAUNCHER}"`;
 const BY_AGENT = '[ -n "${CLAUDE_CODE_SESSION_ID-}${CODEX_SESSION_ID-}" ]';
 
 /** Gemini's commits are known by running no hooks, so any other is noted while it is watched. */
@@ -14,12 +13,20 @@ for watch in "$git_dir"/waymark/watch/*; do
   [ ! -f "$watch" ] || git rev-parse HEAD >>"$watch"
 done`;
 
+/** A session may be pushed by name. Beside the refs that only `--mirror` sends, it is an accident. */
 const GUARD = `pushed=$(cat)
-if [ -z "\${WAYMARK_PUSH-}" ] && printf '%s\\n' "$pushed" | grep -q '^[^ ]* [^ ]* [^ ]*/point-context/v1/'; then
-  echo "error: this push would publish or delete Points, which hold your conversations with agents" >&2
-  echo "hint: push code branches by name, and Points with: waymark point push" >&2
-  echo "hint: to push them all the same, set WAYMARK_PUSH=1" >&2
-  exit 1
+if [ -z "\${WAYMARK_PUSH-}" ]; then
+  case $pushed in
+  *"/point-context/v1/"*) kind="publish or delete Points" ;;
+  *" refs/hub/session/"*" refs/meta/trust/"* | *" refs/meta/trust/"*" refs/hub/session/"*) kind="publish sessions" ;;
+  *) kind= ;;
+  esac
+  if [ -n "$kind" ]; then
+    echo "error: this push would $kind, which hold your conversations with agents" >&2
+    echo "hint: push code branches by name, and the rest with waymark point push or hub sync" >&2
+    echo "hint: to push them all the same, set WAYMARK_PUSH=1" >&2
+    exit 1
+  fi
 fi`;
 
 const CARRY = `case $pushed in *" refs/heads/"*)

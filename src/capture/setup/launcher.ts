@@ -10,6 +10,9 @@ import { capturePath } from "../config.ts";
 /** The launcher's path below the common git directory. */
 export const LAUNCHER = "waymark/capture/run";
 
+/** The shell word that starts the launcher, for what git runs. */
+export const RUN_LAUNCHER = `"$(git rev-parse --git-common-dir)/${LAUNCHER}"`;
+
 /** The command in an agent's settings. It finds the clone from wherever the agent is. */
 export function hookCommand(agent: Agent): string {
   // A bare repository can be committed inside a project, and must not supply the launcher.

@@ -13,6 +13,10 @@ import { defaultRemote, remoteNamed } from "../../transport/remote.ts";
 import { disableHub, enableHub } from "../../verbs/sync/enable.ts";
 import { type CaptureConfig, capturePath } from "../config.ts";
 import { checkKey } from "../doctor/key.ts";
+import { RUN_LAUNCHER } from "./launcher.ts";
+
+/** All that git can make use of. A credential gives only those of them that the key holds. */
+const GIT_RIGHTS = "repo.read,source.push,source.force-push,source.delete,hub.merge";
 
 export interface KeyOptions {
   /** A path, or the key itself. By default `WAYMARK_KEY`, else git's `user.signingkey`. */
@@ -103,7 +107,9 @@ export async function stopSync(repo: Repository, context: Context, remote: strin
 
 /** Only hubs get the helper: a forge keeps the user's own. */
 function credentialSettings(repo: Repository, key: string): Record<string, string[]> {
-  const helper = [capturePath(repo, "run"), "credential-helper", "--key", key].map(shellQuote);
+  const helper = `!${RUN_LAUNCHER} credential-helper --key ${
+    shellQuote(key)
+  } --capability ${GIT_RIGHTS}`;
   const urls = enabledRemotes(repo)
     .filter((name) => enablementOf(repo, name)?.isHub)
     .flatMap((name) => URL.parse(remoteNamed(repo.config, name).url) ?? [])
@@ -111,7 +117,7 @@ function credentialSettings(repo: Repository, key: string): Record<string, strin
     .map(({ origin, pathname }) => origin + pathname.replace(/\/$/, ""));
   return Object.fromEntries(urls.flatMap((url) => [
     // An empty value drops the helpers before it, which would store each short-lived credential.
-    [`credential.${url}.helper`, ["", `!${helper.join(" ")}`]],
+    [`credential.${url}.helper`, ["", helper]],
     [`credential.${url}.useHttpPath`, ["true"]],
   ]));
 }

@@ -72,14 +72,14 @@ export class StandIn {
     const result = lines.findIndex((line) => line.includes(`"Output ${n}"`));
     const tool_input = { command };
 
-    await this.hook("prompt", { prompt });
+    await this.hook("prompt", { prompt, turn_id: `${n}` });
     this.append(lines.slice(0, result).join(""));
     await this.hook("before-shell", { tool_input });
     await meanwhile?.();
     const ran = await this.box.run(["sh", "-c", command], { cwd: this.cwd, env: this.env });
     await this.hook("after-shell", { tool_input, tool_response: { llmContent: ran.stdout } });
     this.append(lines.slice(result).join(""));
-    await this.hook("stop");
+    await this.hook("stop", { turn_id: `${n}` });
     return ran;
   }
 
