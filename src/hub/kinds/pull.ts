@@ -58,7 +58,7 @@ export interface PullState {
   readonly mergedBy: string | null;
   /** Every head that was proposed, and by whom. */
   readonly proposals: readonly { readonly head: Oid; readonly by: string }[];
-  /** The keys that opened it or proposed its present head. None of them can approve it. */
+  /** The keys that opened it or proposed a head for it. None of them can approve it. */
   readonly openers: readonly string[];
   readonly reviews: readonly Readonly<Review>[];
   readonly threads: readonly Readonly<Thread>[];

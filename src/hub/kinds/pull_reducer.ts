@@ -1,4 +1,3 @@
-import type { Oid } from "../../git/hash.ts";
 import type { Founding, Kind, Reducer, Step } from "../log/kind.ts";
 import type { Check, PullState, Review, Thread } from "./pull.ts";
 import { type PullEvent, pullEventNeeds, pullEvents } from "./pull_events.ts";
@@ -7,6 +6,7 @@ type StepOf<Type extends PullEvent["type"]> = Step<Extract<PullEvent, { type: Ty
 
 interface Progress {
   readonly author: string | null;
+  readonly openers: Set<string>;
   readonly openings: StepOf<"pr.opened">[];
   readonly proposals: StepOf<"pr.opened" | "pr.updated">[];
   readonly reviews: Review[];
@@ -25,9 +25,10 @@ export const pullKind: Kind<typeof pullEvents, PullState> = {
   reducer,
 };
 
-function reducer({ id, author }: Founding): Reducer<PullEvent, PullState> {
+function reducer({ id, author, founders }: Founding): Reducer<PullEvent, PullState> {
   const pull: Progress = {
     author,
+    openers: new Set(founders),
     openings: [],
     proposals: [],
     reviews: [],
@@ -70,6 +71,7 @@ function steer(pull: Progress, step: Step<PullEvent>): string | void {
   if (event.type === "pr.opened") pull.openings.push({ ...step, event });
   if (event.type === "pr.opened" || event.type === "pr.updated") {
     pull.proposals.push({ ...step, event });
+    pull.openers.add(signer);
   } else if (event.type === "pr.merged") {
     const proposed = pull.proposals.some((proposal) => proposal.event.head === event.head);
     if (!proposed) return "it merges a head that was never proposed";
@@ -81,8 +83,8 @@ function steer(pull: Progress, step: Step<PullEvent>): string | void {
 
 function review(pull: Progress, step: StepOf<"review.submitted">): string | void {
   const { event: { head, decision, body }, id, signer: author, commit, at } = step;
-  if (decision === "approve" && openersOf(pull, head).includes(author)) {
-    return "whoever opened a pull request or proposed its head cannot approve it";
+  if (decision === "approve" && pull.openers.has(author)) {
+    return "whoever opened a pull request or proposed a head for it cannot approve it";
   }
   const seen = pull.openings.filter((opening) => step.follows(opening.commit));
   const base = latest(seen)?.event.base ?? "";
@@ -144,11 +146,6 @@ function latest<T extends Step<unknown>>(steps: readonly T[]): T | undefined {
   return heads.length === 0 ? undefined : heads.reduce((a, b) => b.id > a.id ? b : a);
 }
 
-function openersOf({ openings, proposals }: Progress, head: Oid | null): string[] {
-  const proposers = proposals.filter(({ event }) => event.head === head);
-  return [...new Set([...openings, ...proposers].map(({ signer }) => signer))];
-}
-
 function finish(id: string, pull: Progress): PullState {
   const { merge } = pull;
   const { title = "", description = "", base = "" } = latest(pull.openings)?.event ?? {};
@@ -166,7 +163,7 @@ function finish(id: string, pull: Progress): PullState {
     baseCommit: merge?.event.baseCommit ?? null,
     mergedBy: merge?.signer ?? null,
     proposals: pull.proposals.map(({ event, signer }) => ({ head: event.head, by: signer })),
-    openers: openersOf(pull, head),
+    openers: [...pull.openers],
     reviews: pull.reviews,
     threads: pull.threads,
     checks: [...pull.checks.values()],

@@ -84,7 +84,7 @@ Deno.test("a reviewer's latest verdict counts, and a comment is none", async () 
   deepEqual((await pull()).rejections, [(await keyOf("reviewer")).fingerprint]);
 });
 
-Deno.test("whoever opened it or proposed the head cannot approve", async () => {
+Deno.test("whoever opened it or proposed a head cannot approve", async () => {
   using box = new Sandbox();
   const { approvals, write } = await start(box);
   match(await write("claude", review("approve")), /cannot approve/);
@@ -93,7 +93,8 @@ Deno.test("whoever opened it or proposed the head cannot approve", async () => {
   equal(await approvals(), 0);
   match(await write("merger", review("approve", TWO)), /cannot approve/);
   await write("claude", { type: "pr.updated", head: THREE });
-  await write("merger", review("approve", THREE));
+  match(await write("merger", review("approve", THREE)), /cannot approve/);
+  await write("reviewer", review("approve", THREE));
   equal(await approvals(), 1);
 });
 
