@@ -6,6 +6,7 @@ import { runGitAsync } from "../git/stock.ts";
 import { nextNonce, parseChallenge } from "../hub/auth/challenge.ts";
 import { mintCredential } from "../hub/auth/credential.ts";
 import { signEnvelope } from "../hub/auth/envelope.ts";
+import { CLOCK_SKEW_SECONDS } from "../hub/auth/limits.ts";
 import type { Signer } from "../ssh/signer.ts";
 import type { Authenticator, Call, Endpoint } from "../transport/http/endpoint.ts";
 import type { Remote } from "../transport/remote.ts";
@@ -57,6 +58,13 @@ export class ClientAuthenticator implements Authenticator {
     if (challenge && challenge.repo !== this.#repoId) {
       throw changedIdentity(canonicalUrl(this.remote.url, "/"), this.#repoId!, challenge.repo);
     }
+  }
+
+  advice(headers: Headers): string | undefined {
+    const now = this.client.context.now();
+    const skew = Math.abs(Date.parse(headers.get("Date") ?? "") - now.getTime());
+    if (!(skew > CLOCK_SKEW_SECONDS * 1000)) return undefined;
+    return `this machine's clock says ${now.toISOString()}, unlike the server's; set it right`;
   }
 
   /** A read shows a credential, which needs no nonce. A write is signed for what it changes. */

@@ -9,6 +9,7 @@ import { credentialFor, serveInProcess, withCredential } from "../../tests/suppo
 import { encode } from "../bytes.ts";
 import { putTranscript, transcriptSize } from "../hub/transcripts.ts";
 import { parseLogRef } from "../hub/names.ts";
+import { enableHub } from "../verbs/sync/enable.ts";
 import { connect, overHttp } from "./connect.ts";
 import { fetchTranscript } from "./transcripts.ts";
 
@@ -73,6 +74,11 @@ Deno.test("with no proof, a private hub's refusal says what to bring", async () 
   equal(code, 3);
   match(stderr, /answered 401[^]*hint: .*key/);
   await rejects(new Peer(box, "work", "stranger").enable({ remote: url }), { kind: "refused" });
+  const early = {
+    ...new Peer(box, "work").replica(),
+    context: box.context("work", () => new Date(0)),
+  };
+  await rejects(enableHub(early, { remote: url }), { hint: /this machine's clock says 1970/ });
 });
 
 Deno.test("git's http.proxy carries every request", async () => {

@@ -39,6 +39,8 @@ export interface Authenticator {
   proofs(call: Call, endpoint: Endpoint): AsyncIterable<string | undefined>;
   /** Sees the headers of every response. */
   observe(headers: Headers): void;
+  /** What to do about a denied proof, where this side knows better than the remote. */
+  advice(headers: Headers): string | undefined;
 }
 
 /** A repository at an HTTP or HTTPS URL. */
@@ -139,8 +141,10 @@ export class Endpoint {
     const message = `${this.name} answered ${answer.status}` +
       (said ? `: ${said.replace(/^error: /, "")}` : "");
     if (answer.status === 401 || answer.status === 403) {
-      const isAnonymous = proof === undefined;
-      return refusal(message, isAnonymous ? "give a member's key with --key or WAYMARK_KEY" : hint);
+      if (proof === undefined) {
+        return refusal(message, "give a member's key with --key or WAYMARK_KEY");
+      }
+      return refusal(message, this.#authenticator?.advice(answer.headers) ?? hint);
     }
     return (answer.status === 404 ? notFound : failure)(message, hint);
   }

@@ -1,4 +1,5 @@
 import { parseLogRef } from "../../hub/names.ts";
+import { finishPurges } from "../../policy/purges.ts";
 import { exchange } from "../../sync/exchange.ts";
 import { openLink, type Replica } from "../../sync/link.ts";
 import type { Problem, Report } from "../../sync/report.ts";
@@ -32,6 +33,7 @@ export interface Synced {
 export async function syncHub(replica: Replica, options: SyncOptions = {}): Promise<Synced[]> {
   const { repo } = replica;
   const enabled = options.remote === undefined ? enabledRemotes(repo) : [];
+  await finishPurges(replica.hub);
   const results: Synced[] = [];
   for (const name of enabled.length > 0 ? enabled : [options.remote]) {
     const remote = chooseRemote(repo, { name, direction: "push" });
