@@ -5,7 +5,10 @@ import { scopeOf } from "../../verbs/point/scope.ts";
 import { command } from "../command.ts";
 import { count, json, toggle, withLetter } from "../flags.ts";
 import { cyan, dim, yellow } from "../style.ts";
+import type { Terminal } from "../terminal.ts";
 import { drawGraph } from "./graph.ts";
+
+const LINES_AT_A_TIME = 256;
 
 export default command({
   args: "[POINT...]",
@@ -22,16 +25,29 @@ export default command({
     if (flags.json) return terminal.json(logPoints(scope, range).items);
 
     const points = outlinePoints(scope, range);
-    if (points.length === 0) return terminal.note("no Points; save one with `waymark point save`");
     const branches = branchesByTip(scope.repo);
     const lineOf = (point: Outline): string =>
       describe(point, branches.get(point.id), terminal.interactive);
     const lines = flags.graph
-      ? drawGraph(points.map((point) => ({ ...point, text: lineOf(point) })))
+      ? drawGraph(points.map((point) => ({ ...point, text: lineOf(point) }))).values()
       : points.map(lineOf);
-    terminal.print(lines.join("\n"));
+    if (!printAll(lines, terminal)) terminal.note("no Points; save one with `waymark point save`");
   },
 });
+
+/** Prints some lines at a time, so that a long log starts at once. False if there were none. */
+function printAll(lines: Iterable<string>, terminal: Terminal): boolean {
+  let batch: string[] = [];
+  for (const line of lines) {
+    if (batch.length === LINES_AT_A_TIME) {
+      terminal.print(batch.join("\n"));
+      batch = [];
+    }
+    batch.push(line);
+  }
+  if (batch.length > 0) terminal.print(batch.join("\n"));
+  return batch.length > 0;
+}
 
 /** Styles that a pipe would only drop again are a good part of the cost of a long log. */
 function describe(point: Outline, branches: string[] | undefined, isStyled: boolean): string {

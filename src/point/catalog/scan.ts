@@ -5,7 +5,7 @@ import { type Outline, parseOutline } from "./outline.ts";
 import type { CatalogStore } from "./store.ts";
 
 const FIRST_BATCH = 32;
-const LARGEST_BATCH = 4096;
+const LARGEST_BATCH = 512;
 
 /** A place in the catalog's order. */
 export interface Place {

@@ -14,7 +14,7 @@ import { parseOutline, sealOutline } from "./outline.ts";
  */
 export const POINT_TABLES: Tables = {
   name: "points",
-  version: 1,
+  version: 2,
   sql: `
     CREATE TABLE points (
       rank INTEGER, id TEXT, origin TEXT, lineage INTEGER, summary TEXT, PRIMARY KEY (rank, id)

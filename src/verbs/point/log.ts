@@ -47,12 +47,16 @@ export function logPoints(
 }
 
 /** As `logPoints`, with only what a line shows, which is several times quicker on a long lineage. */
-export function outlinePoints(
+export function* outlinePoints(
   scope: Scope,
   { limit = Infinity, ...range }: Omit<Range, "cursor"> & { readonly limit?: number },
-): Outline[] {
+): Generator<Outline> {
   using catalog = openCatalog(scope.repo);
-  return catalog.outlines(tipsOf(scope, catalog, range)).take(limit).toArray();
+  let left = limit;
+  for (const outline of catalog.outlines(tipsOf(scope, catalog, range))) {
+    if (left-- <= 0) return;
+    yield outline;
+  }
 }
 
 /** The Points of a range, read as they are asked for. */
