@@ -4,7 +4,7 @@ import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Usage } from "../harness/adapter.ts";
 import { type Catalog, openCatalog } from "./catalog.ts";
-import { emptyLink, writeChain, writeLinks } from "./chain.ts";
+import { type ChainFacts, emptyLink, writeChain, writeLinks } from "./chain.ts";
 import { codeState } from "./code_state.ts";
 import {
   type Conversation,
@@ -15,6 +15,7 @@ import {
 import { lockPoints } from "./local.ts";
 import type { Manifest } from "./manifest.ts";
 import { parentsOnBranch, readPosition } from "./position.ts";
+import type { Point } from "./read.ts";
 import { recordPoints } from "./record.ts";
 import { checkBranchName, headRef } from "./refs.ts";
 import { resolvePoint } from "./resolve.ts";
@@ -71,50 +72,57 @@ export function save(
 ): Saved {
   const { branch, parents, tip } = destination(repo, catalog, options);
   const unsaved = new Unsaved(repo, context, catalog, from);
-  const { key, agent, session, waiting, boundary } = unsaved.before;
-  const lines = unsaved.all();
-  const beforeResume = writeLinks(repo, leading(lines, unsaved.inStep && boundary?.events || 0));
-  const links = writeLinks(repo, lines);
-  if (links.length === 0 && options.commit) links.push(emptyLink(repo));
-  if (links.length === 0) links.push(...beforeResume.splice(0));
-
-  const source = { agent, session };
-  const earlier = writeChain(repo, context, beforeResume, {
-    source,
-    git: { ...options.git, commit: null },
-    hubSession: options.hubSession,
-    parents: boundary?.parents.flatMap((id) => catalog.find(id)?.id ?? []) ?? [],
-  });
-  const points = earlier.concat(writeChain(repo, context, links, {
-    ...options,
-    source,
-    parents: [...parents, ...earlier.slice(-1).map(({ id }) => id)],
-  }));
+  const { points, events } = writeUnsaved(repo, context, catalog, unsaved, { ...options, parents });
   const point = points.at(-1)?.id ?? null;
   if (point) {
     const move = branch === null ? undefined : { branch, from: tip, to: point, follow: true };
     recordPoints(repo, catalog, points, move);
   }
 
+  const { boundary: _, ...before } = unsaved.before;
   const cursors = unsaved.cursors();
-  const newest = catalog.newestOf(session);
-  remove(waitingPath(repo, key));
-  writeConversation(repo, {
-    version: 1,
-    key,
-    ...source,
-    newest,
-    cursors,
-    waiting: NOTHING_WAITING,
-  });
+  const newest = catalog.newestOf(before.session);
+  remove(waitingPath(repo, before.key));
+  writeConversation(repo, { ...before, newest, cursors, waiting: NOTHING_WAITING });
+  const masked = before.waiting.masked + unsaved.masked + titleOf(options.title ?? "").masked;
   return {
     point,
     points: points.map(({ id }) => id),
     branch,
-    events: [...beforeResume, ...links].reduce((sum, { events }) => sum + events, 0),
-    masked: point ? waiting.masked + unsaved.masked + titleOf(options.title ?? "").masked : 0,
+    events,
+    masked: point ? masked : 0,
     usage: usageOf({ cursors }),
   };
+}
+
+/** Writes the Points of one save: any for what came before a resume, then those for the rest. */
+function writeUnsaved(
+  repo: Repository,
+  context: Context,
+  catalog: Catalog,
+  unsaved: Unsaved,
+  { git, parents, title, hubSession }: Omit<ChainFacts, "source">,
+): { points: Point[]; events: number } {
+  const { agent, session, boundary } = unsaved.before;
+  const lines = unsaved.all();
+  const beforeResume = writeLinks(repo, leading(lines, unsaved.inStep && boundary?.events || 0));
+  const links = writeLinks(repo, lines);
+  const events = [...beforeResume, ...links].reduce((sum, link) => sum + link.events, 0);
+  if (links.length === 0) links.push(...git.commit ? [emptyLink(repo)] : beforeResume.splice(0));
+
+  const common = { source: { agent, session }, hubSession };
+  const earlier = writeChain(repo, context, beforeResume, {
+    ...common,
+    git: { ...git, commit: null },
+    parents: boundary?.parents.flatMap((id) => catalog.find(id)?.id ?? []) ?? [],
+  });
+  const later = writeChain(repo, context, links, {
+    ...common,
+    git,
+    title,
+    parents: [...parents, ...earlier.slice(-1).map(({ id }) => id)],
+  });
+  return { points: [...earlier, ...later], events };
 }
 
 /** Saving to another branch carries on from that branch; a new one starts from here. */

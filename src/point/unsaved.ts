@@ -49,7 +49,8 @@ export class Unsaved {
       ? { ...from, paths: [], relatives: (): [] => [] }
       : { ...identify(from, context), paths: from.paths };
     this.#repo = repo;
-    this.before = readConversation(repo, named.key) ?? started(named);
+    const stored = readConversation(repo, named.key) ?? started(named);
+    this.before = { ...stored, agent: from.agent ? named.agent : stored.agent };
     const { key, session, newest, waiting, cursors } = this.before;
     this.inStep = newest === catalog.newestOf(session) &&
       waiting.bytes === (stat(waitingPath(repo, key))?.size ?? 0);

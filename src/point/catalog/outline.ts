@@ -14,25 +14,27 @@ export interface Outline {
   readonly commit: string;
 }
 
-/** Fields between tabs, then their checksum. Ten thousand of these are read much faster than JSON. */
+/** A checksum, then fields, between tabs. Ten thousand of these are read much faster than JSON. */
 export function sealOutline({ id, manifest }: PointSummary): string {
   const { parents, kind, title, created_at, git } = manifest;
   const row = [id, parents.join(" "), kind, title, created_at, short(git.commit ?? "")]
     .map((field) => printable(field).replace(/\s/g, " ").toWellFormed()).join("\t");
-  return `${row}\t${checksum(row)}`;
+  return `${checksum(row)}\t${row}`;
 }
 
 export function parseOutline(sealed: string): Outline {
   const fields = sealed.split("\t");
-  if (fields[6] !== checksum(sealed.slice(0, sealed.lastIndexOf("\t")))) {
+  if (fields.length !== 7 || Number(fields[0]) !== checksum(sealed, fields[0].length + 1)) {
     throw new DamagedIndex("a row fails its checksum");
   }
+  const parents = fields[2];
   return {
-    id: fields[0],
-    parents: fields[1].includes(" ") ? fields[1].split(" ") : fields[1] ? [fields[1]] : [],
-    kind: fields[2],
-    title: fields[3],
-    createdAt: fields[4],
-    commit: fields[5],
+    id: fields[1],
+    // Nearly every Point has one parent, and splitting is the dearest step here.
+    parents: parents.includes(" ") ? parents.split(" ") : parents ? [parents] : [],
+    kind: fields[3],
+    title: fields[4],
+    createdAt: fields[5],
+    commit: fields[6],
   };
 }
