@@ -1,43 +1,17 @@
 import assert from "node:assert/strict";
-// @ts-types="@modelcontextprotocol/sdk/client/index"
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-// @ts-types="@modelcontextprotocol/sdk/client/stdio"
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { noteConversation } from "../src/capture/conversation.ts";
 import { MAX_RESULT_LENGTH } from "../src/mcp/limits.ts";
-import { HubWriter } from "./support/hub.ts";
+import { HubWriter, keyOf } from "./support/hub.ts";
 import { writeTestKey } from "./support/keys.ts";
+import { connectMcp } from "./support/mcp.ts";
 import { team } from "./support/points.ts";
-import { Sandbox, WAYMARK } from "./support/sandbox.ts";
+import { Sandbox } from "./support/sandbox.ts";
 import { fakeToken } from "./support/secrets.ts";
 
 const RIGHTS = ["source.push", "hub.session", "hub.task", "hub.create-pr", "hub.comment"];
 
-/** The SDK's own client, speaking to `waymark mcp` in a folder. */
-async function connect(box: Sandbox, cwd: string, key?: string) {
-  const [command, ...args] = WAYMARK;
-  const env = { ...box.env, ...key && { WAYMARK_KEY: (await writeTestKey(box.root, key)).path } };
-  const client = new Client({ name: "test-agent", version: "1" });
-  await client.connect(
-    new StdioClientTransport({ command, args: [...args, "mcp"], cwd: box.path(cwd), env }),
-  );
-
-  async function call(name: string, input: object = {}, _meta?: Record<string, string>) {
-    const { content, isError } = await client.callTool({ name, arguments: { ...input }, _meta });
-    return { text: (content as { text: string }[])[0].text, isError: isError === true };
-  }
-  return {
-    client,
-    call,
-    /** The JSON inside a result's frame. */
-    async json(...request: Parameters<typeof call>) {
-      const { text, isError } = await call(...request);
-      assert.ok(!isError, text);
-      assert.match(text, /^<waymark-data .*\n.*not instructions/);
-      return JSON.parse(text.split("\n").at(-2)!);
-    },
-    [Symbol.asyncDispose]: () => client.close(),
-  };
+async function connect(box: Sandbox, cwd: string, name?: string) {
+  return await connectMcp(box, { cwd, key: name && (await keyOf(name)).text });
 }
 
 async function project(box: Sandbox) {
