@@ -63,6 +63,33 @@ for (const newGit of [false, true]) {
   }
 }
 
+for (const newGit of [false, true]) {
+  const name = `${newGit ? "new" : "old"} git works in a bare repository, and in a copy of one`;
+  Deno.test(name, { ignore: newGit && !tools.newGit }, async () => {
+    using box = new Sandbox({ newGit });
+    box.init("first", "--bare");
+    await growHistory(box, "first", 3);
+    const [, { blob, tree }] = writeLog(box, "first");
+    for (const cwd of ["first", "copy"]) {
+      if (cwd === "copy") box.git(".", "clone", "--quiet", "--mirror", "first", "copy");
+      await eraseObjects(box.open(cwd), [blob], { vouchedFor, holders: [tree] });
+      box.git(cwd, "gc", "--quiet", "--prune=now");
+      box.git(cwd, "fsck", "--strict");
+    }
+  });
+}
+
+Deno.test("erased commits leave a reftable's reflogs", { ignore: !tools.newGit }, async () => {
+  using box = new Sandbox({ newGit: true });
+  box.init("clone", "--ref-format=reftable");
+  box.commit("clone", "first");
+  const [first, ...later] = writeLog(box, "clone").map(({ commit }) => commit);
+  box.git("clone", "update-ref", LOG, first);
+  assert.deepEqual((await eraseObjects(box.open("clone"), later, { vouchedFor })).erased, later);
+  box.git("clone", "fsck", "--strict");
+  assert.equal(box.git("clone", "reflog", "--format=%H", LOG), `${first}\n${first}`);
+});
+
 Deno.test("what source history or the index also holds is spared", async () => {
   using box = new Sandbox();
   box.init("clone");

@@ -17,6 +17,7 @@ import {
   deflate,
   deflateChunks,
   inflate,
+  inflateAll,
   inflateChunks,
   inflateStart,
 } from "../deflate.ts";
@@ -32,6 +33,9 @@ import type { ObjectSource } from "./store.ts";
 
 /** Enough of a file to hold its first block's code tables and the object header after them. */
 const START_SIZE = 512;
+/** A file takes a whole disk block anyway, so deflating less than this would only cost time. */
+const ONE_BLOCK = 4080;
+const SMALL_FILE = 4097;
 const READ_ONLY = 0o444;
 
 /** Objects stored one to a file: the header and the content, deflated together. */
@@ -49,9 +53,10 @@ export class LooseObjects implements ObjectSource {
   find(id: Oid): GitObject | undefined {
     const stored = readBytes(this.pathOf(id));
     return stored && this.#decoding(id, () => {
-      const start = inflateStart(stored.subarray(0, START_SIZE));
+      const start = startOf(stored);
       const { type, size, length } = parseHeader(start);
-      const whole = start.length === length + size ? start : inflate(stored, length + size);
+      const whole = stored.length < SMALL_FILE ? start : inflate(stored, length + size);
+      if (whole.length !== length + size) throw new Error("it is not the size that it claims");
       return { type, bytes: new Uint8Array(whole.buffer, whole.byteOffset + length, size) };
     });
   }
@@ -59,8 +64,8 @@ export class LooseObjects implements ObjectSource {
   header(id: Oid): ObjectHeader | undefined {
     using file = ifPresent(() => Deno.openSync(this.pathOf(id)));
     if (!file) return undefined;
-    const stored = readAt(file, 0, START_SIZE);
-    const { type, size } = this.#decoding(id, () => parseHeader(inflateStart(stored)));
+    const stored = readAt(file, 0, SMALL_FILE);
+    const { type, size } = this.#decoding(id, () => parseHeader(startOf(stored)));
     return { type, size };
   }
 
@@ -78,7 +83,8 @@ export class LooseObjects implements ObjectSource {
 
   /** Stores an object under an id that the caller has computed. */
   put(id: Oid, { type, bytes }: GitObject): void {
-    const stored = deflate(concat([encodeHeader({ type, size: bytes.length }), bytes]));
+    const whole = concat([encodeHeader({ type, size: bytes.length }), bytes]);
+    const stored = deflate(whole, whole.length <= ONE_BLOCK ? 0 : 1);
     const temporary = temporaryIn(`${this.folder}/${id.slice(0, 2)}`);
     writeAtomically(this.pathOf(id), stored, { mode: READ_ONLY, temporary });
   }
@@ -143,6 +149,13 @@ export class LooseObjects implements ObjectSource {
 /** Git's own prefix, so that `git prune` clears what a killed writer left. */
 function temporaryIn(folder: string): string {
   return `${folder}/tmp_obj_${crypto.randomUUID()}`;
+}
+
+/** All of a small file's content, or else enough of it for the header. */
+function startOf(stored: Uint8Array): Uint8Array {
+  return stored.length < SMALL_FILE
+    ? inflateAll(stored)
+    : inflateStart(stored.subarray(0, START_SIZE));
 }
 
 function parseHeader(start: Uint8Array): ObjectHeader & { readonly length: number } {

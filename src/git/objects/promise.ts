@@ -25,13 +25,17 @@ export async function promiseTrees(
   const { database } = repo;
   const isGone = (id: Oid): boolean => doomed.has(id) || !database.has(id);
   const promised = ownPacks(repo, database.packs()).filter(({ stem }) => stat(`${stem}.promisor`));
-  const lacking = trees.filter((tree) =>
-    !promised.some((pack) => pack.has(tree)) &&
+  const { promised: kept = [], unpromised = [] } = Object.groupBy(
+    trees,
+    (tree) => promised.some((pack) => pack.has(tree)) ? "promised" : "unpromised",
+  );
+  const lacking = unpromised.filter((tree) =>
     readTree(database, tree).some(({ id }) => isGone(id))
   );
+  // A copy of the repository has the pack, but may not have the settings.
+  if (kept.length + lacking.length > 0) addPromisorRemote(repo);
   if (lacking.length === 0) return;
 
-  addPromisorRemote(repo);
   using _shared = await lockPacks(repo, "copying");
   using snapshot = database.snapshot();
   const ours = ownPacks(repo, snapshot.packs)
@@ -46,7 +50,10 @@ export async function promiseTrees(
 }
 
 function addPromisorRemote(repo: Repository): void {
+  if (repo.config.boolean(`remote.${PROMISOR_REMOTE}.promisor`)) return;
   editConfig(repo, {
+    // A bitmap needs every object in one pack, and git's `gc` of a bare repository fails without.
+    "repack.writeBitmaps": () => ["false"],
     [`remote.${PROMISOR_REMOTE}.promisor`]: () => ["true"],
     [`remote.${PROMISOR_REMOTE}.skipFetchAll`]: () => ["true"],
   });

@@ -3,10 +3,12 @@ import { listFolder, readBytes } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import { Locks } from "../lock.ts";
 import type { Repository } from "../repository.ts";
+import { git } from "../stock.ts";
 import { gitDirsOf } from "./worktrees.ts";
 
 /** Removes the reflog lines that name these commits, which `git fsck` would report once they go. */
 export function dropFromReflogs(repo: Repository, commits: ReadonlySet<Oid>): void {
+  if (repo.config.get("extensions.refStorage") === "reftable") return dropThroughGit(repo, commits);
   for (const path of gitDirsOf(repo).flatMap((gitDir) => filesUnder(`${gitDir}/logs`))) {
     if (!without(path, commits)) continue;
     using locks = new Locks(repo.commonDir);
@@ -16,6 +18,14 @@ export function dropFromReflogs(repo: Repository, commits: ReadonlySet<Oid>): vo
     locks.stage(path, kept);
     locks.commit(path);
   }
+}
+
+/** Only git can edit a reftable. Oldest first, as removing an entry renumbers those before it. */
+function dropThroughGit(repo: Repository, commits: ReadonlySet<Oid>): void {
+  const entries = git(repo, ["log", "--walk-reflogs", "--all", "--format=%H %gD"]).split("\n")
+    .map((line) => line.split(" "))
+    .flatMap(([id, entry]) => commits.has(id) ? [entry] : []);
+  for (const entry of entries.reverse()) git(repo, ["reflog", "delete", "--rewrite", entry]);
 }
 
 /** A reflog less those lines, if it has any. A line starts with the old id and the new. */

@@ -1,6 +1,5 @@
 import { refusal, type WaymarkError } from "../../errors.ts";
 import type { ObjectType } from "../object.ts";
-import type { DeltaHeader } from "./delta.ts";
 import type { EntryHeader } from "./entry.ts";
 import {
   INFLATION_ALLOWANCE,
@@ -31,7 +30,7 @@ export class Allowance {
   }
 
   /** Throws if a delta on an object of this type would be too large or too deep. */
-  checkDelta(type: ObjectType, { size }: DeltaHeader, depth: number): void {
+  checkDelta(type: ObjectType, size: number, depth: number): void {
     checkSize(type, size);
     if (depth <= MAX_DELTA_DEPTH) return;
     throw refusal(

@@ -1,5 +1,3 @@
-import type { GitObject } from "../object.ts";
-
 /** What an object costs beyond its content. */
 const OVERHEAD = 256;
 
@@ -7,15 +5,15 @@ const OVERHEAD = 256;
  * The objects used lately, which the next deltas are likely to be built on. It keeps two
  * generations and drops the older whole. (`lru-cache` would add a third to a command's start-up.)
  */
-export class BaseCache<Key> {
-  #young = new Map<Key, GitObject>();
-  #old = new Map<Key, GitObject>();
+export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {
+  #young = new Map<Key, Value>();
+  #old = new Map<Key, Value>();
   #youngBytes = 0;
 
   /** It exceeds `maxBytes` only to keep the latest objects when they are larger than that. */
   constructor(readonly maxBytes: number) {}
 
-  get(key: Key): GitObject | undefined {
+  get(key: Key): Value | undefined {
     const young = this.#young.get(key);
     if (young) return young;
     const old = this.#old.get(key);
@@ -23,7 +21,7 @@ export class BaseCache<Key> {
     return old;
   }
 
-  set(key: Key, object: GitObject): void {
+  set(key: Key, object: Value): void {
     const size = object.bytes.length + OVERHEAD;
     if (this.#youngBytes + size > this.maxBytes / 2) {
       this.#old = this.#young;

@@ -26,7 +26,7 @@ export function timesOf(pack: PackFile, otherwise: number): (readonly [Oid, numb
 export function encodeTimes(pack: NewPack, times: ReadonlyMap<Oid, number>): Uint8Array {
   const { ids, hash } = pack;
   const words = [SIGNATURE, 1, hash.name === "sha1" ? 1 : 2]
-    .concat(ids.sorted().map((number) => times.get(ids.idOf(number))!));
+    .concat(Array.from(ids.sorted(), (number) => times.get(ids.idOf(number))!));
   const table = new Uint8Array(4 * words.length);
   const view = viewOf(table);
   words.forEach((word, place) => view.setUint32(4 * place, word));

@@ -1,3 +1,8 @@
+import { allocate } from "./allocate.ts";
+
+/** Fewer bytes than this are quicker to copy one by one. */
+const SHORT_RUN = 48;
+
 /** The two sizes that a delta starts with, and where its instructions begin. */
 export interface DeltaHeader {
   readonly baseSize: number;
@@ -6,48 +11,52 @@ export interface DeltaHeader {
 }
 
 export function parseDeltaHeader(delta: Uint8Array): DeltaHeader {
+  const sizes = [0, 0];
   let length = 0;
-  const readSize = (): number => {
-    let size = 0;
-    for (let scale = 1; length < delta.length; scale *= 128) {
-      const byte = delta[length++];
-      size += (byte & 0x7f) * scale;
-      if (byte < 0x80) return size;
-    }
-    throw new Error("a delta is cut short");
-  };
-  return { baseSize: readSize(), size: readSize(), length };
+  for (let which = 0, scale = 1; which < sizes.length; length++) {
+    if (length === delta.length || scale > 2 ** 49) throw new Error("a delta has a bad size");
+    sizes[which] += (delta[length] & 0x7f) * scale;
+    scale = delta[length] < 0x80 ? 1 : scale * 128;
+    if (scale === 1) which++;
+  }
+  return { baseSize: sizes[0], size: sizes[1], length };
 }
 
-/** Rebuilds an object from its base, by instructions that copy from the base or insert bytes. */
-export function applyDelta(base: Uint8Array, delta: Uint8Array): Uint8Array {
+/**
+ * Rebuilds an object from its base, by instructions that copy from the base or insert bytes.
+ * The result is the start of `room`, if that is given.
+ */
+export function applyDelta(base: Uint8Array, delta: Uint8Array, room?: Uint8Array): Uint8Array {
   const { baseSize, size, length } = parseDeltaHeader(delta);
   if (baseSize !== base.length) throw new Error("a delta does not fit its base");
-  const result = new Uint8Array(size);
+  const result = room?.subarray(0, size) ?? allocate(size);
   let filled = 0;
-  let at = length;
-  // Each set bit of `present` says that one byte of a little-endian number follows.
-  const readSparse = (present: number): number => {
-    let value = 0;
-    for (let scale = 1; present !== 0; present >>= 1, scale *= 256) {
-      if (present & 1) value += delta[at++] * scale;
-    }
-    return value;
-  };
 
-  while (at < delta.length) {
+  for (let at = length; at < delta.length;) {
     const instruction = delta[at++];
-    const copies = instruction >= 0x80;
-    const start = copies ? readSparse(instruction & 0x0f) : at;
-    const count = copies ? readSparse((instruction >> 4) & 0x07) || 0x10000 : instruction;
-    const source = copies ? base : delta;
-    if (!copies) at += count;
+    let source = delta;
+    let start = at;
+    let count = instruction;
+    if (instruction < 0x80) {
+      at += count;
+    } else {
+      // Each set bit says that one byte follows: up to four of the offset, then three of the count.
+      source = base;
+      start = count = 0;
+      for (let bit = 0; bit < 4; bit++) if (instruction >> bit & 1) start |= delta[at++] << 8 * bit;
+      for (let bit = 0; bit < 3; bit++) {
+        if (instruction >> bit & 16) count |= delta[at++] << 8 * bit;
+      }
+      start >>>= 0;
+      count ||= 0x10000;
+    }
     if (
       count === 0 || at > delta.length || start + count > source.length || filled + count > size
     ) {
       throw new Error("a delta has a bad instruction");
     }
-    result.set(source.subarray(start, start + count), filled);
+    if (count >= SHORT_RUN) result.set(source.subarray(start, start + count), filled);
+    else for (let byte = 0; byte < count; byte++) result[filled + byte] = source[start + byte];
     filled += count;
   }
   if (filled !== size) throw new Error("a delta gives too few bytes");

@@ -62,16 +62,19 @@ export class IdTable {
   }
 
   /** Every number, in the order of the ids. */
-  sorted(): number[] {
-    const view = this.#view;
-    const width = this.#width;
-    return Array.from({ length: this.size }, (_, number) => number).sort((a, b) => {
-      let order = 0;
-      for (let word = 0; word < width && order === 0; word += 4) {
-        order = view.getUint32(a * width + word) - view.getUint32(b * width + word);
-      }
-      return Math.sign(order);
-    });
+  sorted(): Uint32Array {
+    // The built-in numeric sort does nearly all of it, on keys of an id's first bits and its number.
+    const spread = 2 ** (32 - Math.clz32(this.size));
+    const keys = new Float64Array(this.size)
+      .map((_, number) => (this.#view.getUint32(number * this.#width) >>> 8) * spread + number)
+      .sort();
+    const numbers = new Uint32Array(keys.map((key) => key % spread));
+    for (let start = 0, end = 1; start < keys.length; start = end++) {
+      while (keys[end] - numbers[end] === keys[start] - numbers[start]) end++;
+      if (end - start === 1) continue;
+      numbers.subarray(start, end).sort((a, b) => this.idOf(a) < this.idOf(b) ? -1 : 1);
+    }
+    return numbers;
   }
 
   /** The slot that holds this id, or the free one where it belongs. */

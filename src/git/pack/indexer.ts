@@ -1,21 +1,24 @@
 import { nativeZlib } from "../bulk.ts";
 import { createHasher, type Oid } from "../hash.ts";
-import { encodeHeader, type GitObject, hashObject, type ObjectType } from "../object.ts";
+import { inflateInto } from "../inflater.ts";
+import { encodeHeader, hashObject, type ObjectType } from "../object.ts";
 import type { ObjectSource } from "../objects/store.ts";
+import { allocate } from "./allocate.ts";
 import { Allowance } from "./allowance.ts";
-import { BaseCache } from "./base_cache.ts";
 import { checksumOf } from "./checksum.ts";
 import { applyDelta, parseDeltaHeader } from "./delta.ts";
-import { isDelta, MAX_ENTRY_HEADER, parseEntryHeader } from "./entry.ts";
+import { deflatedBound, isDelta, MAX_ENTRY_HEADER, parseEntryHeader } from "./entry.ts";
 import { encodePackHeader, PACK_HEADER_BYTES, parsePackHeader } from "./header.ts";
-import { inflateEntry, streamEntry } from "./inflate_entry.ts";
 import type { NewPack } from "./new_pack.ts";
 import { Pace } from "./pace.ts";
 import { chunksOf } from "./stored_bytes.ts";
+import { streamEntry } from "./stream_entry.ts";
+import { NOWHERE, type Placed, Workbench } from "./workbench.ts";
 
 /** A blob above this size is streamed, not held. */
 const LARGE_BLOB = 2 * 1024 * 1024;
-const CACHE_BYTES = 24 * 1024 * 1024;
+/** How much of the waiting deltas is kept, to save reading and inflating them again. */
+const KEPT_DELTA_BYTES = 8 * 1024 * 1024;
 
 export interface IndexOptions {
   /** Where a thin pack's bases are. Those that it needs are appended to it. */
@@ -24,16 +27,25 @@ export interface IndexOptions {
   inspect?(id: Oid, type: ObjectType, bytes?: Uint8Array): void;
 }
 
-interface Entry {
-  readonly offset: number;
-  /** Where its deflated data starts, and the size of that once inflated. */
-  readonly start: number;
-  readonly size: number;
-  readonly crc: number;
+class Entry implements Placed {
+  crc = 0;
   /** These are known once the object has been rebuilt. */
-  type?: ObjectType;
-  base?: Entry;
-  depth: number;
+  type?: ObjectType = undefined;
+  base?: Entry = undefined;
+  depth = 0;
+  /** Its number in the pack's ids. */
+  number = 0;
+  position = NOWHERE;
+  length = 0;
+
+  /** Its deflated data is at `start`, and inflates to `size` bytes. */
+  constructor(readonly offset: number, readonly start: number, readonly size: number) {}
+}
+
+/** A delta whose base was not at hand. */
+interface Waiting {
+  readonly entry: Entry;
+  readonly delta?: Uint8Array;
 }
 
 /**
@@ -45,21 +57,24 @@ export function indexPack(pack: NewPack, options: IndexOptions = {}): Promise<Oi
 }
 
 /**
- * One pass inflates every entry, and rebuilds at once each delta whose base is still cached, which
+ * One pass inflates every entry, and rebuilds at once each delta whose base is still at hand, which
  * is nearly all of them. The others wait, and are then rebuilt depth first from their bases.
  */
 class Indexer {
   readonly #pace = new Pace();
   readonly #allowance: Allowance;
-  readonly #byOffset = new Map<number, Entry>();
+  /** In the order of their offsets. */
+  readonly #scanned: Entry[] = [];
   /** In the order of `pack.ids`. */
   readonly #rebuilt: Entry[] = [];
   /** Deltas, by their base's entry or id. */
-  readonly #waiting = new Map<Entry | Oid, Entry[]>();
-  readonly #cache = new BaseCache<Entry>(CACHE_BYTES);
+  readonly #waiting = new Map<Entry | Oid, Waiting[]>();
+  readonly #bench: Workbench;
+  #keptBytes = 0;
 
   constructor(readonly pack: NewPack, readonly options: IndexOptions) {
     this.#allowance = new Allowance(pack.data.size);
+    this.#bench = new Workbench(pack.data.size);
   }
 
   async run(): Promise<Oid[]> {
@@ -90,118 +105,143 @@ class Indexer {
     const { data, hash, ids } = this.pack;
     const header = parseEntryHeader(data.read(offset, MAX_ENTRY_HEADER), hash);
     const { type, size } = header;
-    const start = offset + header.length;
+    const entry = new Entry(offset, offset + header.length, size);
     this.#allowance.spend(type, size);
-    if (type === "blob" && size > LARGE_BLOB) return this.#scanLargeBlob(offset, start, size);
+    if (type === "blob" && size > LARGE_BLOB) return this.#scanLargeBlob(entry);
 
-    const { bytes, end } = inflateEntry(data, start, size);
-    const entry = this.#entry(offset, start, size, end);
-    if (!isDelta(header)) {
-      this.#found(entry, { type: header.type, bytes });
-      return end;
+    const room = isDelta(header) ? allocate(size + 1) : this.#bench.place(entry, size);
+    const end = this.#inflate(entry, room);
+    const bytes = room.subarray(0, size);
+    entry.crc = nativeZlib().crc32(data.read(offset, end - offset));
+    if (isDelta(header)) {
+      const base = header.type === "ofs-delta"
+        ? this.#entryAt(offset - header.distance)
+        : this.#rebuilt[ids.numberOf(header.base) ?? -1] ?? header.base;
+      if (base === undefined) throw new Error("a delta's base is no earlier entry");
+      this.#scanDelta(entry, base, bytes);
+    } else {
+      this.#record(entry, hashObject(hash, header.type, bytes), header.type, bytes);
     }
-    const base = header.type === "ofs-delta"
-      ? this.#byOffset.get(offset - header.distance)
-      : this.#rebuilt[ids.numberOf(header.base) ?? -1] ?? header.base;
-    if (base === undefined || base === entry) throw new Error("a delta's base is no earlier entry");
-    this.#allowance.spend("delta", parseDeltaHeader(bytes).size);
-    if (typeof base === "object" && this.#cache.get(base)) this.#rebuild(entry, base, bytes);
-    else if (this.#waiting.has(base)) this.#waiting.get(base)!.push(entry);
-    else this.#waiting.set(base, [entry]);
+    this.#scanned.push(entry);
     return end;
   }
 
-  async #scanLargeBlob(offset: number, start: number, size: number): Promise<number> {
-    const hasher = createHasher(this.pack.hash, size);
+  #entryAt(offset: number): Entry | undefined {
+    for (let low = 0, high = this.#scanned.length; low < high;) {
+      const middle = (low + high) >>> 1;
+      const entry = this.#scanned[middle];
+      if (entry.offset === offset) return entry;
+      if (entry.offset < offset) low = middle + 1;
+      else high = middle;
+    }
+  }
+
+  #scanDelta(entry: Entry, base: Entry | Oid, delta: Uint8Array): void {
+    this.#allowance.spend("delta", parseDeltaHeader(delta).size);
+    if (typeof base === "object" && this.#bench.get(base)) return this.#rebuild(entry, base, delta);
+    const isKept = (this.#keptBytes += delta.length) <= KEPT_DELTA_BYTES;
+    const waiting = { entry, delta: isKept ? delta : undefined };
+    if (this.#waiting.has(base)) this.#waiting.get(base)!.push(waiting);
+    else this.#waiting.set(base, [waiting]);
+  }
+
+  async #scanLargeBlob(entry: Entry): Promise<number> {
+    const { data, hash } = this.pack;
+    const { offset, start, size } = entry;
+    const hasher = createHasher(hash, size);
     hasher.update(encodeHeader({ type: "blob", size }));
-    const end = await streamEntry(this.pack.data, start, size, (chunk) => hasher.update(chunk));
-    this.#record(this.#entry(offset, start, size, end), hasher.digest().toHex(), "blob");
+    const end = await streamEntry(data, start, size, (chunk) => hasher.update(chunk));
+    for (const chunk of chunksOf(data, offset, end)) {
+      entry.crc = nativeZlib().crc32(chunk, entry.crc);
+      if (this.#pace.isDue()) await this.#pace.rest();
+    }
+    this.#record(entry, hasher.digest().toHex(), "blob");
+    this.#scanned.push(entry);
     return end;
   }
 
-  #entry(offset: number, start: number, size: number, end: number): Entry {
-    let crc = 0;
-    for (const chunk of chunksOf(this.pack.data, offset, end)) crc = nativeZlib().crc32(chunk, crc);
-    const entry = { offset, start, size, crc, type: undefined, base: undefined, depth: 0 };
-    this.#byOffset.set(offset, entry);
-    return entry;
+  /** Inflates an entry's data into all but the last byte of `room`, and returns where it ends. */
+  #inflate({ start, size }: Entry, room: Uint8Array): number {
+    return start + inflateInto(this.pack.data.read(start, deflatedBound(size)), room);
   }
 
-  #found(entry: Entry, { type, bytes }: GitObject): void {
-    this.#record(entry, hashObject(this.pack.hash, type, bytes), type, bytes);
-    this.#cache.set(entry, { type, bytes });
+  #deltaOf(entry: Entry): Uint8Array {
+    const room = allocate(entry.size + 1);
+    this.#inflate(entry, room);
+    return room.subarray(0, entry.size);
   }
 
   #record(entry: Entry, id: Oid, type: ObjectType, bytes?: Uint8Array): void {
     entry.type = type;
     this.pack.record(id, entry.offset, entry.crc);
-    this.#rebuilt.push(entry);
+    entry.number = this.#rebuilt.push(entry) - 1;
     this.options.inspect?.(id, type, bytes);
   }
 
   #rebuild(entry: Entry, base: Entry, delta: Uint8Array): void {
+    const type = base.type!;
+    const { size } = parseDeltaHeader(delta);
     entry.base = base;
     entry.depth = base.depth + 1;
-    this.#allowance.checkDelta(base.type!, parseDeltaHeader(delta), entry.depth);
-    this.#found(entry, { type: base.type!, bytes: applyDelta(this.#content(base), delta) });
+    this.#allowance.checkDelta(type, size, entry.depth);
+    const bytes = applyDelta(this.#content(base), delta, this.#bench.place(entry, size));
+    this.#record(entry, hashObject(this.pack.hash, type, bytes), type, bytes);
   }
 
-  /** The content of an object that was rebuilt before, from the nearest base still cached. */
+  /** The content of an object that was rebuilt before, from the nearest base still on the bench. */
   #content(entry: Entry): Uint8Array {
     const chain: Entry[] = [];
-    let object: GitObject | undefined;
-    for (let link: Entry | undefined = entry; link && !object; link = link.base) {
-      object = this.#cache.get(link);
-      if (!object) chain.push(link);
+    let bytes: Uint8Array | undefined;
+    for (let link: Entry | undefined = entry; link && !bytes; link = link.base) {
+      bytes = this.#bench.get(link);
+      if (!bytes) chain.push(link);
     }
-    for (const link of chain.reverse()) {
-      this.#allowance.spend("delta", link.size);
-      const stored = inflateEntry(this.pack.data, link.start, link.size).bytes;
-      if (object) this.#allowance.spend("delta", parseDeltaHeader(stored).size);
-      object = { type: link.type!, bytes: object ? applyDelta(object.bytes, stored) : stored };
-      this.#cache.set(link, object);
+    for (let link = chain.pop(); link; link = chain.pop()) {
+      const length = bytes ? link.length : link.size;
+      this.#allowance.spend("delta", length);
+      const room = this.#bench.place(link, length);
+      if (bytes) applyDelta(bytes, this.#deltaOf(link), room);
+      else this.#inflate(link, room);
+      bytes = room.subarray(0, length);
     }
-    return object!.bytes;
+    return bytes!;
   }
 
   *#rebuildWaiting(trailer: number): Generator<void, Oid[]> {
-    const { data, ids } = this.pack;
-    for (let number = 0; number < ids.size && this.#waiting.size > 0; number++) {
-      yield* this.#rebuildFrom(number);
+    const { data } = this.pack;
+    const byId = this.#waiting.keys().some((base) => typeof base === "string");
+    for (const base of byId ? this.#rebuilt : this.#waiting.keys()) {
+      if (typeof base === "object" && base.type) yield* this.#rebuildFrom(base, byId);
     }
     const borrowed: Oid[] = [];
     for (const id of this.#waiting.keys().filter((base) => typeof base === "string")) {
-      const header = this.options.bases?.header(id);
-      if (!header) continue;
-      this.#allowance.spend("delta", header.size);
+      const size = this.options.bases?.header(id)?.size;
+      if (size === undefined) continue;
+      this.#allowance.spend("delta", size);
       const object = this.options.bases!.find(id)!;
       if (borrowed.push(id) === 1) data.truncate(trailer);
-      const offset = data.size;
-      const start = this.pack.add(id, object);
-      const entry = { offset, start, size: header.size, crc: 0, type: object.type, depth: 0 };
-      this.#cache.set(entry, object);
-      yield* this.#rebuildFrom(this.#rebuilt.push(entry) - 1);
+      const entry = new Entry(data.size, this.pack.add(id, object), size);
+      entry.type = object.type;
+      entry.number = this.#rebuilt.push(entry) - 1;
+      this.#bench.place(entry, size).set(object.bytes);
+      yield* this.#rebuildFrom(entry, true);
     }
     return borrowed;
   }
 
   /** Rebuilds every delta that waits on this object, and those that wait on them. */
-  *#rebuildFrom(number: number): Generator<void> {
-    const stack = this.#takeWaiting(number);
-    for (let next = stack.pop(); next; next = stack.pop()) {
-      const { entry, base } = next;
-      this.#rebuild(entry, base, inflateEntry(this.pack.data, entry.start, entry.size).bytes);
-      for (const waiting of this.#takeWaiting(this.#rebuilt.length - 1)) stack.push(waiting);
-      yield;
+  *#rebuildFrom(root: Entry, byId: boolean): Generator<void> {
+    const bases = [root];
+    for (let base = bases.pop(); base; base = bases.pop()) {
+      for (const key of byId ? [base, this.pack.ids.idOf(base.number)] : [base]) {
+        const waiting = this.#waiting.get(key) ?? [];
+        this.#waiting.delete(key);
+        for (const { entry, delta } of waiting) {
+          this.#rebuild(entry, base, delta ?? this.#deltaOf(entry));
+          bases.push(entry);
+          yield;
+        }
+      }
     }
-  }
-
-  #takeWaiting(number: number): { entry: Entry; base: Entry }[] {
-    const base = this.#rebuilt[number];
-    return [base, this.pack.ids.idOf(number)].flatMap((key) => {
-      const entries = this.#waiting.get(key) ?? [];
-      this.#waiting.delete(key);
-      return entries.map((entry) => ({ entry, base }));
-    });
   }
 }

@@ -20,7 +20,7 @@ import { CHUNK_BYTES, chunksOf, openBytes, type StoredBytes } from "./stored_byt
 export const ENDLESS_CHAIN = 10_000;
 
 /** Delta bases, shared by all packs so that memory does not grow with their number. */
-const bases = new BaseCache<number>(32 * 1024 * 1024);
+const bases = new BaseCache<number, GitObject>(32 * 1024 * 1024);
 /** Each open pack takes the next range of keys in `bases`, one for each of its bytes. */
 let nextKey = 0;
 

@@ -5,7 +5,6 @@ import type { ObjectType } from "../../object.ts";
 import { IdTable } from "../../pack/id_table.ts";
 import { MAX_GITMODULES_BYTES, MAX_TREE_DEPTH } from "../../pack/limits.ts";
 import type { ObjectSource } from "../store.ts";
-import type { TreeCursor } from "../tree_cursor.ts";
 import type { Fault } from "./fault.ts";
 import { checkGitmodules } from "./gitmodules.ts";
 import { checkCommit, checkTag } from "./headed.ts";
@@ -29,6 +28,7 @@ export interface Shape {
 
 const PRESENT = 1;
 const NAMED = 2;
+const END = -1;
 
 /** Checks each object of a set as `git fsck` would, and that they agree on each other's types. */
 export class Inspector {
@@ -36,7 +36,9 @@ export class Inspector {
   // By number in `#ids`.
   readonly #types: ObjectType[] = [];
   readonly #marks: number[] = [];
-  readonly #subtrees = new Map<number, Int32Array>();
+  /** Each tree's subtrees, then `END`; and by number, where in that list a tree's own start. */
+  readonly #subtrees: number[] = [END];
+  readonly #subtreesAt: number[] = [];
   readonly #gitmodules = new Set<Oid>();
 
   constructor(readonly hash: HashKind, readonly tolerates: Tolerance) {
@@ -84,6 +86,7 @@ export class Inspector {
     if (number === this.#types.length) {
       this.#types.push(type);
       this.#marks.push(mark);
+      this.#subtreesAt.push(0);
     } else if (this.#types[number] === type) {
       this.#marks[number] |= mark;
     } else {
@@ -93,23 +96,24 @@ export class Inspector {
     return number;
   }
 
+  readonly #visitor: TreeVisitor = {
+    entry: ({ type, view, idStart }) => {
+      if (!type) return;
+      const named = this.#mark(this.#ids.addAt(view, idStart), type, NAMED);
+      if (type === "tree") this.#subtrees.push(named);
+    },
+    gitmodules: (id) => this.#gitmodules.add(id),
+  };
+
   #checkTree(number: number, bytes: Uint8Array): Fault[] {
-    const subtrees: number[] = [];
-    const visitor: TreeVisitor = {
-      entry: ({ type, view, idStart }: TreeCursor) => {
-        if (!type) return;
-        const named = this.#mark(this.#ids.addAt(view, idStart), type, NAMED);
-        if (type === "tree") subtrees.push(named);
-      },
-      gitmodules: (id) => this.#gitmodules.add(id),
-    };
-    const fault = checkTree(bytes, this.hash, visitor);
-    if (subtrees.length > 0) this.#subtrees.set(number, Int32Array.from(subtrees));
+    this.#subtreesAt[number] = this.#subtrees.length;
+    const fault = checkTree(bytes, this.hash, this.#visitor);
+    this.#subtrees.push(END);
     return fault ? [fault] : [];
   }
 
   #checkDepth(): void {
-    if (this.#subtrees.size < MAX_TREE_DEPTH) return;
+    if (this.#ids.size <= MAX_TREE_DEPTH) return;
     const heights = new Uint16Array(this.#ids.size);
     const heightOf = (tree: number, depth: number): number => {
       if (depth + heights[tree] > MAX_TREE_DEPTH) {
@@ -118,12 +122,12 @@ export class Inspector {
       }
       if (heights[tree] > 0) return heights[tree];
       let below = 0;
-      for (const subtree of this.#subtrees.get(tree) ?? []) {
-        below = Math.max(below, heightOf(subtree, depth + 1));
+      for (let at = this.#subtreesAt[tree]; this.#subtrees[at] !== END; at++) {
+        below = Math.max(below, heightOf(this.#subtrees[at], depth + 1));
       }
       return heights[tree] = below + 1;
     };
-    for (const tree of this.#subtrees.keys()) heightOf(tree, 0);
+    for (let number = 0; number < heights.length; number++) heightOf(number, 0);
   }
 }
 
