@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { encode } from "../src/bytes.ts";
+import { listFolder } from "../src/files.ts";
+import { shellQuote } from "../src/program.ts";
 import { HubWriter, keyOf } from "./support/hub.ts";
 import { writeTestKey } from "./support/keys.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
 import { credentialFor, eventually, startServer, withCredential } from "./support/server.ts";
 import { onPath, tools } from "./support/tools.ts";
-import { shellQuote } from "../src/program.ts";
 
 const CODER = ["repo.read", "source.push"];
 
@@ -148,4 +149,97 @@ Deno.test("a server that cannot start says why", async () => {
     assert.match(ran.stderr, message);
     assert.equal(ran.code, code);
   }
+});
+
+Deno.test("the pages are served by the scoped worker, to those who may read", async () => {
+  using box = new Sandbox();
+  const writer = await project(box);
+  const head = box.commit("work", "Add **code**", {
+    "a.ts": "const a = 1;\n",
+    "README.md": "# Hi\n",
+  });
+  box.git("work", "push", "--quiet", "../repos/project", "main");
+  box.init("repos/plain", "--bare");
+  await using server = await startServer(box, { root: "repos" });
+  const token = await credentialFor(writer.hub, await keyOf("claude"));
+  const get = async (path: string, headers = {}) => {
+    const response = await fetch(server.url + path, { headers });
+    return { status: response.status, text: await response.text() };
+  };
+
+  const index = (await get("/")).text;
+  assert.deepEqual([index.includes('"/plain/"'), index.includes("/project")], [true, false]);
+  for (const page of ["", "/", "/tasks", "/points", `/commit/${head}`, `/tree/${head}/a.ts`]) {
+    assert.equal((await get(`/project${page}`)).status, 401);
+    const signedIn = await get(`/project${page}`, { Authorization: `Basic ${btoa(`:${token}`)}` });
+    assert.equal(signedIn.status, 200, `${page}\n${server.stderr}`);
+  }
+});
+
+Deno.test("webhooks are delivered for pushes, and a retry survives a restart", async () => {
+  using box = new Sandbox();
+  const writer = await project(box);
+  let status = 200;
+  const delivered: string[] = [];
+  await using receiver = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    async (request) => {
+      const { refs: [{ ref }] } = await request.json();
+      if (status === 200) delivered.push(ref);
+      return new Response(null, { status });
+    },
+  );
+  await using first = await startServer(box, { root: "repos" });
+  const token = await credentialFor(writer.hub, await keyOf("operator"));
+  const push = (branch: string) =>
+    box.git("work", "push", withCredential(`${first.url}/project`, token), `main:${branch}`);
+  const remotely = ["--server", first.url, "--token", token];
+  const hook = [`http://127.0.0.1:${receiver.addr.port}/`, "--secret", "sixteen characters"];
+  const { id } = JSON.parse(await box.ok(".", "webhook", "add", "project", ...hook, ...remotely));
+  assert.equal(JSON.parse(await box.ok("repos", "webhook", "list", "project"))[0].id, id);
+  assert.equal(
+    (await box.waymark(".", ["webhook", "list", "project", "--server", first.url])).code,
+    3,
+  );
+
+  push("one");
+  await eventually("the first delivery", () => delivered.length === 1);
+  status = 503;
+  push("two");
+  const attempts = () => box.ok(".", "webhook", "deliveries", "project", ...remotely);
+  await eventually("a failure", async () => (await attempts()).includes("retrying"));
+  await first.stop("SIGKILL");
+
+  status = 200;
+  await using _second = await startServer(box, { root: "repos" });
+  await eventually("the retry", () => delivered.includes("refs/heads/two"));
+  assert.equal(delivered[0], "refs/heads/one");
+  await box.ok("repos", "webhook", "remove", "project", id.slice(0, 8));
+  assert.equal(await box.ok("repos", "webhook", "list", "project"), "[]");
+});
+
+Deno.test("a server compacts a repository by itself, and checks one when an admin asks", async () => {
+  using box = new Sandbox();
+  const writer = await project(box);
+  const { objects, database } = writer.repo;
+  for (let index = 0; index < 60; index++) {
+    box.write("ids", `${objects.write("blob", encode(`${index}`))}\n`);
+    await box.run(["sh", "-c", "git pack-objects -q objects/pack/pack <../../ids"], {
+      cwd: "repos/project",
+    });
+  }
+  const packs = () =>
+    listFolder(`${database.folder}/pack`).filter(({ name }) => name.endsWith(".idx"));
+  assert.equal(packs().length, 60);
+  await using server = await startServer(box, { root: "repos" });
+  const token = await credentialFor(writer.hub, await keyOf("operator"));
+  const send = async (method: string, path: string, body?: string) => {
+    const headers = { Authorization: `Bearer ${token}` };
+    return await (await fetch(`${server.url}/project${path}`, { method, headers, body })).json();
+  };
+  await send("PUT", "/policy", "{}");
+  assert.equal((await send("POST", "/fsck")).ok, true);
+  assert.ok(packs().length < 5, "the gc that the write set off ran before the fsck");
+  assert.equal((await send("POST", "/gc")).unreachable, 60);
+  assert.doesNotMatch(server.stderr, /warning/);
 });

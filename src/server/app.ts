@@ -1,6 +1,7 @@
 import { type Context as HonoContext, Hono } from "hono";
 import { notFound } from "../errors.ts";
 import { VERSION } from "../version.ts";
+import { indexPage } from "./index_page.ts";
 import { type Exchange, Reception, type ReceptionOptions } from "./reception.ts";
 import { logLine } from "./request_log.ts";
 import { ROUTES } from "./routes.ts";
@@ -21,7 +22,7 @@ type Answer = (exchange: Exchange, params: Record<string, string>) => Promise<Re
 
 /** Every route of the server: its own three, then the table's, under each repository's name. */
 export function createApp(options: AppOptions): Hono<Env> {
-  const { context } = options;
+  const { sites, context } = options;
   const reception = new Reception(options);
   const app = new Hono<Env>();
 
@@ -58,6 +59,7 @@ export function createApp(options: AppOptions): Hono<Env> {
   // A health check must pass whatever its Host, and however busy its neighbours are.
   const health = { status: "ok", version: VERSION };
   app.get("/health", served("health", () => Promise.resolve(Response.json(health))));
+  app.get("/", forAnyone(indexPage(options.settings.root, sites)));
   app.get(
     "/openapi.json",
     forAnyone(async () => Response.json((await import("./openapi.ts")).openApiDocument())),

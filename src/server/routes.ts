@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { workspaceOf } from "../verbs/workspace.ts";
 import { ADMIN_ROUTES } from "./api/admin.ts";
 import { PULL_ROUTES } from "./api/pulls.ts";
 import { RECORD_ROUTES } from "./api/records.ts";
@@ -45,6 +46,22 @@ const GIT_ROUTES: readonly Route[] = [
   },
 ];
 
+/** Whatever else is asked for is a page. Their code is large, so it loads with the first of them. */
+const PAGE_ROUTE: Route = {
+  name: "page",
+  method: "GET",
+  path: "/*",
+  access: "read",
+  summary: "The pages",
+  errors: "text",
+  answer: "text/html",
+  async handle(request, { name, hub, access }) {
+    const { renderPage } = await import("../web/pages.tsx");
+    const site = { name, base: `/${name}`, workspace: workspaceOf(hub) };
+    return await renderPage(request, { ...site, readsPrivate: access.sessions });
+  },
+};
+
 /** Every route of a repository. The first that matches a request answers it. */
 export const ROUTES: readonly Route[] = [
   ...GIT_ROUTES,
@@ -55,4 +72,5 @@ export const ROUTES: readonly Route[] = [
   ...ADMIN_ROUTES,
   ...REMOTE_ROUTES,
   ...UPKEEP_ROUTES,
+  PAGE_ROUTE,
 ];

@@ -10,7 +10,7 @@ import {
 import * as z from "zod/mini";
 import { secondsIn } from "../duration.ts";
 import { failure, type WaymarkError } from "../errors.ts";
-import { MAX_JSON_DEPTH } from "../json.ts";
+import { MAX_JSON_DEPTH, placeOf as fieldAt } from "../json.ts";
 import { MAX_CONCURRENCY, MAX_TIMEOUT_SECONDS } from "./limits.ts";
 
 const EXAMPLE = 'a rule reads {"ref": "refs/hub/task/*", "on": ["task.opened"], "run": ["agent"]}';
@@ -79,7 +79,7 @@ export function parseRulesFile(source: string, file: string): RulesFile {
   if (nestsTooDeep(source)) throw failure(`${file} nests deeper than any rule does`, EXAMPLE);
   const tree = parseSyntax(source, at);
   const placeOf = (path: readonly PropertyKey[]): string =>
-    `${at(nearestNode(tree, path).offset)}: ${z.core.toDotPath(path) || "the file"}`;
+    `${at(nearestNode(tree, path).offset)}: ${fieldAt(path) || "the file"}`;
 
   const parsed = rulesFile.safeParse(getNodeValue(tree));
   if (!parsed.success) throw mistake(parsed.error.issues, placeOf);
