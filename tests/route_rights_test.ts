@@ -57,6 +57,7 @@ const TRANSCRIPT = encode("{}\n");
 const WEBHOOK_SECRET = "sixteen letters or more";
 
 const ROWS: Record<string, Row> = {
+  page: { ...SHARED, call: () => ({ path: "/" }) },
   advertise: { ...SHARED, call: () => ({ path: "/info/refs?service=git-upload-pack" }) },
   "advertise for a push": {
     who: WRITERS,
