@@ -113,7 +113,12 @@ export class ObjectDatabase implements ObjectStore, Disposable {
     return [...this.#packs.values()];
   }
 
-  /** The same, kept readable until disposed of, whatever a `gc` removes meanwhile. */
+  /** The packs that it has open, without a look for others. */
+  openPacks(): PackFile[] {
+    return [...this.#packs.values()];
+  }
+
+  /** The same as `packs`, kept readable until disposed of, whatever a `gc` removes meanwhile. */
   snapshot(): { readonly packs: readonly PackFile[] } & Disposable {
     const packs = this.packs().map((pack) => pack.retain());
     return { packs, [Symbol.dispose]: () => packs.forEach((pack) => pack[Symbol.dispose]()) };

@@ -9,17 +9,13 @@ import type { ObjectSource, ObjectStore } from "./store.ts";
 
 /** From this many objects on, one pack is cheaper to write than a file each. */
 const MANY = 24;
+const LARGE_PACK = 512 * 1024;
 
 /** A pack that has been received and checked. */
 export interface Arrival extends Shape {
   readonly pack: NewPack;
   /** The objects that were copied into it from the repository, as the bases of its deltas. */
   readonly borrowed: readonly Oid[];
-}
-
-export interface QuarantineOptions {
-  /** Admit even a small pack as it is. For a caller that merges such packs afterwards. */
-  readonly keepsPacks?: boolean;
 }
 
 /**
@@ -30,8 +26,9 @@ export class Quarantine implements ObjectStore, Disposable {
   readonly hash: HashKind;
   readonly #written = new Map<Oid, GitObject>();
   #arrivals: (Arrival & { readonly reader: PackFile })[] = [];
+  #settled = false;
 
-  constructor(readonly repo: Repository, readonly options: QuarantineOptions = {}) {
+  constructor(readonly repo: Repository) {
     this.hash = repo.hash;
   }
 
@@ -114,12 +111,21 @@ export class Quarantine implements ObjectStore, Disposable {
     if (replacement) this.hold(replacement);
   }
 
+  /**
+   * Gets its packs onto the disk from other threads, so that `admit` is little more than a rename.
+   * Even a small one then stays a pack: a caller that does this often must merge them.
+   */
+  async settle(): Promise<void> {
+    this.#settled = true;
+    await Promise.all(this.#arrivals.map(({ pack }) => pack.settle()));
+  }
+
   /** Moves the objects into the repository, on disk before it returns. */
   admit(): void {
     const { database } = this.repo;
     const objects = new Map(this.#written);
     for (const { pack, reader } of this.#arrivals) {
-      if (this.options.keepsPacks || pack.ids.size >= MANY || !pack.data.isInMemory()) {
+      if (this.#settled || pack.ids.size >= MANY || pack.data.size > LARGE_PACK) {
         database.open(pack.install());
       } else {
         for (const id of reader.withPrefix("")) objects.set(id, reader.find(id)!);

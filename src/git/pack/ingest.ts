@@ -32,7 +32,6 @@ export async function ingestPack(
     throw failure(`the pack is malformed: ${messageOf(error)}`, "send it again");
   }
   if (pack.ids.size === 0) return;
-  await pack.data.settle();
   quarantine.hold({ pack, borrowed, ...inspector.summary() });
   unfinished.move();
   inspector.checkSubmodules(quarantine);

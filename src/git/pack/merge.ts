@@ -12,10 +12,10 @@ const CLASSES = [64 * 1024, 1024 * 1024, 8 * 1024 * 1024];
 
 const merging = new WeakSet<Repository["database"]>();
 
-/** Keeps the packs of many small pushes few. Costs a look at the folder, unless they are not. */
+/** Keeps the packs of many small pushes few. Costs nothing until there are enough to merge. */
 export async function mergeSmallPacks(repo: Repository): Promise<void> {
   const { database } = repo;
-  if (merging.has(database) || !crowdOf(repo, database.packs())) return;
+  if (merging.has(database) || !crowdOf(repo, database.openPacks())) return;
   using lock = tryLockPacks(repo, "copying");
   if (!lock) return;
   using snapshot = database.snapshot();

@@ -23,6 +23,7 @@ export class NewPack implements Disposable {
   readonly #offsets: number[] = [];
   readonly #crcs: number[] = [];
   #index?: Uint8Array;
+  #spooledIndex?: Spool;
 
   /** `folder` is the `pack` folder that it is bound for. */
   constructor(readonly folder: string, readonly hash: HashKind) {
@@ -77,21 +78,35 @@ export class NewPack implements Disposable {
     return new PackFile(`${this.folder}/incoming`, this.hash, files);
   }
 
+  /** Once it is complete: gets it onto the disk without holding up this thread. */
+  async settle(): Promise<void> {
+    await Promise.all([this.data.settle(), this.#indexFile().settle()]);
+  }
+
   /** Puts it in the repository for good, and returns its stem. Git sees it once its index is in. */
   install(prefix: string = "pack", companions: Companions = {}): string {
     const stem = `${this.folder}/${prefix}-${this.checksum().toHex()}`;
+    const index = this.#indexFile();
     this.data.saveAs(`${stem}.pack`);
-    for (const [extension, content] of Object.entries({ ...companions, idx: this.index() })) {
+    for (const [extension, content] of Object.entries(companions)) {
       const temporary = `${this.folder}/${TEMPORARY_PREFIX}${crypto.randomUUID()}`;
       writeAtomically(`${stem}.${extension}`, content, { mode: 0o444, temporary });
     }
-    this[Symbol.dispose]();
+    index.saveAs(`${stem}.idx`);
     syncFolder(this.folder);
     return stem;
   }
 
   [Symbol.dispose](): void {
     this.data[Symbol.dispose]();
+    this.#spooledIndex?.[Symbol.dispose]();
+  }
+
+  #indexFile(): Spool {
+    if (this.#spooledIndex) return this.#spooledIndex;
+    this.#spooledIndex = new Spool(this.folder);
+    this.#spooledIndex.append(this.index());
+    return this.#spooledIndex;
   }
 
   #encodeIndex(): Uint8Array {

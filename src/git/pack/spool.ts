@@ -1,5 +1,5 @@
 import { concat } from "../../bytes.ts";
-import { openInFolder, remove, writeAll, writeAtomically } from "../../files.ts";
+import { openInFolder, remove, writeAll } from "../../files.ts";
 import { FileBytes, heldBytes, type StoredBytes } from "./stored_bytes.ts";
 
 /** How much waits in memory before it goes to the file. */
@@ -16,6 +16,7 @@ export class Spool implements StoredBytes {
   #waiting: Uint8Array[] = [];
   #file?: Deno.FsFile;
   #flushed = 0;
+  #settled?: number;
   #reader?: StoredBytes;
 
   constructor(readonly folder: string) {
@@ -32,10 +33,6 @@ export class Spool implements StoredBytes {
   read(offset: number, length: number): Uint8Array {
     this.#reader ??= this.#file ? new FileBytes(this.#flush(), this.size) : heldBytes(this.#join());
     return this.#reader.read(offset, length);
-  }
-
-  isInMemory(): boolean {
-    return !this.#file;
   }
 
   /** Replaces the first bytes. */
@@ -60,18 +57,19 @@ export class Spool implements StoredBytes {
     this.#reader = undefined;
   }
 
-  /** Waits off this thread for a large file to reach the disk, so that `saveAs` need not. */
+  /** Puts all of it on the disk from another thread, so that `saveAs` need not wait for that. */
   async settle(): Promise<void> {
-    if (this.#file) await this.#flush().syncData();
+    const { size } = this;
+    await this.#flush().syncData();
+    this.#settled = size;
   }
 
   /** Gives the file its name, once all of it is on the disk. */
   saveAs(path: string): void {
-    if (!this.#file) {
-      return writeAtomically(path, this.#join(), { mode: READ_ONLY, temporary: this.#path });
-    }
-    this.#flush().syncDataSync();
+    if (this.#settled !== this.size) this.#flush().syncDataSync();
     Deno.renameSync(this.#path, path);
+    this.#file!.close();
+    this.#file = undefined;
   }
 
   [Symbol.dispose](): void {
@@ -93,6 +91,7 @@ export class Spool implements StoredBytes {
       // The lock ends with this process, which is how a sweep tells a live file from a dead one.
       this.#file.tryLockSync(true);
     }
+    if (this.#flushed === this.size) return this.#file;
     this.#file.seekSync(this.#flushed, Deno.SeekMode.Start);
     writeAll(this.#file, this.#join());
     this.#waiting = [];

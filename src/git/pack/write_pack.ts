@@ -41,7 +41,7 @@ export async function writePack(
   }
   finishEntry();
   pack.data.append(await checksumOf(pack.data, pack.hash, pack.data.size));
-  await pack.data.settle();
+  await pack.settle();
   unfinished.move();
   return pack;
 }

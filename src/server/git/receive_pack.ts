@@ -58,7 +58,7 @@ async function receive(reader: PacketReader, visit: Visit, outcome: PushOutcome)
   outcome.take(await precheck(hub, caller, outcome.open()));
   if (outcome.open().length === 0) return;
 
-  using quarantine = new Quarantine(repo, { keepsPacks: true });
+  using quarantine = new Quarantine(repo);
   if (outcome.open().some(({ to }) => to !== null)) {
     // Another process may have erased something from a pack that is still open here.
     repo.database.refresh();
@@ -70,6 +70,7 @@ async function receive(reader: PacketReader, visit: Visit, outcome: PushOutcome)
   const { isAtomic: atomic } = outcome;
   const updates = outcome.open();
   if (updates.length === 0) return;
+  await quarantine.settle();
   outcome.take(await pass(hub, { caller, updates, quarantine, atomic }));
   visit.applied(outcome.open().filter(({ from, to }) => from !== to));
 

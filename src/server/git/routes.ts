@@ -1,6 +1,7 @@
 /** Git's smart HTTP protocol. */
 import { misuse } from "../../errors.ts";
 import { advertiseV0, advertiseV2 } from "../../git/protocol/advertisement.ts";
+import type { Repository } from "../../git/repository.ts";
 import type { Visit } from "../visit.ts";
 import { gitResponse } from "./streams.ts";
 import { asksForV2 } from "./upload_pack.ts";
@@ -9,17 +10,31 @@ import { refsForV0, withoutLogs } from "./visible_refs.ts";
 export { receivePack } from "./receive_pack.ts";
 export { uploadPack } from "./upload_pack.ts";
 
+/** The listing for pushers that each repository is about to make. */
+const upcoming = new WeakMap<Repository, Promise<Uint8Array>>();
+
 /** `GET /info/refs?service=…`. */
-export function advertise(request: Request, visit: Visit): Response {
+export async function advertise(request: Request, visit: Visit): Promise<Response> {
   const { repo } = visit;
   const service = new URL(request.url).searchParams.get("service");
-  if (service !== "git-upload-pack" && service !== "git-receive-pack") {
+  if (service === "git-receive-pack") {
+    return gitResponse(service, "advertisement", await advertiseToPushers(repo));
+  }
+  if (service !== "git-upload-pack") {
     throw misuse("only git's smart HTTP protocol is served", "add ?service=git-upload-pack");
   }
-  const body = service === "git-receive-pack"
-    ? advertiseV0(repo, service, withoutLogs(visit))
-    : asksForV2(request)
+  const body = asksForV2(request)
     ? advertiseV2(repo)
     : advertiseV0(repo, service, refsForV0(visit));
   return gitResponse(service, "advertisement", body);
+}
+
+/** Pushers who ask together share one listing. It is made after all have asked, so is never stale. */
+function advertiseToPushers(repo: Repository): Promise<Uint8Array> {
+  const listing = upcoming.get(repo) ?? new Promise((resolve) => setImmediate(resolve)).then(() => {
+    upcoming.delete(repo);
+    return advertiseV0(repo, "git-receive-pack", withoutLogs({ repo }));
+  });
+  upcoming.set(repo, listing);
+  return listing;
 }

@@ -37,8 +37,9 @@ async function pushOne(repo: Repository, name: string, seed: number) {
   const blob = made("blob", noise(200, seed));
   const tree = treeOf(["100644 a", blob.id]);
   const commit = commitOf(tree.id, ...from ? [from] : []);
-  using quarantine = new Quarantine(repo, { keepsPacks: true });
+  using quarantine = new Quarantine(repo);
   await ingestPack(quarantine, [packOf(commit, tree, blob)]);
+  await quarantine.settle();
   quarantine.admit();
   repo.refs.update([{ name, from, to: commit.id }]);
   return commit.id;
