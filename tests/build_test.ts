@@ -20,7 +20,7 @@ Deno.test(
       "-i",
       `PATH=${box.path("my bin")}:/usr/bin:/bin`,
       `TMPDIR=${box.root}`,
-      "HOME=/dev/null",
+      "HOME=/proc/nobody",
     ];
     const saved = await box.run([...bare, "point", "save", "--session", "talk.jsonl"], {
       cwd: "work",

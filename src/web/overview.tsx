@@ -43,7 +43,8 @@ export async function overviewPage(view: View): Promise<Page> {
   }
   const { rules, fault } = readPolicy(repo);
   const kinds = LOG_KINDS.filter((kind) => readsPrivate || kind !== "session");
-  const activity = await hub.activity({ kinds, limit: SHOWN * 2 });
+  const activity = await hub.activity({ kinds, limit: SHOWN * 5 });
+  const latest = [...Map.groupBy(activity.items, ({ id }) => id).values()].map(([item]) => item);
   return {
     title: "Overview",
     body: (
@@ -62,7 +63,7 @@ export async function overviewPage(view: View): Promise<Page> {
             {await waitingPulls(view)}
             <Card title="Recent activity">
               <Rows
-                of={activity.items}
+                of={latest.slice(0, SHOWN)}
                 empty={
                   <Empty words={["task", "open", "--title", "TITLE"]}>
                     Nothing has happened yet. To give agents work:
@@ -130,7 +131,7 @@ async function waitingPulls(view: View): Promise<Child> {
 }
 
 const ActivityLine: FC<{ view: View; item: Activity }> = ({ view, item }) => (
-  <div class="line spread">
+  <div class="line spread unwrapped">
     <span>
       <MemberLink view={view} id={item.signer} /> <span class="soft">{deedOf(item.type)}:</span>
       {" "}

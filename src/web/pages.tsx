@@ -15,6 +15,7 @@ import { usagePage } from "./hub/usage.tsx";
 import { type Page, respond, type Section } from "./layout.tsx";
 import { overviewPage } from "./overview.tsx";
 import { Advice, Card, Empty, Heading, Rows } from "./parts/boxes.tsx";
+import { sentence } from "./parts/words.tsx";
 import { pointsPage } from "./points/graph.tsx";
 import { pointPage } from "./points/point.tsx";
 import type { Site, View } from "./site.ts";
@@ -129,7 +130,7 @@ export function renderIndex(names: readonly string[]): Response {
 }
 
 function problemPage({ kind, message, hint }: WaymarkError, site: Site): Response {
-  const title = message[0].toUpperCase() + message.slice(1);
+  const title = sentence(message);
   const body = (
     <>
       <Heading title={title} />

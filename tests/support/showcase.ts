@@ -49,7 +49,7 @@ export async function showcase(box: Sandbox, cwd: string, tail = "") {
   const [sessionRef, pullRef] = [logRef("session", session), logRef("pr", pull)];
 
   const prompt =
-    `Retry requests that fail with a 5xx, with backoff. Give up after **four** attempts.${tail}`;
+    `Retry requests that fail with a 5xx, with backoff. Give up after four attempts.${tail}`;
   const talker = new Talker(box, cwd);
   talker.record(`How does the client handle errors?${tail}`);
   box.git(cwd, "switch", "--quiet", "--create", "claude/retry");

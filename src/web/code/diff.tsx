@@ -1,9 +1,11 @@
+import { raw } from "hono/html";
 import type { Child, FC } from "hono/jsx";
 import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { type FileChange, treeChanges } from "../../git/tree_changes.ts";
 import { FILES_A_PAGE, LINES_A_PAGE, LINES_AMONG_OTHERS, MAX_SHOWN_CHARACTERS } from "../limits.ts";
 import { Badge, Card, Empty, Pager } from "../parts/boxes.tsx";
+import { highlightedLines } from "../parts/highlight.ts";
 import { counted } from "../parts/words.tsx";
 import { asked, here, pageOf, pathTo, type View } from "../site.ts";
 import { type DiffLine, diffLines } from "./hunks.ts";
@@ -17,7 +19,7 @@ interface DiffProps {
   readonly under?: (path: string, line: DiffLine) => Child[];
 }
 
-const SIGNS = { same: " ", added: "+", removed: "-", gap: "" };
+const SIGNS = { same: "  ", added: "+ ", removed: "- ", gap: "" };
 
 /** A page of the files that differ between two commits, or the one file that the query names. */
 export const Diff: FC<DiffProps> = (props) => {
@@ -59,6 +61,8 @@ const FileDiff: FC<DiffProps & { change: FileChange; alone: boolean }> = (
   );
   const count = (kind: DiffLine["kind"]): number =>
     lines.filter((line) => line.kind === kind).length;
+  const texts = items.map(({ text }) => revealed(text.slice(0, MAX_SHOWN_CHARACTERS)));
+  const html = highlightedLines(texts, path);
   const name = <code>{path}</code>;
   const summary = (
     <>
@@ -80,7 +84,13 @@ const FileDiff: FC<DiffProps & { change: FileChange; alone: boolean }> = (
     >
       {!Array.isArray(compared) && <Empty>{compared.why}</Empty>}
       <table class="diff" aria-label={`Changes to ${path}`}>
-        {items.map((line) => <Line line={line} notes={under?.(path, line) ?? []} />)}
+        {items.map((line, at) => (
+          <Line
+            line={line}
+            code={html ? raw(html[at]) : texts[at]}
+            notes={under?.(path, line) ?? []}
+          />
+        ))}
       </table>
       {alone
         ? <Pager view={view} name="lines" next={nextCursor} />
@@ -95,13 +105,16 @@ const FileDiff: FC<DiffProps & { change: FileChange; alone: boolean }> = (
   );
 };
 
-const Line: FC<{ line: DiffLine; notes: readonly Child[] }> = ({ line, notes }) => (
+const Line: FC<{ line: DiffLine; code: Child; notes: readonly Child[] }> = (
+  { line, code, notes },
+) => (
   <>
     <tr class={line.kind}>
       <td class="number">{line.old}</td>
       <td class="number">{line.new}</td>
       <td>
-        {`${SIGNS[line.kind]} ${revealed(line.text.slice(0, MAX_SHOWN_CHARACTERS))}`}
+        {SIGNS[line.kind]}
+        {code}
         {line.text.length > MAX_SHOWN_CHARACTERS && <Badge tone="warn">line cut</Badge>}
       </td>
     </tr>

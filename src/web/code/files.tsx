@@ -7,7 +7,7 @@ import { entryAt, isTree, readTree, SUBMODULE_MODE, type TreeEntry } from "../..
 import type { Page } from "../layout.tsx";
 import { LINES_A_PAGE } from "../limits.ts";
 import { Card, Empty, Heading, Pager, Rows } from "../parts/boxes.tsx";
-import { highlighted } from "../parts/highlight.ts";
+import { highlightedLines } from "../parts/highlight.ts";
 import { CommitLink } from "../parts/links.tsx";
 import { counted } from "../parts/words.tsx";
 import { pageOf, pathTo, type View } from "../site.ts";
@@ -114,7 +114,7 @@ const File: FC<Place> = ({ view, commit, names, entry }) => {
   const lines = linesOf(text);
   const { items, offset, nextCursor } = pageOf(view, "lines", lines, LINES_A_PAGE);
   const code = revealed(items.join("\n"));
-  const html = highlighted(code, entry.name.split(".").at(-1)!);
+  const html = highlightedLines([code], entry.name)?.join("\n");
   return (
     <Card title={counted(lines.length, "line")} beside={download}>
       <div class="source scroll" tabindex={0} role="region" aria-label={entry.name}>

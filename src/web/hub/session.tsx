@@ -7,11 +7,12 @@ import { subjectIfHere } from "../code/visible.ts";
 import type { Page } from "../layout.tsx";
 import { PAGE_SIZE } from "../limits.ts";
 import { Badge, Card, Command, Facts, Heading } from "../parts/boxes.tsx";
-import { Branch, CommitLink, MemberLink, PointLink, PullLink, TaskLink } from "../parts/links.tsx";
+import { Branch, CommitLink, MemberLink, PointLink, PullLink } from "../parts/links.tsx";
 import { Prompt, Prose } from "../parts/prose.tsx";
 import { gist, grouped, When } from "../parts/words.tsx";
-import type { View } from "../site.ts";
+import { pathTo, type View } from "../site.ts";
 import { Answers } from "./sessions.tsx";
+import { titleOf } from "./tasks.tsx";
 import { Timeline } from "./timeline.tsx";
 
 /** A session's timeline, beside what it adds up to. */
@@ -21,6 +22,7 @@ export async function sessionPage(view: View): Promise<Page> {
     (await hub.logOf("session", hub.resolveId("session", view.params.id!)))!;
   const title = gist(session.prompts[0]?.prompt ?? "") || "Untitled session";
   const { agent, usage, closed } = session;
+  const task = session.task === null ? null : await hub.task(session.task);
   return {
     title,
     body: (
@@ -59,7 +61,7 @@ export async function sessionPage(view: View): Promise<Page> {
                     `${grouped(usage.inputTokens)} in, ${grouped(usage.outputTokens)} out`,
                   "Instructions": session.instructions && <code>{short(session.instructions)}
                   </code>,
-                  "Task": session.task && <TaskLink view={view} id={session.task} />,
+                  "Task": task && <a href={pathTo(view, "tasks", task.task)}>{titleOf(task)}</a>,
                   "Branches": latest(session.refs, (name) => <Branch name={name} />),
                   "Commits": latest(session.commits, (id) => <CommitLink view={view} id={id} />),
                   "Proposed in": latest(session.pulls, (id) => <PullLink view={view} id={id} />),

@@ -62,24 +62,21 @@ export const SessionLine: FC<{ view: View; session: SessionSummary }> = ({ view,
   );
 };
 
-/** The commands that answer an open decision: one for each option. */
-export const Answers: FC<{ session: string; decision: Decision }> = ({ session, decision }) => (
-  <>
-    {(decision.options.length > 0 ? decision.options.slice(0, OPTIONS_SHOWN) : ["ANSWER"]).map((
-      option,
-    ) => (
-      // Joined by `=`, so that an option which looks like a flag stays a value.
-      <Command
-        words={[
-          "session",
-          "answer",
-          "--session",
-          session,
-          "--decision",
-          decision.id,
-          `--chose=${option}`,
-        ]}
-      />
-    ))}
-  </>
-);
+/** The command that answers an open decision, under each of its options. */
+export const Answers: FC<{ session: string; decision: Decision }> = ({ session, decision }) => {
+  const answer = ["session", "answer", "--session", session, "--decision", decision.id];
+  if (decision.options.length === 0) return <Command words={[...answer, "--chose", "ANSWER"]} />;
+  return (
+    <div class="stack tight">
+      {decision.options.slice(0, OPTIONS_SHOWN).map((option) => (
+        <details class="folded">
+          <summary>
+            Answer <b>{gist(option)}</b>
+          </summary>
+          {/* Joined by `=`, so that an option which looks like a flag stays a value. */}
+          <Command words={[...answer, `--chose=${option}`]} />
+        </details>
+      ))}
+    </div>
+  );
+};

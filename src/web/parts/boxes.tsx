@@ -1,6 +1,7 @@
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
 import { shellQuote } from "../../program.ts";
 import { asked, here, type View } from "../site.ts";
+import { sentence } from "./words.tsx";
 
 export type Tone = "good" | "bad" | "warn" | "done" | "accent" | "teal" | "soft";
 
@@ -108,16 +109,16 @@ export const Filter: FC<FilterProps> = ({ view, choices, current }) => (
         href={here(view, { state, cursor: null })}
         aria-current={state === current ? "true" : undefined}
       >
-        {state[0].toUpperCase() + state.slice(1)}
+        {sentence(state)}
       </a>
     ))}
   </nav>
 );
 
-/** Text from Waymark in which backticks mark what to type. */
+/** One of Waymark's own hints, in which backticks mark what to type. */
 export const Advice: FC<{ text: string }> = ({ text }) => (
   <div class="meta stack tight">
-    {text.split("`").map((part, at) =>
+    {sentence(text.replace(/^run (?=`)/, "")).split("`").map((part, at) =>
       at % 2 ? <pre class="command">{part}</pre> : part.trim() && <p>{part}</p>
     )}
   </div>

@@ -12,6 +12,11 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A text with a capital at its start. */
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** The start of a text, on one line. */
 export function gist(text: string, length: number = 140): string {
   const line = text.slice(0, length * 4).replace(/\s+/g, " ").trim();

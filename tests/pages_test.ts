@@ -1,0 +1,88 @@
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { openBrowser } from "./support/browser.ts";
+import { Sandbox, WAYMARK } from "./support/sandbox.ts";
+import { Daemon } from "./support/server.ts";
+import { pagesOf, showcase } from "./support/showcase.ts";
+import { tools } from "./support/tools.ts";
+
+const inChromium = { ignore: !tools.chromium, sanitizeOps: false, sanitizeResources: false };
+
+const MARKUP = ` "'><img src=x onerror=alert(1)><script>alert(2)</script></title></pre>\n\n` +
+  "[link](javascript:alert(3)) ![image](/beacon) <a href=/beacon>x</a> $(touch ran) `touch ran`";
+
+async function web(box: Sandbox, cwd: string) {
+  const daemon = new Daemon(box, [...WAYMARK, "web", "--port", "0"], { cwd });
+  const [url] = await daemon.says(/http:\S+\d/);
+  return Object.assign(daemon, { url });
+}
+
+for (const [colorScheme, width] of [["light", 1280], ["dark", 360]] as const) {
+  Deno.test(`every page is sound and fits, ${colorScheme} at ${width} px`, inChromium, async () => {
+    using box = new Sandbox();
+    const shown = await showcase(box, "client");
+    await using server = await web(box, "client");
+    await using browser = await openBrowser(server.url, {
+      colorScheme,
+      viewport: { width, height: 800 },
+    });
+    for (const path of pagesOf(shown)) {
+      equal((await browser.page.goto(server.url + path))!.status(), 200, path);
+      deepEqual(await browser.audit(), []);
+      equal(await browser.page.evaluate("document.documentElement.scrollWidth"), width, path);
+    }
+    deepEqual(browser.incidents, []);
+  });
+}
+
+Deno.test("markup in a prompt, a title or a file name stays text", inChromium, async () => {
+  using box = new Sandbox();
+  const shown = await showcase(box, "client", MARKUP);
+  await using server = await web(box, "client");
+  // With the policy off, it is the escaping alone that is tested.
+  await using browser = await openBrowser(server.url, { bypassCSP: true });
+  const { page } = browser;
+  let showing = 0;
+  for (const path of pagesOf(shown)) {
+    const response = (await page.goto(server.url + path))!;
+    equal(response.status(), 200, path);
+    match(response.headers()["content-security-policy"], /^default-src 'none'; style-src 'sha256-/);
+    equal(await page.locator("script, img, [href^=javascript], [href$=beacon]").count(), 0, path);
+    if ((await page.locator("main").textContent())!.includes("<img src=x")) showing++;
+  }
+  ok(showing >= 15, `only ${showing} pages showed the markup`);
+  deepEqual(browser.incidents, []);
+
+  await page.goto(server.url);
+  const command = await page.locator(".command", { hasText: "idempotency" }).textContent();
+  const { stdout } = await box.run(["sh", "-c", `waymark() { printf %s "$7"; }; ${command}`]);
+  equal(stdout, `--chose=only with an idempotency key${MARKUP.replaceAll("\n", " ")}`);
+});
+
+Deno.test("the pages work by keyboard", inChromium, async () => {
+  using box = new Sandbox();
+  const { point } = await showcase(box, "client");
+  await using server = await web(box, "client");
+  await using browser = await openBrowser(server.url);
+  const { page } = browser;
+  await page.goto(`${server.url}/points/${point}`);
+  for (const key of ["Tab", "Enter", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  match(await page.locator("details[open] pre").innerText(), /deno test/);
+});
+
+Deno.test("`waymark web` answers to no other name than loopback's", async () => {
+  using box = new Sandbox();
+  await using server = await web(box, box.init("client"));
+  const statusFor = async (host: string) =>
+    (await box.run([
+      "curl",
+      "-s",
+      "-o",
+      "page",
+      "-w",
+      "%{http_code}",
+      "-H",
+      `Host: ${host}`,
+      server.url,
+    ])).stdout;
+  deepEqual([await statusFor("localhost"), await statusFor("rebound.example.com")], ["200", "421"]);
+});
