@@ -175,7 +175,7 @@ Deno.test("a repository outlives its host", async (t) => {
       match(await clone("claude-2", newHost, moved.url), /\(a hub, with sessions\)/);
       const newcomer = new Typist(box, "claude-2");
       deepEqual(await newcomer.reads(`waymark session show ${session}`), before.session);
-      await newcomer.does(`waymark verify ${first}^..${second} --repo-id ${repoId}`);
+      match(await newcomer.does(`waymark why ${first}`), /document agent keys/);
       for (const cwd of ["new/project", "claude-2"]) ok(!await holdsText(box, cwd, SECRET), cwd);
     },
   };
