@@ -25,6 +25,15 @@ export class Database {
     return guarded(() => this.#prepare(sql).all(...values) as Row[]);
   }
 
+  /** As `all`, with each row's values in an array, which is quicker for thousands of rows. */
+  tuples<Row extends SqlValue[]>(sql: string, ...values: SqlValue[]): Row[] {
+    return guarded(() => {
+      const statement = this.#prepare(`${sql} -- as tuples`);
+      statement.setReturnArrays(true);
+      return statement.all(...values) as unknown as Row[];
+    });
+  }
+
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
     return guarded(() => this.#prepare(sql).get(...values) as Row | undefined);
   }

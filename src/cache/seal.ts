@@ -10,7 +10,7 @@ export function checksum(text: string, start: number = 0): number {
   return sum >>> 0;
 }
 
-/** A value as checksummed JSON. SQLite notices damage to its own structures, but not to a row's. */
+/** A value as checksummed JSON. */
 export function seal(value: unknown): string {
   const json = JSON.stringify(value);
   return checksum(json).toString(16).padStart(DIGITS, "0") + json;
@@ -22,4 +22,13 @@ export function unseal<T>(sealed: unknown): T {
   const isWhole = parseInt(sealed.slice(0, DIGITS), 16) === checksum(sealed, DIGITS);
   if (!isWhole || sealed.length <= DIGITS) throw new DamagedIndex("a row fails its checksum");
   return JSON.parse(sealed.slice(DIGITS));
+}
+
+/** Plain JSON from the index, for rows that are read by the thousand and rely on the file's mark. */
+export function parseRow<T>(json: string): T {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new DamagedIndex("a row is not JSON");
+  }
 }

@@ -2,7 +2,7 @@ import { decode } from "../bytes.ts";
 import type { Oid } from "../git/hash.ts";
 import type { Hub } from "./hub.ts";
 import { refresh } from "./index/refresh.ts";
-import { KINDS } from "./kinds/kinds.ts";
+import { sessionEvents } from "./kinds/session.ts";
 import { decodePayload } from "./log/events.ts";
 import { HUB_PREFIX, LOG_KINDS, MEMORY_REF, parseLogRef } from "./names.ts";
 import { type Redaction, redactionsOf } from "./redactions.ts";
@@ -28,7 +28,7 @@ export async function purgeRedacted(hub: Hub, refs?: readonly string[]): Promise
   const present = redactions.filter(({ blob }) => repo.objects.has(blob));
   const touched = new Set(present.map(({ ref }) => ref));
   for (const { blob } of present) {
-    const { event } = decodePayload(KINDS.session.events, decode(repo.objects.read(blob).bytes));
+    const { event } = decodePayload(sessionEvents, decode(repo.objects.read(blob).bytes));
     const transcript = event?.type === "session.closed" ? event.transcript : null;
     if (transcript) redactTranscript(repo, transcript.hash);
   }

@@ -3,13 +3,21 @@ import { failure, notFound } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { recallRecords, rememberRecords } from "./index/records.ts";
-import { KINDS, type Logs } from "./kinds/kinds.ts";
-import type { EventTable } from "./log/events.ts";
+import { eventsOf, KINDS, type Logs } from "./kinds/kinds.ts";
+import type { AnyEvent } from "./log/events.ts";
 import { foldLog, type Log } from "./log/fold.ts";
-import { flawsOf, type History, historyOf, type Known, readHistory } from "./log/history.ts";
+import {
+  flawsOf,
+  type History,
+  historyOf,
+  type HistoryRecord,
+  type Known,
+  readHistory,
+} from "./log/history.ts";
 import type { Arrival, LogRecord } from "./log/judge.ts";
 import type { Kind } from "./log/kind.ts";
 import { GENESIS_REF, type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
+import type { TrustEvent } from "./trust/events.ts";
 import { foldTrust } from "./trust/fold.ts";
 import { type Genesis, readGenesis } from "./trust/genesis.ts";
 import { recallTrust, rememberTrust } from "./trust/snapshot.ts";
@@ -32,6 +40,7 @@ const HISTORIES_KEPT = 64;
 /** Reads and folds single logs. Each costs the records that it has not seen before. */
 export class LogReader {
   readonly #histories = new Map<string, History>();
+  readonly #folds = new WeakMap<History, { readonly trust: Trust; readonly log: Log }>();
   #genesis?: Genesis;
   #trust?: Trust;
 
@@ -54,7 +63,7 @@ export class LogReader {
       this.#genesisAt(commit),
       head === commit ? historyOf([]) : this.#history(TRUST_REF, head),
     ]);
-    const trust = foldTrust(genesis, history);
+    const trust = foldTrust(genesis, history as History<TrustEvent>);
     if (!this.base) rememberTrust(this.repo, trust);
     return this.#trust = trust;
   }
@@ -71,7 +80,11 @@ export class LogReader {
   /** Folds a log at any tip. */
   async fold<K extends LogKind>(kind: K, id: string, tip: Oid, trust: Trust): Promise<Logs[K]> {
     const history = await this.#history(logRef(kind, id), tip);
-    return foldKind(kind, id, history, trust, null) as Logs[K];
+    let folded = this.#folds.get(history);
+    if (folded?.trust !== trust) {
+      this.#folds.set(history, folded = { trust, log: foldKind(kind, id, history, trust, null) });
+    }
+    return folded.log as Logs[K];
   }
 
   /** Judges what the ref's value here adds to `from`. Throws if it is no log, or over a limit. */
@@ -85,7 +98,7 @@ export class LogReader {
     const history = await this.#history(ref, tip);
     const { records } = name
       ? foldKind(name.kind, name.id, history, trust, arrival)
-      : foldTrust(await this.#genesisAt(trust.genesis), history, {
+      : foldTrust(await this.#genesisAt(trust.genesis), history as History<TrustEvent>, {
         ...arrival,
         before: await this.base?.trust() ?? null,
       });
@@ -108,13 +121,20 @@ export class LogReader {
   }
 
   async #history(ref: string, tip: Oid): Promise<History> {
+    const { objects } = this.repo;
     const last = this.#histories.get(ref) ?? (this.base && this.base.#histories.get(ref));
-    if (last?.records.at(-1)?.commit === tip) return last;
+    const hasCome = ({ missing, blob }: HistoryRecord): boolean => missing && objects.has(blob!);
+    if (last?.records.at(-1)?.commit === tip && !last.records.some(hasCome)) return last;
 
     let recalled: Known | undefined;
     const load = async (): Promise<Known> => recalled = await recallRecords(this.cache, ref);
     const recall = { after: FEW, load };
-    const history = await readHistory(this.repo.objects, ref, tip, last?.byCommit, recall);
+    const history = await readHistory(
+      objects,
+      { ref, tip, events: eventsOf(ref) },
+      last?.byCommit,
+      recall,
+    );
     if (recalled && !this.base) {
       const unstored = history.records.filter(({ commit }) => !recalled!.has(commit));
       if (unstored.length > FEW) {
@@ -135,8 +155,7 @@ function foldKind(
   trust: Trust,
   arrival: Arrival | null,
 ): Log {
-  const rules: unknown = KINDS[kind];
-  return foldLog(rules as Kind<EventTable, unknown>, { id, history, trust, arrival });
+  return foldLog(KINDS[kind] as Kind<AnyEvent, unknown>, { id, history, trust, arrival });
 }
 
 /** The error for hub work in a repository that has no genesis. */

@@ -2,8 +2,8 @@ import { decode } from "../bytes.ts";
 import { readCommit } from "../git/commit.ts";
 import type { Oid } from "../git/hash.ts";
 import type { ObjectStore } from "../git/objects/store.ts";
-import { decodePayload } from "./log/events.ts";
-import { isTombstone, type Log } from "./log/fold.ts";
+import { decodePayload, isTombstone } from "./log/events.ts";
+import type { Log } from "./log/fold.ts";
 import { LOG_KINDS, parseLogRef } from "./names.ts";
 
 /** A payload that a tombstone accounts for. Its commit and tree stay, so that hashes stand. */

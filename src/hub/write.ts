@@ -10,13 +10,12 @@ import { writeFiles, writeTree } from "../git/tree.ts";
 import { formatJson } from "../json.ts";
 import { fingerprintOf } from "../ssh/public_key.ts";
 import type { Signer } from "../ssh/signer.ts";
-import { type Draft, KINDS } from "./kinds/kinds.ts";
+import { type Draft, eventsOf } from "./kinds/kinds.ts";
 import { MAX_PAYLOAD_BYTES } from "./limits.ts";
-import { describeIssue, schemaOf, tombstoneEvents } from "./log/events.ts";
+import { describeIssue, schemaOf } from "./log/events.ts";
 import { qualify } from "./log/fields.ts";
 import type { Stem } from "./log/stored.ts";
 import { parseLogRef, SIGNATURE_NAMESPACE, TRUST_REF } from "./names.ts";
-import { trustEvents } from "./trust/events.ts";
 import { parseRoots } from "./trust/genesis.ts";
 import type { Trust } from "./trust/trust.ts";
 
@@ -50,9 +49,8 @@ export async function signRecord(
   signers: readonly Signer[],
 ): Promise<SignedRecord> {
   const name = parseLogRef(ref);
-  const events = name ? { ...KINDS[name.kind].events, ...tombstoneEvents } : trustEvents;
   const { type, id = newId(now) } = draft;
-  const schema = schemaOf(events, type);
+  const schema = schemaOf(eventsOf(ref), type);
   if (!schema) throw misuse(`${type} is not an event of ${ref}`);
   const fields = schema.safeParse(draft);
   if (!fields.success) throw misuse(`cannot write ${type}: ${describeIssue(fields.error)}`);

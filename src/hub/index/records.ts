@@ -1,15 +1,14 @@
 import type { Cache } from "../../cache/cache.ts";
-import { seal, unseal } from "../../cache/seal.ts";
+import { parseRow } from "../../cache/seal.ts";
 import type { Repository } from "../../git/repository.ts";
-import { decodePayload, tombstoneEvents } from "../log/events.ts";
-import type { History, Known } from "../log/history.ts";
-import type { StoredRecord } from "../log/stored.ts";
+import { isTombstone } from "../log/events.ts";
+import type { History, HistoryRecord, Known } from "../log/history.ts";
 
 /** The verified records that the index holds of one log. */
 export function recallRecords(cache: Cache, ref: string): Promise<Known> {
   return cache.use((index) => {
-    const rows = index.all<{ sealed: string }>("SELECT sealed FROM hub_records WHERE ref = ?", ref);
-    const records = rows.map(({ sealed }) => unseal<StoredRecord>(sealed));
+    const rows = index.all<{ json: string }>("SELECT json FROM hub_records WHERE ref = ?", ref);
+    const records = rows.map(({ json }) => parseRow<HistoryRecord>(json));
     return new Map(records.map((record) => [record.commit, record]));
   });
 }
@@ -23,12 +22,12 @@ export function rememberRecords(
   { refs }: Repository,
   ref: string,
   history: History,
-  records: readonly StoredRecord[],
+  records: readonly HistoryRecord[],
 ): Promise<void> {
-  const named = new Set(history.records.flatMap(({ payload }) => {
-    const event = payload === null ? null : decodePayload(tombstoneEvents, payload).event;
-    return event ? [history.byCommit.get(event.targetCommit)?.blob] : [];
-  }));
+  const named = new Set(
+    history.records.map(({ content }) => content?.event).filter(isTombstone)
+      .map(({ targetCommit }) => history.byCommit.get(targetCommit)?.blob),
+  );
   const kept = records.filter(({ missing, blob }) => !missing && !(blob && named.has(blob)));
   return cache.use((index) =>
     index.transaction(() => {
@@ -36,7 +35,7 @@ export function rememberRecords(
       if (refs.get(ref) !== history.records.at(-1)?.commit) return;
       for (const record of kept) {
         const insert = "INSERT OR IGNORE INTO hub_records VALUES (?, ?, ?)";
-        index.run(insert, ref, record.commit, seal(record));
+        index.run(insert, ref, record.commit, JSON.stringify(record));
       }
     })
   );

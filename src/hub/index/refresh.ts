@@ -1,5 +1,5 @@
 import type { Database } from "../../cache/database.ts";
-import { seal, unseal } from "../../cache/seal.ts";
+import { parseRow } from "../../cache/seal.ts";
 import type { Oid } from "../../git/hash.ts";
 import { movedSince, type RefSnapshot } from "../../git/refs/movement.ts";
 import { type LogKind, logRef, parseLogRef } from "../names.ts";
@@ -27,11 +27,11 @@ export async function refresh(
   kind: LogKind,
 ): Promise<string[]> {
   const storedMark = (): string | undefined =>
-    index.get<{ sealed: string }>("SELECT sealed FROM hub_marks WHERE kind = ?", kind)?.sealed;
+    index.get<{ json: string }>("SELECT json FROM hub_marks WHERE kind = ?", kind)?.json;
 
   while (true) {
-    const sealed = storedMark();
-    const before = sealed === undefined ? undefined : unseal<Mark>(sealed);
+    const marked = storedMark();
+    const before = marked === undefined ? undefined : parseRow<Mark>(marked);
     const trust = await reader.trust();
     if (trust === null) return [];
     const { snapshot, moved } = movedSince(reader.repo, logRef(kind, ""), before?.refs);
@@ -43,14 +43,16 @@ export async function refresh(
     }
 
     const problems = rows.flatMap(({ problem }) => problem ?? []);
-    const mark = seal({ refs: snapshot, head: trust.head, epoch: trust.epoch } satisfies Mark);
+    const mark = JSON.stringify(
+      { refs: snapshot, head: trust.head, epoch: trust.epoch } satisfies Mark,
+    );
     const stillBroken = ({ id, problem }: Row): boolean =>
       problem !== null && problem === problemOf(index, kind, id);
-    if (mark === sealed && rows.every(stillBroken)) return problems;
+    if (mark === marked && rows.every(stillBroken)) return problems;
 
     // Another process may have stored newer rows meanwhile, and these must not replace them.
     const stored = index.transaction(() => {
-      if (storedMark() !== sealed) return false;
+      if (storedMark() !== marked) return false;
       for (const row of rows) storeRow(index, kind, row, before === undefined);
       index.run("INSERT OR REPLACE INTO hub_marks VALUES (?, ?)", kind, mark);
       return true;
@@ -73,8 +75,7 @@ function dueLogs(
 
   if (moved === null || !verdictsHold) {
     const select = "SELECT id, tip FROM hub_logs WHERE kind = ?";
-    const rows = index.all<{ id: string; tip: Oid | null }>(select, kind);
-    const folded = new Map(rows.map(({ id, tip }) => [id, tip]));
+    const folded = new Map(index.tuples<[id: string, tip: Oid | null]>(select, kind));
     for (const { name, id: tip } of repo.refs.list(prefix)) {
       const id = name.slice(prefix.length);
       if ((!verdictsHold || folded.get(id) !== tip) && parseLogRef(name)) due.set(id, tip);

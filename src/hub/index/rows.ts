@@ -1,5 +1,5 @@
 import type { Database } from "../../cache/database.ts";
-import { seal, unseal } from "../../cache/seal.ts";
+import { parseRow } from "../../cache/seal.ts";
 import { WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { type LogKind, logRef } from "../names.ts";
@@ -7,7 +7,7 @@ import type { LogReader } from "../reader.ts";
 import { type Redaction, redactionsOf } from "../redactions.ts";
 import type { Trust } from "../trust/trust.ts";
 import { type Entry, entryOf } from "./entries.ts";
-import { sealSummary } from "./summaries.ts";
+import { formatSummary } from "./summaries.ts";
 
 /** One log, as it goes into the index. With neither a tip nor a problem, its ref is gone. */
 export interface Row {
@@ -76,7 +76,7 @@ export function storeRow(index: Database, kind: LogKind, row: Row, isFirst: bool
     tip,
     Number(row.settled),
     problem,
-    entry && sealSummary(kind, entry.summary),
+    entry && formatSummary(kind, entry.summary),
   ];
   index.run("INSERT INTO hub_logs VALUES (?, ?, ?, ?, ?, ?)", ...log);
   for (const { commit, at, type, signer } of row.events) {
@@ -84,7 +84,7 @@ export function storeRow(index: Database, kind: LogKind, row: Row, isFirst: bool
     index.run("INSERT INTO hub_events VALUES (?, ?, ?, ?, ?, ?)", ...event);
   }
   if (redactions.length > 0) {
-    index.run("INSERT INTO hub_redactions VALUES (?, ?, ?)", kind, id, seal(redactions));
+    index.run("INSERT INTO hub_redactions VALUES (?, ?, ?)", kind, id, JSON.stringify(redactions));
   }
   for (const [key, at] of entry?.keys ?? []) {
     index.run("INSERT OR IGNORE INTO hub_keys VALUES (?, ?, ?, ?)", kind, key, id, at);
@@ -99,6 +99,6 @@ export function storeRow(index: Database, kind: LogKind, row: Row, isFirst: bool
 
 /** The redactions of every log. */
 export function allRedactions(index: Database): Redaction[] {
-  return index.all<{ sealed: string }>("SELECT sealed FROM hub_redactions ORDER BY kind, id")
-    .flatMap(({ sealed }) => unseal<Redaction[]>(sealed));
+  return index.all<{ json: string }>("SELECT json FROM hub_redactions ORDER BY kind, id")
+    .flatMap(({ json }) => parseRow<Redaction[]>(json));
 }

@@ -1,7 +1,7 @@
 import type { Database, SqlValue } from "../../cache/database.ts";
 import type { LogKind } from "../names.ts";
 import type { Entry, Summaries } from "./entries.ts";
-import { unsealSummary } from "./summaries.ts";
+import { parseSummary } from "./summaries.ts";
 
 /** A key that a log must have, perhaps with a bound on that key's time. */
 export interface Term {
@@ -51,14 +51,14 @@ export function findLogs<K extends LogKind>(
 ): Found<K>[] {
   const { from, where, values } = clausesOf(search);
   const past = cursor ? `AND k0.id ${order === "oldest" ? ">" : "<"} ?` : "";
-  return index.all<{ id: string; sealed: string }>(
-    `SELECT k0.id, log.sealed FROM ${from} CROSS JOIN hub_logs log
+  return index.tuples<[id: string, json: string]>(
+    `SELECT k0.id, log.json FROM ${from} CROSS JOIN hub_logs log
      WHERE ${where} AND log.kind = k0.kind AND log.id = k0.id ${past}
      ORDER BY k0.id ${order === "oldest" ? "ASC" : "DESC"} LIMIT ?`,
     ...values,
     ...cursor ? [cursor] : [],
     Number.isFinite(limit) ? Math.ceil(limit) : -1,
-  ).map(({ id, sealed }) => ({ id, summary: unsealSummary(search.kind, sealed) }));
+  ).map(([id, json]) => ({ id, summary: parseSummary(search.kind, json) }));
 }
 
 export function countLogs(index: Database, search: Search): number {
@@ -79,9 +79,9 @@ export function summaryOf<K extends LogKind>(
   kind: K,
   id: string,
 ): Summaries[K] | null {
-  const select = "SELECT sealed FROM hub_logs WHERE kind = ? AND id = ?";
-  const sealed = index.get<{ sealed: string | null }>(select, kind, id)?.sealed;
-  return sealed ? unsealSummary(kind, sealed) : null;
+  const select = "SELECT json FROM hub_logs WHERE kind = ? AND id = ?";
+  const json = index.get<{ json: string | null }>(select, kind, id)?.json;
+  return json ? parseSummary(kind, json) : null;
 }
 
 /** `CROSS JOIN` keeps SQLite to the terms' own order. */

@@ -1,4 +1,4 @@
-import { seal, unseal } from "../../cache/seal.ts";
+import { parseRow } from "../../cache/seal.ts";
 import type { LogKind } from "../names.ts";
 import type { Summaries } from "./entries.ts";
 
@@ -38,14 +38,14 @@ const USUAL: { readonly [K in LogKind]: Partial<Summaries[K]> } = {
   pr: {},
 };
 
-export function sealSummary<K extends LogKind>(kind: K, summary: Summaries[K]): string {
+export function formatSummary<K extends LogKind>(kind: K, summary: Summaries[K]): string {
   const usual: Readonly<Record<string, unknown>> = USUAL[kind];
   const unusual = Object.entries(summary).filter(([field, value]) =>
     usual[field] === NONE ? value.length > 0 : usual[field] !== value
   );
-  return seal(Object.fromEntries(unusual));
+  return JSON.stringify(Object.fromEntries(unusual));
 }
 
-export function unsealSummary<K extends LogKind>(kind: K, sealed: string): Summaries[K] {
-  return { ...USUAL[kind], ...unseal<Summaries[K]>(sealed) };
+export function parseSummary<K extends LogKind>(kind: K, json: string): Summaries[K] {
+  return { ...USUAL[kind], ...parseRow<Summaries[K]>(json) };
 }

@@ -1,18 +1,18 @@
 import type { Tables } from "../../cache/cache.ts";
 
-/** What the index holds of the hub. Times are in milliseconds; `sealed` is checksummed JSON. */
+/** What the index holds of the hub. Times are in milliseconds. */
 export const HUB_TABLES: Tables = {
   name: "hub",
-  version: 4,
+  version: 5,
   sql: `
     -- Commits of long logs, with their signatures checked.
-    CREATE TABLE hub_records (ref TEXT, oid TEXT, sealed TEXT, UNIQUE (ref, oid));
+    CREATE TABLE hub_records (ref TEXT, oid TEXT, json TEXT, UNIQUE (ref, oid));
 
     -- For each kind, the refs and the trust that the tables below were folded from.
-    CREATE TABLE hub_marks (kind TEXT PRIMARY KEY, sealed TEXT);
+    CREATE TABLE hub_marks (kind TEXT PRIMARY KEY, json TEXT);
 
     CREATE TABLE hub_logs (
-      kind TEXT, id TEXT, tip TEXT, settled INTEGER, problem TEXT, sealed TEXT, UNIQUE (kind, id)
+      kind TEXT, id TEXT, tip TEXT, settled INTEGER, problem TEXT, json TEXT, UNIQUE (kind, id)
     );
     CREATE INDEX hub_unsettled ON hub_logs (kind) WHERE NOT settled;
 
@@ -26,7 +26,7 @@ export const HUB_TABLES: Tables = {
     ) WITHOUT ROWID;
     CREATE INDEX hub_events_by_time ON hub_events (at, oid);
 
-    CREATE TABLE hub_redactions (kind TEXT, id TEXT, sealed TEXT, UNIQUE (kind, id));
+    CREATE TABLE hub_redactions (kind TEXT, id TEXT, json TEXT, UNIQUE (kind, id));
 
     CREATE TABLE hub_usage (id TEXT, at INTEGER, signer TEXT, input REAL, output REAL);
     CREATE INDEX hub_usage_by_log ON hub_usage (id);

@@ -1,6 +1,7 @@
 import type { Log } from "../log/fold.ts";
-import type { Tombstone } from "../log/events.ts";
-import type { TrustDraft } from "../trust/events.ts";
+import { type EventTable, type Tombstone, tombstoneEvents } from "../log/events.ts";
+import { parseLogRef } from "../names.ts";
+import { type TrustDraft, trustEvents } from "../trust/events.ts";
 import type { FoldedPull } from "./pull.ts";
 import type { PullDraft, PullEvent } from "./pull_events.ts";
 import { pullKind } from "./pull_reducer.ts";
@@ -9,6 +10,12 @@ import { type FoldedTask, type TaskDraft, type TaskEvent, taskKind } from "./tas
 
 /** Every kind of log under `refs/hub/`. */
 export const KINDS = { session: sessionKind, task: taskKind, pr: pullKind } as const;
+
+/** The events that a log may hold: one under `refs/hub/`, or else the trust log. */
+export function eventsOf(ref: string): EventTable {
+  const name = parseLogRef(ref);
+  return name ? { ...KINDS[name.kind].events, ...tombstoneEvents } : trustEvents;
+}
 
 /** What each kind of log folds to. */
 export interface Logs {

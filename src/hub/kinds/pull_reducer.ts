@@ -17,7 +17,7 @@ interface Progress {
 }
 
 /** A proposed change, with its reviews, threads and checks. */
-export const pullKind: Kind<typeof pullEvents, PullState> = {
+export const pullKind: Kind<PullEvent, PullState> = {
   name: "pr",
   events: pullEvents,
   opening: "pr.opened",

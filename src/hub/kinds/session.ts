@@ -18,7 +18,7 @@ const transcript = z.object({
   media: text,
 });
 
-const events = {
+export const sessionEvents = {
   "session.opened": {
     agent: z.object({ kind: prose, model: prose, harness: prose }),
     context: maybe(z.object({ instructions: maybe(typedOid) })),
@@ -49,8 +49,8 @@ const events = {
   "decision.resolved": { decision: text, chose: text, note: maybeText },
 };
 
-export type SessionEvent = EventOf<typeof events>;
-export type SessionDraft = DraftOf<typeof events>;
+export type SessionEvent = EventOf<typeof sessionEvents>;
+export type SessionDraft = DraftOf<typeof sessionEvents>;
 
 /** A side object, as a session names it. */
 export type Transcript = z.output<typeof transcript>;
@@ -108,9 +108,9 @@ interface SessionState {
 export type Session = Readonly<SessionState> & Ledger;
 
 /** One principal's account of its own work, joined by those who take the work over. */
-export const sessionKind: Kind<typeof events, SessionState> = {
+export const sessionKind: Kind<SessionEvent, SessionState> = {
   name: "session",
-  events,
+  events: sessionEvents,
   opening: "session.opened",
   needs: ({ type }) => type === "decision.resolved" ? [] : ["hub.session"],
   reducer,

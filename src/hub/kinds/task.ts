@@ -62,7 +62,7 @@ export interface Task extends FoldedTask {
 }
 
 /** Work that needs doing, and who is on it. */
-export const taskKind: Kind<typeof events, TaskState> = {
+export const taskKind: Kind<TaskEvent, TaskState> = {
   name: "task",
   events,
   opening: "task.opened",

@@ -4,6 +4,11 @@ import { maybe, maybeText, oid, text, time } from "./fields.ts";
 /** The events of one kind of log: for each `type`, its fields. */
 export type EventTable = Readonly<Record<string, z.core.$ZodShape>>;
 
+/** As much as is known of an event without knowing its log. */
+export interface AnyEvent {
+  readonly type: string;
+}
+
 /** An event of the table as it is read: every field present, object ids bare. */
 export type EventOf<Table extends EventTable> = {
   [Type in keyof Table & string]: Typed<Type, Table[Type], z.output<z.ZodMiniObject<Table[Type]>>>;
@@ -38,6 +43,11 @@ export const tombstoneEvents = {
   "event.redacted": { target: text, targetCommit: oid, reason: maybeText },
 };
 export type Tombstone = EventOf<typeof tombstoneEvents>;
+
+/** Whether an event is a tombstone. */
+export function isTombstone(event: AnyEvent | null | undefined): event is Tombstone {
+  return event?.type === "event.redacted";
+}
 
 const schemas = new WeakMap<z.core.$ZodShape, z.ZodMiniObject>();
 

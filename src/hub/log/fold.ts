@@ -3,8 +3,7 @@ import type { Oid } from "../../git/hash.ts";
 import { logRef } from "../names.ts";
 import { authorize, raiseFloor } from "../trust/authority.ts";
 import type { Trust } from "../trust/trust.ts";
-import { decodePayload, type EventOf, type EventTable } from "./events.ts";
-import { type Tombstone, tombstoneEvents } from "./events.ts";
+import { type AnyEvent, isTombstone, type Tombstone } from "./events.ts";
 import type { History } from "./history.ts";
 import { type Arrival, type Candidate, judgeHistory, type LogRecord } from "./judge.ts";
 import { refused, type Verdict } from "./judge.ts";
@@ -27,7 +26,7 @@ export interface Ledger {
 }
 
 /** A folded session, task or pull request. */
-export interface Log<Event = { readonly type: string }, State = unknown> {
+export interface Log<Event = AnyEvent, State = unknown> {
   readonly ref: string;
   readonly state: State & Ledger;
   /** Every commit, in fold order. */
@@ -35,18 +34,18 @@ export interface Log<Event = { readonly type: string }, State = unknown> {
 }
 
 /** Everything that a fold depends on. */
-export interface FoldInput {
+export interface FoldInput<Event> {
   readonly id: string;
-  readonly history: History;
+  readonly history: History<Event | Tombstone>;
   readonly trust: Trust;
   readonly arrival: Arrival | null;
 }
 
 /** Turns a history into state. Fails only if a payload is missing and no tombstone names it. */
-export function foldLog<Table extends EventTable, State>(
-  kind: Kind<Table, State>,
-  input: FoldInput,
-): Log<EventOf<Table>, State> {
+export function foldLog<Event extends AnyEvent, State>(
+  kind: Kind<Event, State>,
+  input: FoldInput<Event>,
+): Log<Event, State> {
   const ref = logRef(kind.name, input.id);
   const blobs = new Map(input.history.records.map(({ commit, blob }) => [commit, blob]));
 
@@ -73,17 +72,11 @@ export function foldLog<Table extends EventTable, State>(
   }
 }
 
-/** Whether an event is a tombstone. */
-export function isTombstone(event: { readonly type: string } | null): event is Tombstone {
-  return event?.type === "event.redacted";
-}
-
-function foldWithout<Table extends EventTable, State>(
+function foldWithout<Event extends AnyEvent, State>(
   redacted: ReadonlySet<Oid | null>,
-  kind: Kind<Table, State>,
-  input: FoldInput,
-): Omit<Log<EventOf<Table>, State>, "ref"> {
-  type Event = EventOf<Table> | Tombstone;
+  kind: Kind<Event, State>,
+  input: FoldInput<Event>,
+): Omit<Log<Event, State>, "ref"> {
   const { id, history, trust, arrival } = input;
   const { ancestry } = history;
   const shared = { repoId: trust.repoId, name: { kind: kind.name, id }, arrival, redacted };
@@ -96,14 +89,14 @@ function foldWithout<Table extends EventTable, State>(
       ? floors.get(parents[0]) ?? []
       : raiseFloor(trust, [], parents.flatMap((parent) => floors.get(parent) ?? []));
 
-  function decide(candidate: Candidate<Event>): Verdict {
+  function decide(candidate: Candidate<Event | Tombstone>): Verdict {
     const { stored: { commit, parents }, envelope, event } = candidate;
     const floor = floorAbove(parents);
-    if (isTombstone(event)) return decideTombstone({ ...candidate, event }, floor, input);
+    if (isTombstone(event)) return decideTombstone(candidate, event, floor, input);
 
     const isRoot = !parents.some(ancestry.has);
     if (isRoot && event.type !== kind.opening) {
-      return refused(`a log begins with ${String(kind.opening)}`);
+      return refused(`a log begins with ${kind.opening}`);
     }
     const authority = authorize(trust, candidate, floor, kind.needs(event));
     if (authority.status !== "accepted") return authority;
@@ -122,30 +115,29 @@ function foldWithout<Table extends EventTable, State>(
     return reason ? refused(reason) : { status: "accepted", signer };
   }
 
-  function passed({ commit, parents, status, trustHead, signer }: LogRecord<Event>): void {
+  function passed({ commit, parents, status, trustHead, signer }: LogRecord): void {
     const named = status === "accepted" && trustHead !== null ? [trustHead] : [];
     floors.set(commit, raiseFloor(trust, floorAbove(parents), named));
     if (status === "redacted" && signer !== null) reducer.redacted?.(signer);
   }
 
-  // The compiler cannot see that the events of two tables together are those of either.
-  const events = { ...kind.events, ...tombstoneEvents } as Table;
-  const records = judgeHistory(history, { ...shared, events, decide, passed });
+  const records = judgeHistory<Event | Tombstone>(history, { ...shared, decide, passed });
   return { state: { ...reducer.finish(), ...ledgerOf(records, founding) }, records };
 }
 
 function decideTombstone(
-  candidate: Candidate<Tombstone>,
+  candidate: Candidate<unknown>,
+  event: Tombstone,
   floor: readonly Oid[],
-  { history, trust }: FoldInput,
+  { history, trust }: FoldInput<AnyEvent>,
 ): Verdict {
-  const { stored, envelope, event } = candidate;
+  const { stored, envelope } = candidate;
   if (envelope.trustHead === null) return refused("a tombstone must declare a trust head");
   const target = history.byCommit.get(event.targetCommit);
   if (!target?.blob || !history.ancestry.reaches(stored.commit, target.commit)) {
     return refused("its target is not an earlier event of this log");
   }
-  if (target.payload !== null && decodePayload(tombstoneEvents, target.payload).event !== null) {
+  if (isTombstone(target.content?.event)) {
     return refused("a tombstone cannot be redacted");
   }
   // Redacting a record can lower the floor, so the right must not rest on the floor alone.
@@ -157,20 +149,19 @@ function decideTombstone(
 }
 
 /** Judges the roots on their own, since who the author is bears on every other record. */
-function foundingOf<Table extends EventTable>(
-  kind: Kind<Table, unknown>,
-  { id, history, trust, arrival }: FoldInput,
+function foundingOf<Event extends AnyEvent>(
+  kind: Kind<Event, unknown>,
+  { id, history, trust, arrival }: FoldInput<Event>,
   redacted: ReadonlySet<Oid | null>,
 ): Founding {
   const roots = history.records.filter(({ parents }) => !parents.some(history.ancestry.has));
   const founders = judgeHistory({ ...history, records: roots }, {
-    events: kind.events,
     repoId: trust.repoId,
     name: { kind: kind.name, id },
     arrival,
     redacted,
     decide: (candidate) =>
-      candidate.event.type === kind.opening
+      !isTombstone(candidate.event) && candidate.event.type === kind.opening
         ? authorize(trust, candidate, [], kind.needs(candidate.event))
         : refused("it opens nothing"),
   }).flatMap(({ status, signer }) =>

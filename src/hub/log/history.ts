@@ -3,19 +3,26 @@ import { type Oid, short } from "../../git/hash.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { MAX_LOG_BYTES, MAX_LOG_COMMITS, MAX_PARENTS, MAX_TRUST_COMMITS } from "../limits.ts";
 import { TRUST_REF } from "../names.ts";
+import { type AnyEvent, type Decoded, decodePayload, type EventTable } from "./events.ts";
 import { type Ancestry, ancestryOf, causalOrder } from "./order.ts";
-import { readRecord, type StoredRecord } from "./stored.ts";
+import { readRecord, type Stem, type StoredRecord } from "./stored.ts";
+
+/** A commit of a log, with its payload decoded. This is what the index keeps of a long log. */
+export interface HistoryRecord<Event = AnyEvent> extends Omit<StoredRecord, "payload"> {
+  /** Null for a join, and where `problem` says why there is nothing to read. */
+  readonly content: Decoded<Event> | null;
+}
 
 /** A log's own commits, read and verified but not yet judged. */
-export interface History {
+export interface History<Event = AnyEvent> {
   /** In fold order, so the tip is last. */
-  readonly records: readonly StoredRecord[];
-  readonly byCommit: ReadonlyMap<Oid, StoredRecord>;
+  readonly records: readonly HistoryRecord<Event>[];
+  readonly byCommit: ReadonlyMap<Oid, HistoryRecord<Event>>;
   readonly ancestry: Ancestry;
 }
 
 /** Records that need not be read again. */
-export type Known = ReadonlyMap<Oid, StoredRecord>;
+export type Known = ReadonlyMap<Oid, HistoryRecord>;
 
 /** Asked once a walk has read this many commits itself, for the records that the index holds. */
 export interface Recall {
@@ -24,7 +31,7 @@ export interface Recall {
 }
 
 /** Records in any order, as a history. */
-export function historyOf(records: Iterable<StoredRecord>): History {
+export function historyOf<Event>(records: Iterable<HistoryRecord<Event>>): History<Event> {
   const byCommit = new Map(Array.from(records, (record) => [record.commit, record]));
   const order = causalOrder(byCommit);
   return { records: order, byCommit, ancestry: ancestryOf(order) };
@@ -33,14 +40,13 @@ export function historyOf(records: Iterable<StoredRecord>): History {
 /** Walks a log from its tip. The walk stops at any commit of another kind, and at the limits. */
 export async function readHistory(
   objects: ObjectStore,
-  ref: string,
-  tip: Oid,
+  { ref, tip, events }: { readonly ref: string; readonly tip: Oid; readonly events: EventTable },
   known: Known = new Map(),
   recall?: Recall,
 ): Promise<History> {
   const stem = ref === TRUST_REF ? "entry" : "event";
   const ceiling = ref === TRUST_REF ? MAX_TRUST_COMMITS : MAX_LOG_COMMITS;
-  const records: (StoredRecord | Promise<StoredRecord>)[] = [];
+  const records: (HistoryRecord | Promise<HistoryRecord>)[] = [];
   const seen = new Set([tip]);
   let recalled: Known | undefined;
   let reads = 0;
@@ -51,7 +57,7 @@ export async function readHistory(
     const record = known.get(commit) ?? recalled?.get(commit);
     const reading = record && !record.missing
       ? { parents: record.parents, size: record.size, record }
-      : readRecord(objects, commit, stem);
+      : readDecoded(objects, commit, stem, events);
     if (reading === null) continue;
 
     records.push(reading.record);
@@ -69,6 +75,14 @@ export async function readHistory(
   return historyOf(await Promise.all(records));
 }
 
+function readDecoded(objects: ObjectStore, commit: Oid, stem: Stem, events: EventTable) {
+  const reading = readRecord(objects, commit, stem);
+  const decoded = ({ payload, ...stored }: StoredRecord): HistoryRecord => (
+    { ...stored, content: payload === null ? null : decodePayload(events, payload) }
+  );
+  return reading && { ...reading, record: Promise.resolve(reading.record).then(decoded) };
+}
+
 function oversized(ref: string, what: string): Error {
   return failure(`${ref} has ${what}`, "go on in a new session, task or pull request");
 }
@@ -84,7 +98,7 @@ export function flawsOf(history: History, from: Oid | null, base: Oid | null): s
   }
   const flaws: string[] = [];
   const added = records.filter(({ commit }) => from === null || !ancestry.reaches(from, commit));
-  const isRoot = ({ parents }: StoredRecord): boolean => !parents.some(ancestry.has);
+  const isRoot = ({ parents }: HistoryRecord): boolean => !parents.some(ancestry.has);
   // Every first entry of the trust log hangs from the genesis, which is that log's one root.
   if (base === null && added.some(isRoot) && records.filter(isRoot).length > 1) {
     flaws.push("it has more than one root");

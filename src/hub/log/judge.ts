@@ -1,9 +1,8 @@
 import type { Oid } from "../../git/hash.ts";
 import { MAX_CLOCK_SKEW_MS, MAX_PAYLOAD_BYTES } from "../limits.ts";
 import type { LogName } from "../names.ts";
-import { decodePayload, type Envelope, type EventOf, type EventTable } from "./events.ts";
-import type { History } from "./history.ts";
-import type { StoredRecord } from "./stored.ts";
+import type { AnyEvent, Envelope } from "./events.ts";
+import type { History, HistoryRecord } from "./history.ts";
 
 /**
  * What the fold made of one commit. Only `accepted` changes state. A `waiting` record names a trust
@@ -12,7 +11,7 @@ import type { StoredRecord } from "./stored.ts";
 export type Status = "accepted" | "refused" | "waiting" | "unreadable" | "redacted" | "join";
 
 /** One commit of a log, with its verdict. */
-export interface LogRecord<Event = { readonly type: string }> {
+export interface LogRecord<Event = AnyEvent> {
   readonly commit: Oid;
   readonly parents: readonly Oid[];
   readonly status: Status;
@@ -36,7 +35,7 @@ export interface LogRecord<Event = { readonly type: string }> {
 
 /** A well-formed, validly signed record that is up for judgement. */
 export interface Candidate<Event> {
-  readonly stored: StoredRecord;
+  readonly stored: Pick<HistoryRecord, "commit" | "parents" | "signers" | "size">;
   readonly envelope: Envelope;
   readonly event: Event;
   /** The door's clock, if the record is being added now; otherwise null. */
@@ -59,8 +58,7 @@ export interface Arrival {
 }
 
 /** What one kind of log adds to the checks that all share. */
-export interface Judge<Table extends EventTable> {
-  readonly events: Table;
+export interface Judge<Event> {
   readonly repoId: string;
   /** Null for the trust log. */
   readonly name: LogName | null;
@@ -68,31 +66,31 @@ export interface Judge<Table extends EventTable> {
   /** The payload blobs that tombstones have taken out. */
   readonly redacted?: ReadonlySet<Oid | null>;
   /** Judges a record and, if it is accepted, applies it. Called in fold order. */
-  decide(candidate: Candidate<EventOf<Table>>): Verdict;
+  decide(candidate: Candidate<Event>): Verdict;
   /** Sees every commit after its verdict, in fold order. */
-  passed?(record: LogRecord<EventOf<Table>>): void;
+  passed?(record: LogRecord<Event>): void;
 }
 
 /** Gives each commit of a history its verdict, in order. Never fails on a bad record. */
-export function judgeHistory<Table extends EventTable>(
-  history: History,
-  judge: Judge<Table>,
-): LogRecord<EventOf<Table>>[] {
-  type Judged = LogRecord<EventOf<Table>>;
+export function judgeHistory<Event>(
+  history: History<Event>,
+  judge: Judge<Event>,
+): LogRecord<Event>[] {
+  type Judged = LogRecord<Event>;
   const { arrival } = judge;
   /** Each blob and signer that has been accepted. The blob fixes both the id and the bytes. */
   const counted = new Set<string>();
   const blobsById = new Map<string | null, Set<Oid | null>>();
 
-  function examine(stored: StoredRecord): Judged {
+  function examine(stored: HistoryRecord<Event>): Judged {
     const bare = bareRecord(stored);
     if (stored.blob === null) return bare;
     if (judge.redacted?.has(stored.blob)) {
       return { ...bare, status: "redacted", signer: stored.claimedSigner };
     }
-    if (stored.payload === null) return { ...bare, status: "unreadable", reason: stored.problem };
+    const decoded = stored.content;
+    if (decoded === null) return { ...bare, status: "unreadable", reason: stored.problem };
 
-    const decoded = decodePayload(judge.events, stored.payload);
     const { id = null, type = null, issuedAt: at = null, trustHead = null } = decoded.envelope ??
       {};
     const { signers } = stored;
@@ -124,7 +122,7 @@ export function judgeHistory<Table extends EventTable>(
   );
 }
 
-function bareRecord({ commit, parents, blob }: StoredRecord): LogRecord<never> {
+function bareRecord({ commit, parents, blob }: HistoryRecord<unknown>): LogRecord<never> {
   return {
     commit,
     parents,
@@ -145,7 +143,7 @@ function bareRecord({ commit, parents, blob }: StoredRecord): LogRecord<never> {
 /** What voids a record in any log, whoever signed it. */
 function faultOf(
   { stored, envelope, arrivesAt }: Candidate<unknown>,
-  { repoId, name }: Pick<Judge<EventTable>, "repoId" | "name">,
+  { repoId, name }: Pick<Judge<unknown>, "repoId" | "name">,
 ): string | null {
   if (stored.signers.length === 0) return "it has no valid signature";
   if (envelope.repo !== repoId) return "it was signed for another repository";

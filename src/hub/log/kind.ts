@@ -1,6 +1,6 @@
 import type { Oid } from "../../git/hash.ts";
 import type { LogKind } from "../names.ts";
-import type { EventOf, EventTable } from "./events.ts";
+import type { AnyEvent, EventTable } from "./events.ts";
 
 /** An event whose signer had the right to write it, as a reducer sees it. */
 export interface Step<Event> {
@@ -38,12 +38,13 @@ export interface Reducer<Event, State> {
 }
 
 /** A kind of log: its events, what each costs, and how they fold. */
-export interface Kind<Table extends EventTable, State> {
+export interface Kind<Event extends AnyEvent, State> {
   readonly name: LogKind;
-  readonly events: Table;
+  /** The fields of each type of event. */
+  readonly events: EventTable;
   /** The event that a log begins with. */
-  readonly opening: keyof Table;
+  readonly opening: Event["type"];
   /** The capabilities of which the signer needs one. With none listed, any member may. */
-  needs(event: EventOf<Table>): readonly string[];
-  reducer(founding: Founding): Reducer<EventOf<Table>, State>;
+  needs(event: Event): readonly string[];
+  reducer(founding: Founding): Reducer<Event, State>;
 }

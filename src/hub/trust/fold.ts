@@ -4,7 +4,7 @@ import type { History } from "../log/history.ts";
 import { type Arrival, judgeHistory, type LogRecord } from "../log/judge.ts";
 import { type Ancestry, ancestryOf } from "../log/order.ts";
 import { TRUST_REF } from "../names.ts";
-import { trustEvents } from "./events.ts";
+import type { TrustEvent } from "./events.ts";
 import type { Genesis } from "./genesis.ts";
 import { applyEntry, type Membership } from "./reducer.ts";
 import { openRevocation, type Trust } from "./trust.ts";
@@ -17,7 +17,7 @@ export interface TrustArrival extends Arrival {
 /** Folds the trust log: each entry is judged against the state before it. */
 export function foldTrust(
   genesis: Genesis,
-  history: History,
+  history: History<TrustEvent>,
   arrival: TrustArrival | null = null,
 ): Trust {
   const lost = history.records.find(({ missing }) => missing);
@@ -55,7 +55,7 @@ export function trustAncestry(genesis: Oid, records: readonly LogRecord[]): Ance
 function foldBarring(
   barred: (signer: string, commit: Oid) => boolean,
   { commit: genesis, repoId, roots, threshold }: Genesis,
-  history: History,
+  history: History<TrustEvent>,
   arrival: Arrival | null,
 ): Trust {
   const state: Membership = { roots, threshold, members: new Map(), checkpoints: [] };
@@ -63,7 +63,6 @@ function foldBarring(
   let epoch = genesis;
 
   const records = judgeHistory(history, {
-    events: trustEvents,
     repoId,
     name: null,
     arrival,
