@@ -1,9 +1,9 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { resolve } from "pathe";
 import { listFolder } from "../src/files.ts";
-import { Talker, team } from "./support/points.ts";
+import { holdsText, Talker, team } from "./support/points.ts";
 import { Sandbox } from "./support/sandbox.ts";
-import { ROOT, shared } from "./support/tools.ts";
+import { ROOT, shared, tools } from "./support/tools.ts";
 
 const EXAMPLE = resolve(ROOT, "examples/conversation.jsonl");
 const SAMPLES = shared("harnesses/samples");
@@ -94,3 +94,40 @@ Deno.test("the demo saves the example and resumes it", async () => {
   match(ran.stderr, /masked 1 secret/);
   match(ran.stdout, /Resumed context: 1 Point[^]*five attempts at most/);
 });
+
+Deno.test("agents that save at once in one worktree all land on the branch", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agents = ["a", "b", "c", "d"].map((prompt) => new Talker(box, "repo").say(prompt));
+  const twice = [...agents, ...agents];
+  await Promise.all(twice.map(({ path }) => box.ok("repo", "point", "save", "--session", path)));
+  deepEqual(agents[0].prompts().sort(), ["a", "b", "c", "d"]);
+});
+
+for (const flag of ["--object-format=sha256", "--ref-format=reftable"]) {
+  const newGit = flag.includes("reftable");
+  Deno.test(`with ${flag}, a linked worktree's commit is captured, pushed and redacted`, {
+    ignore: newGit && !tools.newGit,
+  }, async () => {
+    using box = new Sandbox({ newGit });
+    box.init("main tree", flag);
+    box.commit("main tree", "Start");
+    box.git("main tree", "remote", "add", "origin", box.init("remote.git", "--bare", flag));
+    box.git("main tree", "worktree", "add", "--quiet", "../linked");
+    await box.ok("main tree", "point", "hooks", "install");
+    const agent = new Talker(box, "linked").say("say open-sesame");
+    await box.ok("linked", "point", "_prepare-commit", "--session", agent.path);
+    box.commit("main tree", "A person's commit");
+    const commit = box.commit("linked", "The agent's commit");
+    equal(agent.point("master").manifest.git.commit, commit);
+
+    await box.ok("linked", "point", "push", "--with-code");
+    await box.ok("linked", "point", "redact", "master", "--text", "open-sesame", "--push");
+    box.git("main tree", "fsck", "--strict");
+    box.git(".", "clone", "--quiet", "--no-local", ...newGit ? [flag] : [], "remote.git", "fresh");
+    match(await box.ok("fresh", "point", "resume"), /say \[REDACTED\]/);
+    for (const cwd of ["main tree", "fresh"]) {
+      equal(await holdsText(box, cwd, "open-sesame"), false);
+    }
+  });
+}

@@ -124,6 +124,11 @@ Deno.test("search finds what was said, in any case and across pages, and not JSO
     'prompt: Déjà "vu" 1',
     'reply: DÉJÀ "VU" again',
   ]);
+  deepEqual(
+    allPages((cursor) => searchPoints(agent, 'déjà "vu"', { cursor, maxPoints: 1 })),
+    matches,
+  );
+  deepEqual(searchPoints(agent, 'vu" 1', { maxPoints: 1 }).items, []);
   deepEqual(searchPoints(agent, "parentUuid").items, []);
   const page = showPoint(agent, matches[1].point, { event: matches[1].event, limit: 2 });
   deepEqual([page.offset, page.events.length, page.nextCursor], [4, 1, null]);

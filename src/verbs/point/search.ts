@@ -23,6 +23,13 @@ export interface Match {
   readonly excerpt: string;
 }
 
+export interface SearchOptions {
+  readonly cursor?: string;
+  readonly limit?: number;
+  /** Ends the page after this many Points, even with no match, so that a server is not held up. */
+  readonly maxPoints?: number;
+}
+
 export interface SearchPage {
   readonly items: readonly Match[];
   readonly nextCursor: string | null;
@@ -32,7 +39,7 @@ export interface SearchPage {
 export function searchPoints(
   scope: Scope,
   text: string,
-  { cursor = ":0", limit = DEFAULT_LIMIT }: { cursor?: string; limit?: number } = {},
+  { cursor = ":0", limit = DEFAULT_LIMIT, maxPoints = Infinity }: SearchOptions = {},
 ): SearchPage {
   if (text.trim() === "") throw misuse("there is no text to search for");
   // A cursor is the last Point that is done with, and how many matches of the next were given.
@@ -42,7 +49,9 @@ export function searchPoints(
   using catalog = openCatalog(scope.repo);
   const items: Match[] = [];
   let done = start;
+  let read = 0;
   for (const point of pointsIn(scope, catalog, { all: true, cursor: start })) {
+    if (read++ >= maxPoints) return { items, nextCursor: `${done}:0` };
     let position = done === start ? Number(given) : 0;
     for (const match of matchesIn(scope.repo, point, text.trim()).drop(position)) {
       if (items.length >= limit) return { items, nextCursor: `${done}:${position}` };
