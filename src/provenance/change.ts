@@ -4,7 +4,13 @@ import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { SUBMODULE_MODE, type TreeEntry } from "../git/tree.ts";
 import { type FileChange, treeChanges } from "../git/tree_changes.ts";
-import { MAX_FILES_COMPARED, MAX_LINES_SOUGHT, MAX_SOUGHT_FILE_BYTES } from "./limits.ts";
+import { seek, type Sought } from "./calls.ts";
+import {
+  MAX_FILES_COMPARED,
+  MAX_FILES_READ,
+  MAX_LINES_SOUGHT,
+  MAX_SOUGHT_FILE_BYTES,
+} from "./limits.ts";
 
 /** A code commit, and every clue in it to where it came from. */
 export interface CodeChange {
@@ -17,6 +23,8 @@ export interface CodeChange {
   readonly sessions: readonly string[];
   /** The commits that `cherry-pick -x` or `merge --squash` said it was made from. */
   readonly sources: readonly Oid[];
+  /** Some of the lines that it adds, read when first asked for. */
+  added(): readonly Sought[];
 }
 
 const SESSION = /^[ \t*-]*Session:[ \t]*(\S+)/gm;
@@ -26,20 +34,21 @@ export function readChange(repo: Repository, id: Oid): CodeChange {
   const commit = readCommit(repo.objects, id);
   const [parent] = repo.shallow().has(id) ? [] : commit.parents;
   const before = parent && readCommit(repo.objects, parent).tree;
-  const files = treeChanges(repo.objects, before, commit.tree).take(MAX_FILES_COMPARED);
+  const files = [...treeChanges(repo.objects, before, commit.tree).take(MAX_FILES_COMPARED)];
+  let added: Sought[] | undefined;
   return {
     id,
     commit,
     subject: subjectOf(commit),
     files: new Map(files.map((file) => [file.path, file])),
+    added: () => added ??= seek(longestAdded(repo, files.slice(0, MAX_FILES_READ))),
     sessions: [...new Set(commit.message.matchAll(SESSION).map((match) => match[1]))],
     sources: [...commit.message.matchAll(SOURCE).map((match) => match[1] ?? match[2])],
   };
 }
 
-/** Some of the lines that the change adds: from each file the longest, which say the most. */
-export function addedLines(repo: Repository, change: CodeChange): string[] {
-  const files = [...change.files.values()].slice(0, MAX_LINES_SOUGHT);
+/** From each file the longest of its new lines, which say the most. */
+function longestAdded(repo: Repository, files: readonly FileChange[]): string[] {
   const share = Math.floor(MAX_LINES_SOUGHT / files.length);
   return files.flatMap(({ before, after }) => {
     const added = linesOf(repo, after).difference(linesOf(repo, before));

@@ -36,7 +36,7 @@ type Said = Utterance & { readonly kind: "prompt" | "reply" };
 export function findExchange(
   points: Points,
   linked: readonly PointSummary[],
-  clues: readonly (readonly Sought[])[],
+  clues: Iterable<readonly Sought[]>,
 ): Exchange {
   if (linked.length === 0) return { prompt: null, reply: null };
   const place = findPlace(points, linked, clues);
@@ -56,34 +56,44 @@ export function findExchange(
 function findPlace(
   points: Points,
   linked: readonly PointSummary[],
-  clues: readonly (readonly Sought[])[],
+  clues: Iterable<readonly Sought[]>,
 ): Place {
   const oldestFirst = linked.slice(0, MAX_POINTS_SEARCHED).reverse()
     .sort((a, b) => Date.parse(a.manifest.created_at) - Date.parse(b.manifest.created_at));
+  const conversations = new Map<Oid, string[]>();
+  const linesOf = (point: PointSummary): string[] =>
+    conversations.getOrInsertComputed(point.id, () => readEventLines(points.repo, point));
   for (const sought of clues) {
-    // An edit is in an earlier Point if a save or another commit came between it and its commit.
-    const place = bestCall(points, oldestFirst, sought) ??
-      bestCall(points, earlier(points, oldestFirst[0]).take(MAX_POINTS_SEARCHED), sought);
+    const place = bestCall(oldestFirst, linesOf, sought) ??
+      bestCall(withWorkPending(points, oldestFirst[0]), linesOf, sought);
     if (place) return place;
   }
-  const lines = readEventLines(points.repo, linked[0]);
+  const lines = linesOf(linked[0]);
   return { point: linked[0], lines, index: lines.length };
 }
 
+/** An edit can be in an earlier Point only if the work tree held changes from then on. */
+function* withWorkPending(points: Points, start: PointSummary): Generator<PointSummary> {
+  for (const point of earlier(points, start).take(MAX_POINTS_SEARCHED)) {
+    if (!point.manifest.git.dirty) return;
+    yield point;
+  }
+}
+
 function bestCall(
-  { repo }: Points,
   candidates: Iterable<PointSummary>,
+  linesOf: (point: PointSummary) => string[],
   sought: readonly Sought[],
 ): Place | null {
   let best: Place | null = null;
   let bestWeight = 0;
-  for (const point of candidates) {
-    if (bestWeight === weigh(sought)) break;
-    const lines = readEventLines(repo, point);
+  for (const point of sought.length > 0 ? candidates : []) {
+    const lines = linesOf(point);
     const sighting = findCall(lines, sought);
     if (sighting === null || sighting.weight <= bestWeight) continue;
     best = { point, lines, index: sighting.index };
     bestWeight = sighting.weight;
+    if (bestWeight === weigh(sought)) break;
   }
   return best;
 }

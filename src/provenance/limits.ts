@@ -10,8 +10,9 @@ export const MAX_POINTS_SEARCHED = 12;
 /** How many of a commit's files `why` compares with those that Points describe. */
 export const MAX_FILES_COMPARED = 200;
 
-/** How many added lines `why` looks for in a conversation, and the largest file it takes them from. */
+/** How many added lines `why` looks for in a conversation, from how many files of what size. */
 export const MAX_LINES_SOUGHT = 24;
+export const MAX_FILES_READ = 8;
 export const MAX_SOUGHT_FILE_BYTES = 1024 * 1024;
 
 /** The most commits that one `verify` checks. */

@@ -38,8 +38,8 @@ const TELLING_LENGTH = 16;
 /** A Point is written just after its commit, and the clocks of two machines differ. */
 const CLOCK_SLACK_MS = 10 * 60 * 1000;
 
-/** The Points behind a change, the surest first. `sought` is some of the code that it adds. */
-export function linkPoints(points: Points, change: CodeChange, sought: readonly Sought[]): Link[] {
+/** The Points behind a change, the surest first. */
+export function linkPoints(points: Points, change: CodeChange): Link[] {
   const { repo, catalog } = points;
   const by = (field: Field, value: string | number): Point[] =>
     catalog.by(field, value, { limit }).map(({ id }) => readPoint(repo, id));
@@ -78,7 +78,10 @@ export function linkPoints(points: Points, change: CodeChange, sought: readonly 
   if (links.size === 0) {
     const saved = by("head", change.commit.parents[0] ?? "").slice(0, MAX_POINTS_SEARCHED / 2);
     const searched = [...saved, ...candidates].slice(0, MAX_POINTS_SEARCHED);
-    add("content", searched.filter((point) => wroteIt(points, point, sought) && isNew(point)));
+    add(
+      "content",
+      searched.filter((point) => wroteIt(points, point, change.added()) && isNew(point)),
+    );
   }
   return [...links.values()];
 }

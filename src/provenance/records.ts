@@ -61,9 +61,9 @@ export interface Records {
 
 const limit = MAX_LINKED_RECORDS;
 
-export async function findRecords(hub: Hub, leads: Leads): Promise<Records> {
-  const trust = await hub.trust();
-  if (trust === null) return { sessions: leads.sessions.map(unpublished), tasks: [], pulls: [] };
+export async function findRecords(hub: Hub | null, leads: Leads): Promise<Records> {
+  const trust = await hub?.trust();
+  if (!hub || !trust) return { sessions: leads.sessions.map(unpublished), tasks: [], pulls: [] };
 
   const commits = [leads.commit, ...leads.originals].slice(0, limit);
   const ids = new Set(leads.sessions);

@@ -2,8 +2,8 @@ import { basename } from "pathe";
 import type { Oid } from "../git/hash.ts";
 import type { Hub } from "../hub/hub.ts";
 import type { Line } from "./blame.ts";
-import { seek } from "./calls.ts";
-import { addedLines, readChange } from "./change.ts";
+import { seek, type Sought } from "./calls.ts";
+import { type CodeChange, readChange } from "./change.ts";
 import { findExchange, type Utterance } from "./exchange.ts";
 import { type Link, type LinkKind, linkPoints, type Points } from "./links.ts";
 import { findRecords, type Records, type SessionStory } from "./records.ts";
@@ -55,26 +55,27 @@ export interface Why extends Records {
 }
 
 /** Explains a commit from the repository's own objects. It starts no program. */
-export async function explain(points: Points, hub: Hub, id: Oid, line: Line | null): Promise<Why> {
+export async function explain(
+  points: Points,
+  hub: Hub | null,
+  id: Oid,
+  line: Line | null,
+): Promise<Why> {
   const { repo } = points;
   const change = readChange(repo, id);
-  const added = seek(addedLines(repo, change));
-  const own = seek(line ? [line.text] : []);
-  const names = seek((line ? [line.path] : [...change.files.keys()]).map((path) => basename(path)));
-
-  const links = linkPoints(points, change, added);
+  const links = linkPoints(points, change);
   const linked = links.map(({ point }) => point);
-  const { prompt, reply } = findExchange(points, linked, [own, added, names]);
+  const { prompt, reply } = findExchange(points, linked, cluesTo(change, line));
+
   const originals = linked.flatMap(({ manifest }) => manifest.git.commit ?? []);
+  const sessions = linked.flatMap(({ hubSession }) => hubSession ?? []);
   const records = await findRecords(hub, {
     commit: id,
     originals: [...new Set([...originals, ...change.sources])].filter((other) => other !== id),
-    sessions: [
-      ...new Set([...change.sessions, ...linked.flatMap((point) => point.hubSession ?? [])]),
-    ],
+    sessions: [...new Set([...change.sessions, ...sessions])],
   });
 
-  const trust = await hub.trust();
+  const trust = await hub?.trust() ?? null;
   const { status, signer } = await checkCommitSignature(repo, id);
   const { name, email, time } = change.commit.author;
   return {
@@ -93,6 +94,13 @@ export async function explain(points: Points, hub: Hub, id: Oid, line: Line | nu
     points: links.map(tellPoint),
     ...records,
   };
+}
+
+/** What a call that made the change would hold, the most telling first. */
+function* cluesTo(change: CodeChange, line: Line | null): Generator<readonly Sought[]> {
+  if (line) yield seek([line.text]);
+  yield change.added();
+  yield seek((line ? [line.path] : [...change.files.keys()]).map((path) => basename(path)));
 }
 
 /** A Point places a prompt best. A session can vouch for its words, or stand in when there is none. */

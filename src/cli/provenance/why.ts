@@ -1,5 +1,5 @@
 import { findRepository } from "../../git/discover.ts";
-import { openHub } from "../../hub/hub.ts";
+import { GENESIS_REF } from "../../hub/names.ts";
 import { why } from "../../verbs/provenance/why.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
@@ -15,7 +15,10 @@ export default command({
   example: "waymark why src/retry.ts:42\nwaymark why HEAD~2 --json",
   async run({ args: [target], flags, context, terminal }) {
     using repo = findRepository(context.cwd, context.env);
-    using hub = openHub(repo, context);
-    terminal.show(await why({ hub }, target), flags.json, describeWhy);
+    // Points need no hub, and most of this command's start-up would go to loading one.
+    using hub = repo.refs.get(GENESIS_REF)
+      ? (await import("../../hub/hub.ts")).openHub(repo, context)
+      : undefined;
+    terminal.show(await why({ repo, context, hub }, target), flags.json, describeWhy);
   },
 });

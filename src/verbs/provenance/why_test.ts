@@ -21,7 +21,7 @@ function sandbox(): Sandbox {
 
 async function ask(box: Sandbox, cwd: string, target: string) {
   using hub = openHub(box.open(cwd), box.context(cwd));
-  return await why({ hub }, target);
+  return await why({ repo: hub.repo, context: hub.context, hub }, target);
 }
 
 /** The prompt, and how each Point is linked. */
