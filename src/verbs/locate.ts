@@ -15,7 +15,14 @@ export interface Location {
 /** Opens the repository that a user named, or else the one that they are in. */
 export function locateRepository({ cwd, env }: Context, { repo, root }: Location): Repository {
   const folder = resolve(cwd, root ?? ".");
-  if (repo === undefined) return findRepository(folder, env);
+  if (repo === undefined) {
+    const current = findRepositoryIfAny(folder, env);
+    if (current) return current;
+    throw notFound(
+      `${folder} is not in a git repository, and none was named`,
+      "run this in a clone, or give a repository's name as the first argument, before any id",
+    );
+  }
 
   const path = resolve(folder, repo);
   if (basename(path) !== ".git") {

@@ -31,8 +31,6 @@ export default command({
           ? `  ${admin} holds repo.admin`
           : `  no members yet: run \`waymark hub grant\` with --key for ${threshold} of the roots`,
       ].join("\n"));
-    context.warn(
-      `keep the root keys safe: with fewer than ${threshold} left, the quorum cannot be recovered`,
-    );
+    context.warn("back up the root keys: a quorum that is lost cannot be recovered");
   },
 });

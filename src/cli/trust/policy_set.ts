@@ -2,9 +2,15 @@ import { resolve } from "pathe";
 import { failure, misuse, notFound } from "../../errors.ts";
 import { readBytes, stat } from "../../files.ts";
 import { branchRef } from "../../git/refs/name.ts";
-import { DEFAULT_RULES, reviewRequirements, type Rules } from "../../policy/document.ts";
+import {
+  DEFAULT_RULES,
+  requiresReview,
+  reviewRequirements,
+  type Rules,
+} from "../../policy/document.ts";
 import { freshnessOf } from "../../policy/freshness.ts";
 import { MAX_POLICY_BYTES } from "../../policy/limits.ts";
+import { baseTip } from "../../verbs/pull/read.ts";
 import { parseRules, setPolicy } from "../../verbs/trust/policy.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
 import { type Call, command } from "../command.ts";
@@ -104,7 +110,12 @@ async function readRulesFile(
   return parseRules(readBytes(path)!, file);
 }
 
-async function warnOfSurprises({ hub, context }: Workspace, rules: Rules): Promise<void> {
+async function warnOfSurprises({ repo, hub, context }: Workspace, rules: Rules): Promise<void> {
+  for (const ref of rules.protected) {
+    if (ref.endsWith("*") || baseTip(repo, ref)) continue;
+    const creation = requiresReview(rules, ref) ? "; only a pull request can create it" : "";
+    context.warn(`${ref} is protected, but does not exist${creation}`);
+  }
   if (rules.protected.length === 0 && reviewRequirements(rules).length > 0) {
     context.warn("reviews and checks are asked only of protected branches; add one with --protect");
   }

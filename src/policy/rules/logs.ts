@@ -109,7 +109,7 @@ async function needsPurge({ added, caller, hub, repo, update }: Growth): Promise
   if (added.some(({ type, status }) => type === "event.redacted" || status === "redacted")) {
     return true;
   }
-  if (caller.kind === "local") return false;
+  if (caller.kind === "local" || update.from === null) return false;
   const records = (await hub.log(update.name))?.records ?? [];
   return records.some(({ status, blob }) => status === "redacted" && repo.objects.has(blob!));
 }

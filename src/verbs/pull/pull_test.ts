@@ -170,4 +170,5 @@ Deno.test("show gives the id that redact takes, and the words are gone at once",
   equal(await holdsText(door.box, "project", "wintermute"), false);
   deepEqual((await showPull(reviewer, id)).threads, []);
   await rejects(redactEvent(janitor, "pr", id, { target }), /redacted already/);
+  door.box.git("project", "gc", "--quiet");
 });
