@@ -2,7 +2,7 @@ import { MAX_TOKEN_LENGTH } from "./limits.ts";
 import { judgeOption } from "./options.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import { endOf, matchFrom, type Rule, type Span } from "./spans.ts";
-import { isCredential } from "./values.ts";
+import { isCredential, type Kind } from "./values.ts";
 
 /**
  * The operator or underscore after a credential's word, or the start of an option. These are rarer
@@ -31,6 +31,12 @@ const WORD = /(?:[^\s"'`\\]|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
 const ITEM = /(?:[^\s"'`\\;,)}&]|&(?!\w{1,64}=|&)|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
 const END_OF_LINE = /[ \t]*(?:[\r\n#"]|\\+[rn"]|$)/y;
 
+const RULES: Record<Kind, string> = {
+  "password": "password or secret",
+  "token": "key or token",
+  "any key": "key or token",
+};
+
 /** Finds credentials given to a telling name, in `.env` files, YAML, JSON, code, headers and commands. */
 export const findAssignments: Rule = (text, found) => {
   let position = 0;
@@ -58,14 +64,18 @@ function judge(text: string, cue: number): Span | null {
   const { start, value, quoted } = readValue(text, endOf(assignment), upperCase && tight);
   const end = start + value.length;
   const endsLine = matchFrom(END_OF_LINE, text, end) !== null;
-  const literal = tight
-    ? upperCase || /[;?&]/.test(before) || name.startsWith("-")
-    : upperCase && endsLine && !quoted && !value.includes("_");
   const standsAlone = endsLine || (tight && text[end] === " ");
-  const chosenByPerson = kind === "password or secret";
-  if (!isCredential({ value, chosenByPerson, literal, quoted, standsAlone })) return null;
+  const isSetting = standsAlone && !quoted && !/^[A-Za-z_]*(?:_|[a-z][A-Z])[A-Za-z_]*$/.test(value);
+  const literal = tight
+    ? upperCase || isSetting || /[;?&]/.test(before) || name.startsWith("-")
+    : upperCase && isSetting;
+  if (!isCredential({ kind, value, literal, quoted, standsAlone })) return null;
   // A word is judged by its start, so that a long one is not read again for each `=` inside it.
-  return { start, end: quoted || value.length < 127 ? end : endOfWord(text, end), rule: kind };
+  return {
+    start,
+    end: quoted || value.length < 127 ? end : endOfWord(text, end),
+    rule: RULES[kind],
+  };
 }
 
 function judgeAuthorization(text: string, position: number): Span | null {
@@ -76,25 +86,20 @@ function judgeAuthorization(text: string, position: number): Span | null {
   return { start: endOf(match) - match[1].length, end: endOf(match), rule: "authorization header" };
 }
 
-function kindOfName(
-  name: string,
-  isVariable: boolean,
-): "password or secret" | "key or token" | null {
+function kindOfName(name: string, isVariable: boolean): Kind | null {
   const [, prefix, word, suffix] = NAME.exec(name) ?? [];
   if (word === undefined || ABOUT.test(suffix) || NOT_SECRET.test(prefix)) return null;
   switch (word.toLowerCase()) {
     case "key":
-      if (/secret[_-]?$/i.test(prefix) && isVariable) return "password or secret";
-      return KIND_OF_KEY.test(prefix) || (isVariable && prefix.endsWith("_"))
-        ? "key or token"
-        : null;
+      if (KIND_OF_KEY.test(prefix)) return "token";
+      return isVariable && prefix.endsWith("_") ? "any key" : null;
     case "pass":
       // Not `bypass`, nor the `PASS:` of a test runner.
-      return /[_.-]$/.test(prefix) || /^pass$|[a-z]Pass$/.test(name) ? "password or secret" : null;
+      return /[_.-]$/.test(prefix) || /^pass$|[a-z]Pass$/.test(name) ? "password" : null;
     case "auth":
-      return suffix === "" ? "key or token" : null;
+      return suffix === "" ? "any key" : null;
     default:
-      return /^(?:p|secret)/i.test(word) ? "password or secret" : "key or token";
+      return /^(?:p|secret)/i.test(word) ? "password" : "token";
   }
 }
 

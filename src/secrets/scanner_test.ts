@@ -43,6 +43,11 @@ const SECRETS: [string, string][] = [
   ['export ADMIN_PASSWORD="§" # for now', "correct horse battery"],
   ["API_KEY_PROD='§'", hex(32)],
   ["MAILER_KEY=§", "0198f2aa-71c4-7d2e-9a3b-4c5d6e7f8a9b"],
+  ["SECRET_TOKEN=§", "supersecretvalue"],
+  ["set api_key=§ first", "opensesame"],
+  ["apiKey: '§',", "my-secret-key-123"],
+  ["DB_PASSWORD=§", "Xk(9pQ[z"],
+  ["DB_PASSWORD=§", "correct.horse.battery"],
   ["AUTH_TOKEN=§", hex(16)],
   ["KEY_PASSWORD=§", "open"],
   ["SECRET_KEY_BASE=§", hex(300)],
@@ -102,6 +107,7 @@ const HARMLESS = [
   "const password = readPassword(); token = this.scanner.next2; secret: Uint8Array;",
   "password: string;\npassword = options.password\nconnect(password=password, token=access_token)",
   '{"password": "Enter your password", "input_tokens": 123456789, "key": "a1b2c3d4e5f6g7"}',
+  "PASSWORD=getpass() API_KEY=process.env.API_KEY TOKEN=os.environ['TOKEN'] CACHE_KEY=user-settings",
   "--- PASS: TestRetry2 (0.00s)",
   "Fix the password: validation fails when the token: header is missing",
   `data:image/png;base64,${base64(300)}`,
@@ -185,10 +191,10 @@ Deno.test("a finding names the field and the kind, never the secret", () => {
   ]);
 });
 
-Deno.test("nineteen in twenty random strings are caught with no name or prefix to help", () => {
+Deno.test("98 in 100 random strings are caught with no name or prefix to help", () => {
   const samples = Array.from({ length: 1000 }, (_, index) => randomText(`${index}`, 40));
   const caught = samples.filter((sample) => scanner.mask(sample).count === 1).length;
-  assert.ok(caught >= 950, `caught ${caught}`);
+  assert.ok(caught >= 980, `caught ${caught}`);
 });
 
 const fragment = fc.oneof(

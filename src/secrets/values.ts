@@ -1,11 +1,16 @@
 import { ordinaryShare } from "./entropy.ts";
 import { isPlaceholder } from "./placeholders.ts";
 
+/**
+ * What a name says of its value. People choose a `password`, so any text may be one. Programs make a
+ * `token`. `any key` may as well be the key of a map.
+ */
+export type Kind = "password" | "token" | "any key";
+
 /** What was given to a credential's name, and how. */
 export interface Given {
+  readonly kind: Kind;
   readonly value: string;
-  /** People choose passwords, so any text may be one. Programs make keys and tokens. */
-  readonly chosenByPerson: boolean;
   /** Spelled as in a `.env` file, a shell, a query or a connection string, where all is literal. */
   readonly literal: boolean;
   readonly quoted: boolean;
@@ -14,18 +19,23 @@ export interface Given {
 }
 
 /** Whether the value is the credential itself, rather than code, prose or a stand-in. */
-export function isCredential(given: Given): boolean {
-  const { value, chosenByPerson, literal, quoted, standsAlone } = given;
-  if (value.length < (chosenByPerson ? 4 : 8) || /^[\s,:;+)}\]]/.test(value)) return false;
-  if (isPlaceholder(value) || isLocation(value) || (!quoted && isCode(value))) return false;
-  if (literal) return chosenByPerson || !isName(value);
+export function isCredential({ kind, value, literal, quoted, standsAlone }: Given): boolean {
+  if (value.length < (kind === "password" ? 4 : 8) || /^[\s,:;+)}\]]/.test(value)) return false;
+  if (isPlaceholder(value) || isLocation(value)) return false;
+  if (literal) return (quoted || !isPlainlyCode(value)) && (kind !== "any key" || !isName(value));
 
   // Elsewhere, words with spaces or in another script are a message.
-  if (value.length < 6 || /\s|[^ -~]{3}/.test(value)) return false;
-  if (!chosenByPerson) return isMade(value);
+  if (value.length < 6 || /\s|[^ -~]{3}/.test(value) || (!quoted && isCode(value))) return false;
+  if (kind !== "password") return isMade(value) || (quoted && /^(?=.*\d)[\w-]{12,}$/.test(value));
   if (quoted) return !(isName(value) && /pass|secret|[_.-]/i.test(value));
-  if (/^[A-Za-z]{8,}$/.test(value)) return standsAlone && !/pass|secret/i.test(value);
+  if (/^[A-Za-z]{8,}$/.test(value)) return standsAlone && !/pass|secret|credential/i.test(value);
   return (standsAlone ? /[\d!@#%^*]/ : /\d/).test(value);
+}
+
+/** A generated password may hold dots and brackets, so among literals these alone make no code. */
+function isPlainlyCode(value: string): boolean {
+  return isCode(value) && !/[#@%^~*]|\d.*[([]|[([].*\d/.test(value) &&
+    /[([]|env|pass|secret|token|key|auth/i.test(value);
 }
 
 /** A path or a URL. */
