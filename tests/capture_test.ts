@@ -98,6 +98,18 @@ Deno.test("an agent's merge and amend are its own; commits that it only copies a
   equal(code, 1);
 });
 
+Deno.test("a terminal that outlives the agent that started it makes a person's commits", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  const talker = new StandIn(box, "claude", "work");
+  await talker.turn("Open a terminal", "true");
+  await talker.hook("end");
+  await box.run(["sh", "-c", committing("a")], { cwd: "work", env: talker.env });
+  deepEqual([captured(box, "work").trailers, captured(box, "work").points], [[], []]);
+  await talker.turn("Resumed", committing("b"));
+  deepEqual(captured(box, "work").prompts, ["Open a terminal", "Resumed"]);
+});
+
 Deno.test("a commit made from a subfolder, where no agent hook runs, is still captured", async () => {
   using box = new Sandbox();
   await enabledClone(box, "work");

@@ -77,6 +77,16 @@ Deno.test("an amend, a rebase and a cherry-pick renew what was produced; a forge
   deepEqual((await onlySession(box, "work")).commits, made);
 });
 
+Deno.test("with the agent's own hooks unapproved, its commits still open the session, with their prompts", async () => {
+  using box = new Sandbox();
+  await keyedClone(box);
+  const talker = new StandIn(box, "codex", "work", "no hooks here");
+  await talker.turn("First", `${committing("a")} && ${committing("b")}`);
+  await talker.turn("Second", committing("c"));
+  const { prompts, commits } = await onlySession(box, "work");
+  deepEqual([prompts.map(({ prompt }) => prompt), commits.length], [["First", "Second"], 3]);
+});
+
 Deno.test("a mirror push publishes no session, while one that is named goes", async () => {
   using box = new Sandbox();
   await keyedClone(box);

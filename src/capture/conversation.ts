@@ -30,6 +30,8 @@ const conversationSchema = z.object({
   model: z.nullable(z.string()),
   /** Whether the agent has had its context since it last started. */
   briefed: z.boolean(),
+  /** When the agent exited, in milliseconds, unless a hook has heard from it since. */
+  endedAt: z.nullable(z.number()),
 });
 export type Conversation = z.infer<typeof conversationSchema>;
 
@@ -74,7 +76,7 @@ export function isRepeat({ repo, context }: Capture, name: Name, event: unknown)
 
 function started(agent: Agent, session: string, now: Date): Conversation {
   const id = uuidV7({ msecs: now.getTime() });
-  return { version: 1, agent, session, path: "", id, model: null, briefed: false };
+  return { version: 1, agent, session, path: "", id, model: null, briefed: false, endedAt: null };
 }
 
 /** The conversation's files as they are now: its own, then its sub-agents'. */

@@ -183,10 +183,14 @@ Deno.test("a record nested too deeply is kept as text", () => {
   equal(read(encode(`${deep}\n`)).events[0].text, deep);
 });
 
-Deno.test("a missing file, a folder, UTF-16 and an endless line each say what is wrong", () => {
+Deno.test("a missing file, a folder, half a document, UTF-16 and an endless line each say what is wrong", () => {
   using box = new Sandbox();
   throws(() => read(box.path("absent")), /there is no transcript at/);
   throws(() => read(box.root), /is not a file/);
+  throws(
+    () => read(encode('{\n  "messages": [\n    {"id"')),
+    /one JSON document, but is cut short/,
+  );
   throws(() => read(Uint8Array.of(0xff, 0xfe, 0x7b, 0)), /is UTF-16/);
   throws(() => read(new Uint8Array(42_000_000).fill(0x61)), /a line of over 40 MB/);
 });

@@ -11,6 +11,7 @@ import { fingerprint, openSource, type Source } from "./source.ts";
 
 /** How many records may pass before one shows which agent wrote the transcript. */
 const RECORDS_TO_RECOGNISE = 20;
+const WARNINGS_SHOWN = 50;
 
 /** An event as a Point stores it, secrets aside: a JSON object with a string `id`. */
 export interface TranscriptEvent {
@@ -91,10 +92,14 @@ function* eventsOf(
 ): Generator<TranscriptEvent> {
   const adapter = ADAPTERS[cursor.format];
   const sieve = adapter.sieve(cursor.memo);
+  let broken = 0;
+  let lastBroken = 0;
   for (const entry of entriesOf(source, cursor)) {
     if (!entry.record) {
       for (const kept of sieve.flush?.() ?? []) yield eventOf(kept, cursor);
-      warn(`line ${entry.line} of ${source.name} is not a JSON object; it is kept as text`);
+      if (++broken <= WARNINGS_SHOWN) {
+        warn(`line ${entry.line} of ${source.name} is not a JSON object; it is kept as text`);
+      } else lastBroken = entry.line;
       const id = makeId(entry.text, cursor.ids);
       yield { id, line: encode(JSON.stringify({ id, type: "unparsed", text: entry.text })) };
       continue;
@@ -109,6 +114,7 @@ function* eventsOf(
   }
   for (const kept of sieve.flush?.() ?? []) yield eventOf(kept, cursor);
   cursor.memo = sieve.memo?.() ?? {};
+  if (lastBroken) warn(`so are ${broken - WARNINGS_SHOWN} more lines, up to line ${lastBroken}`);
   if (cursor.offset < source.size) {
     warn(`line ${cursor.line + 1} of ${source.name} is half written; it waits for the next save`);
   }

@@ -39,6 +39,12 @@ export function* entriesOf(source: Source, position: Position): Generator<Entry>
       position.offset = source.size;
       return yield* entries;
     }
+    if (/^\s*[{[]\s*\n/.test(decode(source.read(0, 256)))) {
+      throw failure(
+        `${source.name} is laid out as one JSON document, but is cut short or is not valid JSON`,
+        "if it is still being written, try again",
+      );
+    }
   }
   for (const { bytes, end, terminated } of linesOf(source, position.offset)) {
     const line = position.line + 1;

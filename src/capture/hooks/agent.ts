@@ -44,7 +44,7 @@ export async function onAgentEvent(
   // A sub-agent's events give its parent's id with its own transcript.
   if (payload.agent_id) return undefined;
   if (agent === "codex" && isRepeat(capture, { agent, session }, payload)) return undefined;
-  const known = { agent, session, ...path && { path }, ...model && { model } };
+  const known = { agent, session, endedAt: null, ...path && { path }, ...model && { model } };
   return await HANDLERS[events[event].moment](capture, noteConversation(capture, known), payload);
 }
 
@@ -100,7 +100,12 @@ async function hold(capture: Capture, conversation: Conversation): Promise<Usage
 
 async function ended(capture: Capture, conversation: Conversation): Promise<Answer> {
   const { agent, session } = conversation;
-  noteConversation(capture, { agent, session, briefed: false });
+  noteConversation(capture, {
+    agent,
+    session,
+    briefed: false,
+    endedAt: capture.context.now().getTime(),
+  });
   const usage = await hold(capture, conversation);
   await (await signed(capture))?.close(capture, conversation, usage);
   return undefined;

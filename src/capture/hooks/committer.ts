@@ -1,6 +1,7 @@
 // Which conversation a git hook is running inside.
 import { pause, stat } from "../../files.ts";
 import type { Agent, LiveTranscript } from "../../harness/adapter.ts";
+import { modifiedAt } from "../../harness/folders.ts";
 import { ARCHIVES, lastWritten } from "../../harness/live.ts";
 import { tailItems } from "../../harness/tail.ts";
 import { captures } from "../config.ts";
@@ -15,6 +16,9 @@ import { MAX_FLUSH_WAIT_MS } from "../limits.ts";
 
 const POLL_MS = 5;
 
+/** An agent writes a little more to its transcript as it exits. */
+const LAST_WRITES_MS = 5_000;
+
 const SESSION_VARIABLES: readonly [Agent, string][] = [
   ["claude", "CLAUDE_CODE_SESSION_ID"],
   ["codex", "CODEX_SESSION_ID"],
@@ -25,11 +29,16 @@ export function committer(capture: Capture): Conversation | undefined {
   const named = SESSION_VARIABLES.flatMap(([agent, variable]) => {
     const session = capture.context.env[variable];
     return session && captures(capture.config, agent) ? [{ agent, session }] : [];
-  });
+  }).filter((name) => !isOver(readConversation(capture.repo, name)));
   if (named.length === 0) return undefined;
   // Where the agent's own hooks have not run, its transcript may be a moment from existing.
   const live = poll(() => lastWritten(named.map((name) => locate(capture, name))));
   return live && noteConversation(capture, live);
+}
+
+/** An editor or terminal that an agent started keeps its variables after the agent has gone. */
+function isOver(known: Conversation | undefined): boolean {
+  return known?.endedAt ? modifiedAt(known.path) < known.endedAt + LAST_WRITES_MS : false;
 }
 
 function locate(

@@ -9,7 +9,7 @@ import {
   stringOf,
   textOf,
 } from "../fields.ts";
-import { sieve } from "./sieve.ts";
+import { sieve, withoutHarnessText } from "./sieve.ts";
 
 /** Gemini CLI's chats: a header, then messages and patches to them. */
 export const gemini: Adapter = {
@@ -40,7 +40,7 @@ function viewCall({ id, name, args, status, result }: Fields): Item {
     const { output, error } = fieldsOf(fieldsOf(part.functionResponse).response);
     return textOf(output ?? error ?? part.text);
   });
-  const text = (stringOf(result) ?? outputs.join("\n"))
+  const text = withoutHarnessText(stringOf(result) ?? outputs.join("\n"))
     .replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, "");
   return { kind: "result", call, failed: status !== "success", text };
 }
