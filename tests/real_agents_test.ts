@@ -1,6 +1,7 @@
 // Claude Code, Codex and Gemini CLI themselves, against a scripted model with no network.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { listFailures } from "../src/capture/failures.ts";
+import { stat } from "../src/files.ts";
 import { type Agent, AGENTS } from "../src/harness/adapter.ts";
 import { openHub } from "../src/hub/hub.ts";
 import { canRunAgents, runAgent } from "./support/agents/driver.ts";
@@ -141,13 +142,21 @@ test("Codex hears its context once, though the user's settings have the hooks to
 
 test("each agent finds the MCP server that `enable` registered", async (box) => {
   await enabledClone(box, "work");
-  // Codex gives a server little more than HOME, and Waymark run from source needs Deno's cache.
+  // Codex gives a server little more than HOME, so the program's caches must be found from there.
   Deno.mkdirSync(box.path("home/.cache"), { recursive: true });
   Deno.symlinkSync(box.env.DENO_DIR, box.path("home/.cache/deno"));
+  if (stat(box.env.WAYMARK_CACHE)) {
+    Deno.symlinkSync(box.env.WAYMARK_CACHE, box.path("home/.cache/waymark"));
+  }
   const listTools = { name: "exec", source: "text(ALL_TOOLS.map(({ name }) => name).join());" };
   for (const agent of AGENTS) {
-    const first = agent === "codex" ? listTools : undefined;
-    const requests = await runAgent(box, agent, "work", { prompt: PROMPT, first, commands: [] });
+    // Codex starts a turn without waiting for a server, unless it is required.
+    const codex = { first: listTools, args: ["-c", "mcp_servers.waymark.required=true"] };
+    const requests = await runAgent(box, agent, "work", {
+      prompt: PROMPT,
+      commands: [],
+      ...agent === "codex" && codex,
+    });
     ok(/mcp_+waymark_+why/.test(requests.at(-1)!), agent);
   }
 });
