@@ -1,9 +1,9 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { openBrowser } from "./support/browser.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
-import { Daemon } from "./support/server.ts";
+import { Daemon, startServer } from "./support/server.ts";
 import { pagesOf, showcase } from "./support/showcase.ts";
-import { tools } from "./support/tools.ts";
+import { ROOT, tools } from "./support/tools.ts";
 
 const inChromium = { ignore: !tools.chromium, sanitizeOps: false, sanitizeResources: false };
 
@@ -86,3 +86,54 @@ Deno.test("`waymark web` answers to no other name than loopback's", async () => 
     ])).stdout;
   deepEqual([await statusFor("localhost"), await statusFor("rebound.example.com")], ["200", "421"]);
 });
+
+Deno.test(
+  "an operator walks from a fleet's overview to a prompt, its Point and the diff",
+  inChromium,
+  async () => {
+    using box = new Sandbox();
+    const fleet = [
+      Deno.execPath(),
+      "task",
+      "--config",
+      `${ROOT}/deno.json`,
+      "fleet",
+      "fleet",
+      "--tasks",
+      "3",
+    ];
+    const ran = await box.run(fleet);
+    equal(ran.code, 0, ran.stderr);
+    await using server = await startServer(box, { root: "fleet/hub" });
+    const password = await box.ok(
+      "fleet/hub",
+      "credential",
+      "project",
+      "--key",
+      "../keys/operator",
+    );
+    await using browser = await openBrowser(server.url, {
+      httpCredentials: { username: "operator", password },
+    });
+    const { page } = browser;
+    const follow = async (link: string, expected: RegExp) => {
+      const target = page.locator(`main ${link}`).first();
+      await Promise.all([page.waitForEvent("load"), target.click()]);
+      match(await page.locator("main").innerText(), expected);
+      deepEqual(await browser.audit(), []);
+    };
+
+    await page.goto(`${server.url}/project/`);
+    deepEqual(await browser.audit(), []);
+    await follow('a[href*="/pulls/"]', /merged this as[^]*approved[^]*Commits, and why[^]*signed/);
+    const [prompt, diff] = await Promise.all(
+      [".prompt", ".diff"].map((part) => page.locator(part).first().innerText()),
+    );
+    const showsPrompt = new RegExp(RegExp.escape(prompt));
+    await follow('a[href*="/sessions/"]', showsPrompt);
+    await follow('a[href*="/points/"]', showsPrompt);
+    await follow('a[href*="/commit/"]', showsPrompt);
+    equal(await page.locator(".diff").first().innerText(), diff);
+    deepEqual(browser.incidents, []);
+  },
+);

@@ -2,10 +2,8 @@ import { failure } from "../errors.ts";
 import type { Oid } from "./hash.ts";
 import type { ObjectStore } from "./objects/store.ts";
 import { compareNames } from "./order.ts";
+import { MAX_TREE_DEPTH } from "./pack/limits.ts";
 import { isTree, readTree, type TreeEntry } from "./tree.ts";
-
-/** Git's own default for `core.maxTreeDepth` on its smallest stacks. */
-export const MAX_TREE_DEPTH = 512;
 
 /** A file that differs between two trees. It has no `before` if added, no `after` if deleted. */
 export interface FileChange {
@@ -41,3 +39,4 @@ export function* treeChanges(
 function entriesByName(objects: ObjectStore, tree: Oid | undefined): Map<string, TreeEntry> {
   return new Map(tree ? readTree(objects, tree).map((entry) => [entry.name, entry]) : []);
 }
+export { MAX_TREE_DEPTH };

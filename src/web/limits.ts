@@ -18,3 +18,5 @@ export const MAX_HIGHLIGHTED_CHARACTERS = 100_000;
 export const MAX_HIGHLIGHTED_LINE = 500;
 /** Commits of a pull request that are traced to their prompts on one page. */
 export const COMMITS_WITH_PROMPTS = 10;
+/** Points that one page of a search reads, so that it cannot hold up the server. */
+export const POINTS_A_SEARCH = 150;

@@ -51,6 +51,7 @@ async function pagesAt(
     "Points": `${code}/points`,
     "a Point": `${code}/points/${points[50]}`,
     "a search with a full page of matches": `${code}/points?q=e`,
+    "a search with no match, first page": `${code}/points?q=xyzzy`,
     "code": `${code}/code`,
     "history": `${code}/history/${commits.at(-1)}`,
     "a commit and its why": `${code}/commit/${commits[50]}`,

@@ -88,7 +88,7 @@ function describe(view: View, event: TaskEvent | Tombstone): Child {
     case "task.claimed":
       return (
         <p class="meta">
-          lease until <When view={view} at={event.expiresAt} />
+          lease end: <When view={view} at={event.expiresAt} />
         </p>
       );
     case "task.closed":

@@ -4,7 +4,7 @@ import { type LogEntry, logPoints } from "../../verbs/point/log.ts";
 import { searchPoints } from "../../verbs/point/search.ts";
 import { subjectIfHere } from "../code/visible.ts";
 import type { Page } from "../layout.tsx";
-import { PAGE_SIZE } from "../limits.ts";
+import { PAGE_SIZE, POINTS_A_SEARCH } from "../limits.ts";
 import { Badge, Card, Empty, Heading, Pager, PALETTE, Rows } from "../parts/boxes.tsx";
 import { Branch, CommitLink } from "../parts/links.tsx";
 import { When } from "../parts/words.tsx";
@@ -133,14 +133,21 @@ export const CodeLine: FC<{ view: View; point: LogEntry }> = ({ view, point }) =
 };
 
 const Matches: FC<{ view: View; text: string }> = ({ view, text }) => {
-  const request = { cursor: asked(view, "cursor"), limit: PAGE_SIZE };
+  const request = { cursor: asked(view, "cursor"), limit: PAGE_SIZE, maxPoints: POINTS_A_SEARCH };
   const { items, nextCursor } = searchPoints(view.workspace, text, request);
   const pattern = new RegExp(`(${RegExp.escape(text)})`, "i");
   return (
     <>
       <Rows
         of={items}
-        empty={<Empty>No conversation holds that text.</Empty>}
+        empty={nextCursor === null
+          ? <Empty>No {request.cursor && "older"} conversation holds that text.</Empty>
+          : (
+            <Empty words={["point", "search", "--", text]}>
+              It is not in these {POINTS_A_SEARCH}{" "}
+              Points. Go on to the next page, or search them all:
+            </Empty>
+          )}
         row={(match) => (
           <>
             <a class="title" href={eventPath(view, match.point, match.event)}>
