@@ -1,8 +1,8 @@
 import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
+import { MAX_TREE_DEPTH } from "../../git/pack/limits.ts";
 import { isTree, readTree, TREE_MODE, type TreeEntry, writeTree } from "../../git/tree.ts";
-import { MAX_TREE_DEPTH } from "../../git/tree_changes.ts";
 import { type History, mergeBases } from "../../git/walk.ts";
 import { MAX_MERGED_FILE_BYTES } from "../limits.ts";
 import { mergeLines, type Sides } from "./lines.ts";
