@@ -1,4 +1,4 @@
-import { dirname, relative, resolve } from "pathe";
+import { dirname, resolve } from "pathe";
 import { decode, encode } from "../bytes.ts";
 import { failure } from "../errors.ts";
 import {
@@ -38,7 +38,7 @@ export class Locks implements Disposable {
 
   /** Takes the locks on these files. */
   take(paths: readonly string[]): void {
-    const listed = paths.map((path) => `${relative(this.#gitDir, path)}\n`);
+    const listed = paths.map((path) => `${path.replace(`${this.#gitDir}/`, "")}\n`);
     writeAll(this.#journal, encode(listed.join("")));
     for (const path of paths) {
       createLock(`${path}.lock`);

@@ -1,7 +1,7 @@
 import { dirname } from "pathe";
 import { encode } from "../../bytes.ts";
 import { failure } from "../../errors.ts";
-import { remove, stat } from "../../files.ts";
+import { listFolder, remove, stat } from "../../files.ts";
 import type { HashKind, Oid } from "../hash.ts";
 import { Locks } from "../lock.ts";
 import { corrupt } from "../object.ts";
@@ -65,8 +65,9 @@ export class FileRefs implements RefStore {
   update(updates: readonly RefUpdate[]): void {
     if (updates.length === 0) return;
     checkUpdates(updates, this.hash);
-    const direct = updates.map((update) => (
-      { ...update, name: this.target(update.name) ?? update.name }
+    const onDisk = this.#perhapsOnDisk(updates.map(({ name }) => name));
+    const direct = updates.map(({ name, from, to }) => (
+      { name: onDisk.has(name) && this.target(name) || name, from, to }
     ));
     checkUpdates(direct, this.hash);
     try {
@@ -95,7 +96,12 @@ export class FileRefs implements RefStore {
     const created = updates.filter(({ from, to }) => from === null && to !== null);
     this.#checkRoomFor(new Set(created.map(({ name }) => name)));
     locks.take(updates.map(({ name }) => this.#loose.pathOf(name)));
-    for (const { name, from } of updates) if (this.get(name) !== from) throw new RefConflict(name);
+    const onDisk = this.#perhapsOnDisk(updates.map(({ name }) => name));
+    this.#packed.refresh();
+    for (const { name, from } of updates) {
+      const current = onDisk.has(name) ? this.get(name) : this.#packed.get(name);
+      if (current !== from) throw new RefConflict(name);
+    }
 
     const changes = updates.filter(({ from, to }) => from !== to);
     const { packed = [], loose = [] } = Object.groupBy(
@@ -121,7 +127,7 @@ export class FileRefs implements RefStore {
       locks.commit(path);
       locks.sync();
     }
-    for (const name of values.keys()) {
+    for (const name of this.#perhapsOnDisk([...values.keys()])) {
       if (this.#loose.read(name)) Deno.removeSync(this.#loose.pathOf(name));
     }
   }
@@ -132,18 +138,29 @@ export class FileRefs implements RefStore {
 
   /** A name cannot be both a ref and a folder of refs. */
   #checkRoomFor(names: ReadonlySet<string>): void {
+    const onDisk = this.#perhapsOnDisk([...names]);
+    const packed = this.#packed.refresh();
     const free = new Set<string>();
     for (const name of names) {
-      let clash = this.list(`${name}/`).at(0)?.name;
+      const path = this.#loose.pathOf(name);
+      const isFolder = onDisk.has(name) && stat(path)?.isDirectory;
+      let clash = (isFolder ? this : packed).list(`${name}/`).at(0)?.name;
       for (let above = dirname(name); above.includes("/"); above = dirname(above)) {
         if (free.has(above)) break;
         if (names.has(above) || this.get(above)) clash = above;
         free.add(above);
       }
       if (clash) throw failure(`cannot create ${name}, as ${clash} exists`, "choose another name");
-      const path = this.#loose.pathOf(name);
-      if (stat(path)?.isDirectory) removeEmptyFolders(path);
+      if (isFolder) removeEmptyFolders(path);
     }
+  }
+
+  /** The names that may have a file or a folder. Of many, a listing rules most out at once. */
+  #perhapsOnDisk(names: readonly string[]): ReadonlySet<string> {
+    if (names.length <= MANY) return new Set(names);
+    const listed = [...new Set(names.map((name) => name.slice(0, name.lastIndexOf("/") + 1)))]
+      .flatMap((folder) => listFolder(this.#loose.pathOf(folder)).map(({ name }) => folder + name));
+    return new Set(names).intersection(new Set(listed));
   }
 
   /** Looks at a folder on about one update in sixteen, chosen by the new id, to keep writes flat. */
