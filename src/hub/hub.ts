@@ -1,19 +1,19 @@
 import { Cache } from "../cache/cache.ts";
 import type { Database } from "../cache/database.ts";
 import type { Context } from "../context.ts";
-import { misuse, notFound, WaymarkError } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import type { ObjectStore } from "../git/objects/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { loopCutter } from "./hierarchy.ts";
+import { findId, resolveId } from "./ids.ts";
 import { type Activity, type ActivityRequest, recentActivity } from "./index/activity.ts";
-import { entryOf, type SessionSummary } from "./index/entries.ts";
+import type { SessionSummary } from "./index/entries.ts";
 import type { PullFilter, SessionFilter, TaskFilter } from "./index/filters.ts";
 import { pullSearch, sessionSearch, taskSearch } from "./index/filters.ts";
 import { refresh } from "./index/refresh.ts";
 import { allRedactions } from "./index/rows.ts";
 import type { Found, Page, PageRequest, Search } from "./index/search.ts";
-import { countLogs, findLogs, latestLog, meets, summaryOf } from "./index/search.ts";
+import { countLogs, findLogs, latestLog, summaryOf } from "./index/search.ts";
 import { HUB_TABLES } from "./index/tables.ts";
 import { type DailyUsage, usageByDay, type UsageFilter } from "./index/usage.ts";
 import type { Logs } from "./kinds/kinds.ts";
@@ -22,8 +22,8 @@ import type { Session } from "./kinds/session.ts";
 import { type Task, taskAt } from "./kinds/task.ts";
 import type { Log } from "./log/fold.ts";
 import { distill, type Memory } from "./memory/distill.ts";
-import { LOG_KINDS, LOG_NOUNS, type LogKind, logRef, parseLogRef } from "./names.ts";
-import { withRefs } from "./preview.ts";
+import { LOG_KINDS, type LogKind, parseLogRef } from "./names.ts";
+import { refound, withRefs } from "./preview.ts";
 import { type Added, LogReader, noIdentity } from "./reader.ts";
 import type { Redaction } from "./redactions.ts";
 import type { Trust } from "./trust/trust.ts";
@@ -36,6 +36,7 @@ export function openHub(repo: Repository, context: Context): Hub {
 /** The members, sessions, tasks and pull requests of one repository. */
 export class Hub implements Disposable {
   readonly repo: Repository;
+  readonly #reported = new Set<string>();
   /** Index work runs one piece at a time, so that a burst of requests folds each log once. */
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -84,32 +85,19 @@ export class Hub implements Disposable {
     if (!task) return null;
     const parents = new Map([[id, task.parent]]);
     for (let up = task.parent; up !== null && !parents.has(up); up = parents.get(up) ?? null) {
-      parents.set(up, (await this.logOf("task", up).catch(skipBroken))?.state.parent ?? null);
+      parents.set(up, (await this.reader.logUnlessBroken("task", up))?.state.parent ?? null);
     }
     return taskAt(loopCutter((up) => parents.get(up) ?? null)(task), this.context.now());
   }
 
   /** The id of the one log of this kind that starts with `prefix`; null if none does. */
   findId(kind: LogKind, prefix: string): string | null {
-    const exact = [prefix, prefix.toLowerCase()].find((id) => this.repo.refs.get(logRef(kind, id)));
-    if (exact !== undefined || prefix === "") return exact || null;
-    const ids = this.repo.refs.list(logRef(kind, prefix.toLowerCase()))
-      .flatMap(({ name }) => parseLogRef(name)?.id ?? []);
-    if (ids.length <= 1) return ids[0] ?? null;
-    throw misuse(
-      `${prefix} is the start of ${ids.length} ${LOG_NOUNS[kind]} ids`,
-      `give more of it, as in ${ids[0]} or ${ids[1]}`,
-    );
+    return findId(this.repo.refs, kind, prefix);
   }
 
   /** As `findId`, but throws if there is none. */
   resolveId(kind: LogKind, prefix: string): string {
-    const id = this.findId(kind, prefix);
-    if (id !== null) return id;
-    throw notFound(
-      `there is no ${LOG_NOUNS[kind]} ${JSON.stringify(prefix)}`,
-      `\`waymark ${kind} list${kind === "session" ? "" : " --all"}\` shows those that are here`,
-    );
+    return resolveId(this.repo.refs, kind, prefix);
   }
 
   sessions(request: SessionFilter & PageRequest = {}): Promise<Page<SessionSummary>> {
@@ -206,7 +194,10 @@ export class Hub implements Disposable {
     const result = this.#turn.then(() =>
       this.reader.cache.use(async (index) => {
         for (const kind of kinds) {
-          for (const problem of await refresh(index, this.reader, kind)) this.context.warn(problem);
+          for (const problem of await refresh(index, this.reader, kind)) {
+            if (!this.#reported.has(problem)) this.context.warn(problem);
+            this.#reported.add(problem);
+          }
         }
         return query(index);
       })
@@ -231,7 +222,13 @@ export class Hub implements Disposable {
     const find = (index: Database): Found<K>[] =>
       findLogs(index, search, { ...request, limit: limit + spare + 1 });
     const previewed = this.previewOf &&
-      await this.#refound(await this.indexed([search.kind], find), search, request);
+      await refound(
+        this.reader,
+        this.previewOf.refs,
+        await this.indexed([search.kind], find),
+        search,
+        request,
+      );
 
     return await this.indexed([search.kind], (index) => {
       const found = previewed ?? find(index);
@@ -242,30 +239,4 @@ export class Hub implements Disposable {
       };
     });
   }
-
-  /** What the index found, and the logs that this preview moves, folded again as they are here. */
-  async #refound<K extends LogKind>(
-    indexed: readonly Found<K>[],
-    { kind, terms }: Search<K>,
-    { cursor, order = "oldest" }: PageRequest,
-  ): Promise<Found<K>[]> {
-    const moved = this.previewOf!.refs.map(parseLogRef).flatMap((name) =>
-      name && name.kind === kind ? [name.id] : []
-    );
-    const ids = [...new Set([...indexed.map(({ id }) => id), ...moved])]
-      .filter((id) => !cursor || (order === "oldest" ? id > cursor : id < cursor)).sort();
-    const found: Found<K>[] = [];
-    for (const id of order === "oldest" ? ids : ids.reverse()) {
-      const log = await this.logOf(kind, id).catch(skipBroken);
-      const entry = log && entryOf(kind, log);
-      if (entry && meets(entry, terms)) found.push({ id, summary: entry.summary });
-    }
-    return found;
-  }
-}
-
-/** One broken log must not stop a reader that only passes through it. */
-function skipBroken(error: unknown): null {
-  if (error instanceof WaymarkError) return null;
-  throw error;
 }

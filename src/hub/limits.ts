@@ -4,14 +4,17 @@ export const MAX_PAYLOAD_BYTES = 256 * 1024;
 /** The largest payload or signature file that the fold reads. git+ puts no limit on some events. */
 export const MAX_STORED_BYTES = 4 * 1024 * 1024;
 
-/** All the payloads of one log together. */
+/** All the payloads and signatures of one log together. */
 export const MAX_LOG_BYTES = 128 * 1024 * 1024;
 
-/** Commits in one session, task or pull request, joins included. */
+/** Commits in one session, task or pull request: joins included, tombstones not. */
 export const MAX_LOG_COMMITS = 4096;
 
-/** Commits in the trust log, joins included. */
+/** Commits in the trust log: joins included, revocations not. */
 export const MAX_TRUST_COMMITS = 16_384;
+
+/** Records of one push that are judged a second time, on their own ancestors alone. */
+export const MAX_RECHECKS = 64;
 
 /** Parents of one record or join. */
 export const MAX_PARENTS = 64;

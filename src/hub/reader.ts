@@ -1,20 +1,20 @@
 import type { Cache } from "../cache/cache.ts";
-import { failure, notFound } from "../errors.ts";
+import { failure, notFound, WaymarkError } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { recallRecords, rememberRecords } from "./index/records.ts";
 import { eventsOf, KINDS, type Logs } from "./kinds/kinds.ts";
+import { type Added, addedTo, flawsOf, judgeAdded } from "./log/arrival.ts";
 import type { AnyEvent } from "./log/events.ts";
 import { foldLog, type Log } from "./log/fold.ts";
 import {
-  flawsOf,
   type History,
   historyOf,
   type HistoryRecord,
   type Known,
   readHistory,
 } from "./log/history.ts";
-import type { Arrival, LogRecord } from "./log/judge.ts";
+import type { Arrival } from "./log/judge.ts";
 import type { Kind } from "./log/kind.ts";
 import { GENESIS_REF, type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
 import type { TrustEvent } from "./trust/events.ts";
@@ -23,13 +23,7 @@ import { type Genesis, readGenesis } from "./trust/genesis.ts";
 import { recallTrust, rememberTrust } from "./trust/snapshot.ts";
 import type { Trust } from "./trust/trust.ts";
 
-/** What a change of a log's ref would add to it. */
-export interface Added {
-  /** The commits that the ref does not reach yet, in fold order, as the door judges them. */
-  readonly added: readonly LogRecord[];
-  /** What is wrong with the log's shape, whoever carries it. */
-  readonly flaws: readonly string[];
-}
+export type { Added };
 
 /** So few commits are read from git sooner than the index opens, and are not worth storing. */
 const FEW = 6;
@@ -74,15 +68,30 @@ export class LogReader {
     const trust = tip === null ? null : await this.trust();
     if (tip === null) return null;
     if (trust === null) throw noIdentity();
-    return await this.fold(kind, id, tip, trust);
+    return await this.fold({ kind, id, tip }, trust);
   }
 
-  /** Folds a log at any tip. */
-  async fold<K extends LogKind>(kind: K, id: string, tip: Oid, trust: Trust): Promise<Logs[K]> {
-    const history = await this.#history(logRef(kind, id), tip);
+  /** As `log`, for a reader that only passes through, and that one broken log must not stop. */
+  async logUnlessBroken<K extends LogKind>(kind: K, id: string): Promise<Logs[K] | null> {
+    try {
+      return await this.log(kind, id);
+    } catch (error) {
+      if (error instanceof WaymarkError) return null;
+      throw error;
+    }
+  }
+
+  /** Folds a log at any tip. In a `sweep` over many logs, it stores none of their records. */
+  async fold<K extends LogKind>(
+    { kind, id, tip }: { readonly kind: K; readonly id: string; readonly tip: Oid },
+    trust: Trust,
+    { sweep = false } = {},
+  ): Promise<Logs[K]> {
+    const history = await this.#history(logRef(kind, id), tip, sweep);
     let folded = this.#folds.get(history);
     if (folded?.trust !== trust) {
-      this.#folds.set(history, folded = { trust, log: foldKind(kind, id, history, trust, null) });
+      const log = foldLog(rulesOf(kind), { id, history, trust, arrival: null });
+      this.#folds.set(history, folded = { trust, log });
     }
     return folded.log as Logs[K];
   }
@@ -96,17 +105,15 @@ export class LogReader {
     if (tip === null || (!name && ref !== TRUST_REF)) throw notFound(`${ref} is not a log`);
 
     const history = await this.#history(ref, tip);
-    const { records } = name
-      ? foldKind(name.kind, name.id, history, trust, arrival)
-      : foldTrust(await this.#genesisAt(trust.genesis), history as History<TrustEvent>, {
-        ...arrival,
-        before: await this.base?.trust() ?? null,
-      });
     const { from } = arrival;
-    return {
-      added: records.filter(({ commit }) => !from || !history.ancestry.reaches(from, commit)),
-      flaws: flawsOf(history, from, name ? null : trust.genesis),
-    };
+    if (name) {
+      const added = judgeAdded(rulesOf(name.kind), { id: name.id, history, trust, arrival });
+      return { added, flaws: flawsOf(history, from, null) };
+    }
+    const genesis = await this.#genesisAt(trust.genesis);
+    const before = await this.base?.trust() ?? null;
+    const { records } = foldTrust(genesis, history as History<TrustEvent>, { ...arrival, before });
+    return { added: addedTo(from, history, records), flaws: flawsOf(history, from, trust.genesis) };
   }
 
   /** Drops what is held in memory of a log. */
@@ -120,7 +127,7 @@ export class LogReader {
     return this.#genesis = await readGenesis(this.repo.objects, commit);
   }
 
-  async #history(ref: string, tip: Oid): Promise<History> {
+  async #history(ref: string, tip: Oid, sweep = false): Promise<History> {
     const { objects } = this.repo;
     const last = this.#histories.get(ref) ?? (this.base && this.base.#histories.get(ref));
     const hasCome = ({ missing, blob }: HistoryRecord): boolean => missing && objects.has(blob!);
@@ -135,7 +142,7 @@ export class LogReader {
       last?.byCommit,
       recall,
     );
-    if (recalled && !this.base) {
+    if (recalled && !this.base && !sweep) {
       const unstored = history.records.filter(({ commit }) => !recalled!.has(commit));
       if (unstored.length > FEW) {
         await rememberRecords(this.cache, this.repo, ref, history, unstored);
@@ -148,14 +155,8 @@ export class LogReader {
   }
 }
 
-function foldKind(
-  kind: LogKind,
-  id: string,
-  history: History,
-  trust: Trust,
-  arrival: Arrival | null,
-): Log {
-  return foldLog(KINDS[kind] as Kind<AnyEvent, unknown>, { id, history, trust, arrival });
+function rulesOf(kind: LogKind): Kind<AnyEvent, unknown> {
+  return KINDS[kind] as Kind<AnyEvent, unknown>;
 }
 
 /** The error for hub work in a repository that has no genesis. */

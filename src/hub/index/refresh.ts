@@ -37,18 +37,18 @@ export async function refresh(
     const { snapshot, moved } = movedSince(reader.repo, logRef(kind, ""), before?.refs);
     const due = dueLogs(index, reader, kind, trust, before, moved);
     const rows: Row[] = [];
+    const sweep = due.length > BATCH;
     for (let start = 0; start < due.length; start += BATCH) {
       const batch = due.slice(start, start + BATCH);
-      rows.push(...await Promise.all(batch.map((log) => foldRow(reader, kind, log, trust))));
+      rows.push(...await Promise.all(batch.map((log) => foldRow(reader, kind, log, trust, sweep))));
     }
 
-    const problems = rows.flatMap(({ problem }) => problem ?? []);
     const mark = JSON.stringify(
       { refs: snapshot, head: trust.head, epoch: trust.epoch } satisfies Mark,
     );
-    const stillBroken = ({ id, problem }: Row): boolean =>
-      problem !== null && problem === problemOf(index, kind, id);
-    if (mark === marked && rows.every(stillBroken)) return problems;
+    const known = rows.length > 0 ? problemsOf(index, kind) : [];
+    const stillBroken = ({ problem }: Row): boolean => problem !== null && known.includes(problem);
+    if (mark === marked && rows.every(stillBroken)) return problemsOf(index, kind);
 
     // Another process may have stored newer rows meanwhile, and these must not replace them.
     const stored = index.transaction(() => {
@@ -57,7 +57,7 @@ export async function refresh(
       index.run("INSERT OR REPLACE INTO hub_marks VALUES (?, ?)", kind, mark);
       return true;
     });
-    if (stored) return problems;
+    if (stored) return problemsOf(index, kind);
   }
 }
 
@@ -86,15 +86,18 @@ function dueLogs(
     for (const name of moved.filter(parseLogRef)) due.set(name.slice(prefix.length), undefined);
   }
 
-  const select = `SELECT id, problem FROM hub_logs INDEXED BY hub_unsettled
-    WHERE kind = ? AND NOT settled`;
-  for (const { id, problem } of index.all<{ id: string; problem: string | null }>(select, kind)) {
-    if (problem !== null || before?.head !== trust.head) due.set(id, due.get(id));
+  for (const { id, tip } of unsettled(index, kind)) {
+    if (tip === null || before?.head !== trust.head) due.set(id, due.get(id));
   }
   return Array.from(due, ([id, tip]) => ({ id, tip }));
 }
 
-function problemOf(index: Database, kind: LogKind, id: string): string | null | undefined {
-  const select = "SELECT problem FROM hub_logs WHERE kind = ? AND id = ?";
-  return index.get<{ problem: string | null }>(select, kind, id)?.problem;
+function unsettled(index: Database, kind: LogKind): Pick<Row, "id" | "tip" | "problem">[] {
+  const select = `SELECT id, tip, problem FROM hub_logs INDEXED BY hub_unsettled
+    WHERE kind = ? AND NOT settled`;
+  return index.all(select, kind);
+}
+
+function problemsOf(index: Database, kind: LogKind): string[] {
+  return unsettled(index, kind).flatMap(({ problem }) => problem ?? []);
 }

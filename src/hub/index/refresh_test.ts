@@ -39,6 +39,7 @@ async function readsFor(box: Sandbox, repo: Repository, question: (hub: Hub) => 
   const objects = Object.create(repo.objects, {
     read: { value: (id: string) => (reads++, repo.objects.read(id)) },
     find: { value: (id: string) => (reads++, repo.objects.find(id)) },
+    header: { value: (id: string) => repo.objects.header(id) },
   });
   await ask(box, { ...repo, objects }, question);
   return reads;

@@ -2,6 +2,7 @@ import type { Database } from "../../cache/database.ts";
 import { parseRow } from "../../cache/seal.ts";
 import { WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { UnsoundLog } from "../log/history.ts";
 import { type LogKind, logRef } from "../names.ts";
 import type { LogReader } from "../reader.ts";
 import { type Redaction, redactionsOf } from "../redactions.ts";
@@ -12,6 +13,7 @@ import { formatSummary } from "./summaries.ts";
 /** One log, as it goes into the index. With neither a tip nor a problem, its ref is gone. */
 export interface Row {
   readonly id: string;
+  /** Null beside a problem that may mend, so that the log is tried again each time. */
   readonly tip: Oid | null;
   /** No later entry of the trust log can change its fold, short of a new epoch. */
   readonly settled: boolean;
@@ -35,12 +37,14 @@ export async function foldRow(
   kind: LogKind,
   { id, tip: listed }: Due,
   trust: Trust,
+  sweep: boolean,
 ): Promise<Row> {
   const ref = logRef(kind, id);
+  let tip: Oid | null = null;
   try {
-    const tip = listed ?? reader.repo.refs.get(ref);
+    tip = listed ?? reader.repo.refs.get(ref);
     if (tip === null) return { ...EMPTY, id };
-    const log = await reader.fold(kind, id, tip, trust);
+    const log = await reader.fold({ kind, id, tip }, trust, { sweep });
     // A record that is judged at the tip of the trust log, or waits for it, may change with it.
     const settled = !log.records.some(({ status, event, trustHead }) =>
       status === "waiting" || (event !== null && trustHead === null)
@@ -51,7 +55,8 @@ export async function foldRow(
     return { id, tip, settled, problem: null, entry: entryOf(kind, log), events, redactions };
   } catch (error) {
     if (!(error instanceof WaymarkError)) throw error;
-    return { ...EMPTY, id, problem: `skipped ${ref}: ${error.message}` };
+    const problem = `skipped ${ref}: ${error.message}`;
+    return { ...EMPTY, id, tip: error instanceof UnsoundLog ? tip : null, problem };
   }
 }
 

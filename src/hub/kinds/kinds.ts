@@ -5,7 +5,8 @@ import { type TrustDraft, trustEvents } from "../trust/events.ts";
 import type { FoldedPull } from "./pull.ts";
 import type { PullDraft, PullEvent } from "./pull_events.ts";
 import { pullKind } from "./pull_reducer.ts";
-import { type Session, type SessionDraft, type SessionEvent, sessionKind } from "./session.ts";
+import type { Session, SessionDraft, SessionEvent } from "./session.ts";
+import { sessionKind } from "./session_reducer.ts";
 import { type FoldedTask, type TaskDraft, type TaskEvent, taskKind } from "./task.ts";
 
 /** Every kind of log under `refs/hub/`. */

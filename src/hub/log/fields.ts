@@ -13,7 +13,7 @@ export function unqualify(text: string): Oid {
 }
 
 const OID = /^((sha1:)?[0-9a-f]{40}|(sha256:)?[0-9a-f]{64})$/;
-const ZONELESS = /^\d{4}-\d\d-\d\dT[\d:.]+$/;
+const ZONE = /Z$|GMT|UT|[ECMP][SD]T|:\d\d(\.\d+)? ?[+-]\d/i;
 
 export const text = z.string();
 
@@ -31,10 +31,10 @@ export const typedOid = z.codec(text, text, {
 
 /** Read from anything that parses as a date, with UTC where no zone is given; kept as ISO 8601. */
 export const time = z.codec(
-  z.string().check(z.refine((value) => !Number.isNaN(Date.parse(value)), "not a date")),
+  z.string().check(z.refine((value) => !Number.isNaN(millisecondsOf(value)), "not a date")),
   text,
   {
-    decode: (value) => new Date(ZONELESS.test(value) ? `${value}Z` : value).toISOString(),
+    decode: (value) => new Date(millisecondsOf(value)).toISOString(),
     encode: (value) => value,
   },
 );
@@ -57,3 +57,9 @@ export const prose = z._default(text, "");
 
 export const texts = many(text);
 export const maybeText = maybe(text);
+
+/** A date with no zone would be read in the machine's own, and replicas would disagree. */
+function millisecondsOf(date: string): number {
+  if (ZONE.test(date)) return Date.parse(date);
+  return Date.parse(/\dT\d/i.test(date) ? `${date}Z` : `${date} UTC`);
+}

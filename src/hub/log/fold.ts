@@ -72,7 +72,8 @@ export function foldLog<Event extends AnyEvent, State>(
   }
 }
 
-function foldWithout<Event extends AnyEvent, State>(
+/** One pass of the fold, in which the payloads with these blobs are taken as redacted. */
+export function foldWithout<Event extends AnyEvent, State>(
   redacted: ReadonlySet<Oid | null>,
   kind: Kind<Event, State>,
   input: FoldInput<Event>,

@@ -1,4 +1,4 @@
-import { failure } from "../../errors.ts";
+import { WaymarkError } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { MAX_LOG_BYTES, MAX_LOG_COMMITS, MAX_PARENTS, MAX_TRUST_COMMITS } from "../limits.ts";
@@ -37,6 +37,16 @@ export function historyOf<Event>(records: Iterable<HistoryRecord<Event>>): Histo
   return { records: order, byCommit, ancestry: ancestryOf(order) };
 }
 
+/** The log is over a limit, or is no log. Unlike a missing object, nothing mends that. */
+export class UnsoundLog extends WaymarkError {
+  constructor(message: string, hint?: string) {
+    super("failed", message, hint);
+  }
+}
+
+/** A full log must still take these, so they have as much room again to themselves. */
+const REMOVALS = new Set<string | undefined>(["event.redacted", "trust.revoke"]);
+
 /** Walks a log from its tip. The walk stops at any commit of another kind, and at the limits. */
 export async function readHistory(
   objects: ObjectStore,
@@ -45,7 +55,6 @@ export async function readHistory(
   recall?: Recall,
 ): Promise<History> {
   const stem = ref === TRUST_REF ? "entry" : "event";
-  const ceiling = ref === TRUST_REF ? MAX_TRUST_COMMITS : MAX_LOG_COMMITS;
   const records: (HistoryRecord | Promise<HistoryRecord>)[] = [];
   const seen = new Set([tip]);
   let recalled: Known | undefined;
@@ -56,23 +65,25 @@ export async function readHistory(
     if (!known.has(commit) && reads++ === recall?.after) recalled = await recall.load();
     const record = known.get(commit) ?? recalled?.get(commit);
     const reading = record && !record.missing
-      ? { parents: record.parents, size: record.size, record }
+      ? { parents: record.parents, weight: record.weight, record }
       : readDecoded(objects, commit, stem, events);
     if (reading === null) continue;
 
     records.push(reading.record);
-    bytes += reading.size;
-    if (records.length > ceiling) throw oversized(ref, `more than ${ceiling} commits`);
-    if (bytes > MAX_LOG_BYTES) throw oversized(ref, `more than ${MAX_LOG_BYTES} bytes of payloads`);
+    bytes += reading.weight;
+    checkSize(ref, records.length / 2, bytes / 2);
     if (reading.parents.length > MAX_PARENTS) {
-      throw oversized(ref, `a commit with more than ${MAX_PARENTS} parents`);
+      throw new UnsoundLog(`${ref} has a commit with more than ${MAX_PARENTS} parents`);
     }
     for (const parent of reading.parents) seen.add(parent);
   }
   if (records.length === 0) {
-    throw failure(`${ref} points to ${short(tip)}, which is not a record of that log`);
+    throw new UnsoundLog(`${ref} points to ${short(tip)}, which is not a record of that log`);
   }
-  return historyOf(await Promise.all(records));
+  const all = await Promise.all(records);
+  const counted = all.filter(({ content }) => !REMOVALS.has(content?.event?.type));
+  checkSize(ref, counted.length, counted.reduce((sum, { weight }) => sum + weight, 0));
+  return historyOf(all);
 }
 
 function readDecoded(objects: ObjectStore, commit: Oid, stem: Stem, events: EventTable) {
@@ -83,34 +94,13 @@ function readDecoded(objects: ObjectStore, commit: Oid, stem: Stem, events: Even
   return reading && { ...reading, record: Promise.resolve(reading.record).then(decoded) };
 }
 
-function oversized(ref: string, what: string): Error {
-  return failure(`${ref} has ${what}`, "go on in a new session, task or pull request");
-}
-
-/**
- * What is wrong with the shape of a log that is to replace `from`, whoever signed its records.
- * `base` is the one commit outside the log that may be a parent: the genesis, for the trust log.
- */
-export function flawsOf(history: History, from: Oid | null, base: Oid | null): string[] {
-  const { records, ancestry } = history;
-  if (from !== null && from !== base && !ancestry.has(from)) {
-    return [`it does not descend from ${short(from)}, and a log only grows`];
-  }
-  const flaws: string[] = [];
-  const added = records.filter(({ commit }) => from === null || !ancestry.reaches(from, commit));
-  const isRoot = ({ parents }: HistoryRecord): boolean => !parents.some(ancestry.has);
-  // Every first entry of the trust log hangs from the genesis, which is that log's one root.
-  if (base === null && added.some(isRoot) && records.filter(isRoot).length > 1) {
-    flaws.push("it has more than one root");
-  }
-  for (const { commit, parents, blob, padded } of added) {
-    const flaw = (what: string): number => flaws.push(`${short(commit)} ${what}`);
-    if (parents.some((parent) => parent !== base && !ancestry.has(parent))) {
-      flaw("has a parent that is not a record of this log");
-    }
-    if (base !== null && parents.length === 0) flaw("does not descend from the genesis");
-    if (blob === null && new Set(parents).size < 2) flaw("is a join of fewer than two heads");
-    if (padded) flaw("holds files besides its payload and signatures");
-  }
-  return flaws;
+function checkSize(ref: string, commits: number, bytes: number): void {
+  const ceiling = ref === TRUST_REF ? MAX_TRUST_COMMITS : MAX_LOG_COMMITS;
+  if (commits <= ceiling && bytes <= MAX_LOG_BYTES) return;
+  throw new UnsoundLog(
+    `${ref} has more than ${commits > ceiling ? `${ceiling} commits` : `${MAX_LOG_BYTES} bytes`}`,
+    ref === TRUST_REF
+      ? "a full trust log takes only revocations"
+      : "go on in a new session, task or pull request",
+  );
 }

@@ -3,6 +3,7 @@ import { decode } from "../../bytes.ts";
 import { WaymarkError } from "../../errors.ts";
 import { parseCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
+import type { ObjectHeader } from "../../git/object.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { FILE_MODE, readTree } from "../../git/tree.ts";
 import { parseJson } from "../../json.ts";
@@ -22,6 +23,8 @@ export interface StoredRecord {
   /** The payload's blob; null for a join. */
   readonly blob: Oid | null;
   readonly size: number;
+  /** The bytes that reading it takes: its signatures, and its payload once for each of them. */
+  readonly weight: number;
   readonly payload: string | null;
   /** Why there is no payload to read. */
   readonly problem: string | null;
@@ -38,7 +41,7 @@ export interface StoredRecord {
 /** A commit that was read, and the check of its signatures, which is under way. */
 export interface Reading {
   readonly parents: readonly Oid[];
-  readonly size: number;
+  readonly weight: number;
   readonly record: StoredRecord | Promise<StoredRecord>;
 }
 
@@ -64,6 +67,7 @@ export function readRecord(objects: ObjectStore, commit: Oid, stem: Stem): Readi
     parents,
     blob: blob ?? null,
     size: 0,
+    weight: 0,
     payload: null,
     problem: null,
     missing: false,
@@ -71,32 +75,42 @@ export function readRecord(objects: ObjectStore, commit: Oid, stem: Stem): Readi
     claimedSigner: null,
     padded: entries.length > (sig === undefined ? 1 : 2),
   };
-  if (blob === undefined) return { parents, size: 0, record: bare };
+  if (blob === undefined) return { parents, weight: 0, record: bare };
 
   const signatures = sig === undefined ? [] : readSignatures(objects, sig);
-  const payload = objects.find(blob);
-  const size = payload?.bytes.length ?? 0;
-  const unread = (problem: string): Reading => {
+  const unread = (problem: string, missing = false): Reading => {
     const claimedSigner = claimedSignerOf(signatures?.[0]);
-    return { parents, size, record: { ...bare, size, problem, missing: !payload, claimedSigner } };
+    return { parents, weight: 0, record: { ...bare, problem, missing, claimedSigner } };
   };
-  if (payload === undefined) return unread("its payload is missing");
-  if (payload.type !== "blob" || size > MAX_STORED_BYTES) return unread("its payload is too large");
+  const header = objects.header(blob);
+  if (header === undefined) return unread("its payload is missing", true);
+  if (!isSmallBlob(header)) return unread("its payload is too large");
   if (signatures === null) return unread("its signature file is not a list of signatures");
+  // A purge may take the payload at this very moment.
+  const bytes = objects.find(blob)?.bytes;
+  if (bytes === undefined) return unread("its payload is missing", true);
 
-  const record = verify(`${blob} ${sig}`, signatures, payload.bytes).then((signers) => ({
+  const size = bytes.length;
+  const weight = signatures.reduce((sum, { length }) => sum + length + size, 0) || size;
+  const record = verify(`${blob} ${sig}`, signatures, bytes).then((signers) => ({
     ...bare,
     size,
-    payload: decode(payload.bytes),
+    weight,
+    payload: decode(bytes),
     signers,
     claimedSigner: signatures.length === 1 && signers[0] || claimedSignerOf(signatures[0]),
   }));
-  return { parents, size, record };
+  return { parents, weight, record };
+}
+
+function isSmallBlob({ type, size }: ObjectHeader): boolean {
+  return type === "blob" && size <= MAX_STORED_BYTES;
 }
 
 function readSignatures(objects: ObjectStore, sig: Oid): string[] | null {
+  const header = objects.header(sig);
+  if (header && !isSmallBlob(header)) return null;
   const { bytes } = objects.read(sig);
-  if (bytes.length > MAX_STORED_BYTES) return null;
   return unlessMalformed(() => parseJson(signatureFile, bytes, "a signature file"))
     ?.slice(0, MAX_SIGNATURES) ?? null;
 }
