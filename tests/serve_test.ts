@@ -243,3 +243,26 @@ Deno.test("a server compacts a repository by itself, and checks one when an admi
   assert.equal((await send("POST", "/gc")).unreachable, 60);
   assert.doesNotMatch(server.stderr, /warning/);
 });
+
+Deno.test("a credential minted for a URL needs no clone, and is good at that host alone", async () => {
+  using box = new Sandbox();
+  await project(box);
+  const { path } = await writeTestKey(box.root, "claude");
+  await using server = await startServer(box, {
+    root: "repos",
+    flags: ["--hostname", "localhost"],
+  });
+  await using twin = await startServer(box, { root: "repos" });
+  const token = await box.ok(".", "credential", `${server.url}/project`, "--key", path);
+  const whoami = async (url: string) =>
+    await (await fetch(`${url}/project/whoami`, { headers: { Authorization: `Bearer ${token}` } }))
+      .json();
+  assert.deepEqual((await whoami(server.url)).capabilities, ["repo.read"]);
+  assert.match((await whoami(twin.url)).error, /for another host/);
+
+  const mint = (...flags: string[]) =>
+    box.waymark("repos", ["credential", "project", "--key", path, ...flags]);
+  assert.match((await mint("-c", "hub.merge")).stderr, /warning: hub.merge is not granted/);
+  assert.match((await mint("-c", "repo.raed")).stderr, /"repo.raed" is not a capability/);
+  assert.equal((await mint("--ttl", "2d")).code, 2);
+});

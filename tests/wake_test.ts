@@ -11,13 +11,7 @@ import {
   withCredential,
 } from "./support/server.ts";
 
-const OPENED = {
-  type: "task.opened",
-  title: "Work",
-  description: "",
-  refs: [],
-  pulls: [],
-} as const;
+const OPENED = { type: "task.opened", title: "Work" } as const;
 
 /** A served repository, and rules whose shell scripts start in the sandbox. */
 async function project(box: Sandbox) {

@@ -59,8 +59,10 @@ export class Reception {
   refuse({ request, trust }: Exchange, error: unknown, as: Route["errors"]): Response {
     const problem = problemOf(error);
     // A fault may name a file, and where the server keeps its files is no client's business.
-    const said = problem.error.replaceAll(`${this.options.settings.root}/`, "");
-    const response = problemResponse({ ...problem, error: said }, as);
+    const relative = (text: string): string =>
+      text.replaceAll(`${this.options.settings.root}/`, "");
+    const said = { error: relative(problem.error), hint: problem.hint && relative(problem.hint) };
+    const response = problemResponse({ ...problem, ...said }, as);
     if (problem.status === 401) {
       const challenge = trust ? { nonce: this.#nonce(), repo: trust.repoId } : undefined;
       response.headers.set("WWW-Authenticate", formatChallenge(challenge));

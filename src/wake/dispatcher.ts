@@ -1,8 +1,9 @@
-import type { Hub } from "../hub/hub.ts";
 import { messageOf } from "../errors.ts";
+import type { Hub } from "../hub/hub.ts";
+import { TRUST_REF } from "../hub/names.ts";
 import { type Due, findDue, type Job, logsToRead } from "./due.ts";
 import type { Ledger } from "./ledger.ts";
-import { SWEEP_MS } from "./limits.ts";
+import { LEASE_HORIZON_MS } from "./limits.ts";
 import { Queue } from "./queue.ts";
 import { type Trigger, watches } from "./rule.ts";
 
@@ -22,6 +23,8 @@ export class Dispatcher {
   readonly #queues = new Map<string, Queue<Job>>();
   /** For each log, the jobs that have not yet succeeded, by id. */
   readonly #outstanding = new Map<string, Map<string, Job>>();
+  /** For each of those logs with no lease to follow, what its jobs were worked out from. */
+  readonly #bases = new Map<string, string>();
   readonly #leaseTimers = new Map<string, ReturnType<typeof setTimeout>>();
   readonly #toRead = new Set<string>();
   #triggers: readonly Trigger[] = [];
@@ -57,9 +60,12 @@ export class Dispatcher {
     if (!this.#reading) this.#pass();
   }
 
-  /** Looks at every log that may have something due. */
+  /** Looks at every log that may have something due, but not again at a backlog that is queued. */
   sweep(): void {
-    this.notice(logsToRead(this.hub, this.ledger, this.#triggers));
+    const refs = logsToRead(this.hub, this.ledger, this.#triggers);
+    this.notice(
+      refs.filter((ref) => !this.#bases.has(ref) || this.#bases.get(ref) !== this.#basisOf(ref)),
+    );
   }
 
   /** Tries what failed again, without further waiting. */
@@ -99,10 +105,19 @@ export class Dispatcher {
   async #read(ref: string): Promise<void> {
     const triggers = this.#triggers;
     const watched = triggers.some((trigger) => watches(trigger, ref));
+    const basis = this.#basisOf(ref);
     const due = watched ? await findDue(this.hub, this.ledger, triggers, ref) : undefined;
     if (triggers !== this.#triggers) return this.notice([ref]);
     this.#enqueue(ref, due?.jobs ?? []);
+    if (due?.jobs.length && due.lease === null) this.#bases.set(ref, basis);
+    else this.#bases.delete(ref);
     if (due) this.#record(ref, due);
+  }
+
+  /** Equal for as long as reading the log again would give the same jobs. */
+  #basisOf(ref: string): string {
+    const { refs } = this.hub.repo;
+    return `${refs.get(ref)} ${refs.get(TRUST_REF)} ${this.ledger.bookmark(ref)}`;
   }
 
   /** A job that is no longer due is dropped: its record may have been redacted or voided. */
@@ -124,8 +139,12 @@ export class Dispatcher {
     this.#leaseTimers.delete(ref);
     if (due.lease === null || this.host.firstRetryMs === undefined) return;
     const wait = Date.parse(due.lease) - this.hub.context.now().getTime() + 1;
-    // A later sweep comes back to a lease that runs longer.
-    if (wait < 2 * SWEEP_MS) this.#leaseTimers.set(ref, setTimeout(() => this.notice([ref]), wait));
+    if (wait <= LEASE_HORIZON_MS) {
+      this.#leaseTimers.set(
+        ref,
+        setTimeout(() => this.notice([ref]), wait),
+      );
+    }
   }
 
   async #attempt(job: Job, retryMs: number): Promise<boolean> {
@@ -134,7 +153,10 @@ export class Dispatcher {
     this.ledger.markDone(ref, job.id);
     const left = this.#outstanding.get(ref);
     left?.delete(job.id);
-    if (!left?.size) this.notice([ref]);
+    if (!left?.size) {
+      this.#bases.delete(ref);
+      this.notice([ref]);
+    }
     return true;
   }
 

@@ -22,9 +22,12 @@ const supervisor = joinSupervisor<ToDispatcher, FromDispatcher>(async (message) 
       return stations.get(message.repository)?.moved(message.refs);
     case "ended":
       return tickets.redeem(message.ticket, message.outcome);
-    case "stop":
-      await Promise.all(stations.values().map((station) => station.stop()));
+    case "stop": {
+      const stopping = [...stations.values()].map((station) => station.stop());
+      supervisor.post({ type: "halted" });
+      await Promise.all(stopping);
       return supervisor.close();
+    }
   }
 });
 
@@ -35,6 +38,11 @@ async function apply({ name, gitDir, triggers }: Watched, once: boolean): Promis
     problems += 1;
     warn(message);
   };
+  if (triggers.length === 0) {
+    // Its lock goes, so that a `wake` run by hand is not left to a dispatcher with no rules.
+    stations.get(name)?.stop();
+    return void stations.delete(name);
+  }
   try {
     const station = stations.get(name) ??
       new Station(openHub(openRepository(gitDir), workerContext(gitDir, warn)), {

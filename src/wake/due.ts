@@ -4,6 +4,7 @@ import type { FoldedTask } from "../hub/kinds/task.ts";
 import type { Log } from "../hub/log/fold.ts";
 import { HUB_PREFIX } from "../hub/names.ts";
 import type { Ledger, Progress } from "./ledger.ts";
+import { LEASE_HORIZON_MS } from "./limits.ts";
 import { fires, LEASE_EXPIRED, type Trigger, type WakeEvent, watches } from "./rule.ts";
 
 /** One rule to run for one event. */
@@ -24,8 +25,9 @@ export interface Due extends Pick<Progress, "waiting" | "lease"> {
 
 /** The logs that a rule watches, and that have moved or are unfinished. */
 export function logsToRead(hub: Hub, ledger: Ledger, triggers: readonly Trigger[]): string[] {
+  const soon = hub.context.now().getTime() + LEASE_HORIZON_MS;
   return hub.repo.refs.list(HUB_PREFIX)
-    .filter(({ name, id }) => ledger.bookmark(name) !== id || ledger.isUnfinished(name))
+    .filter(({ name, id }) => ledger.bookmark(name) !== id || ledger.isUnfinished(name, soon))
     .map(({ name }) => name)
     .filter((name) => triggers.some((trigger) => watches(trigger, name)));
 }

@@ -63,9 +63,10 @@ export class Ledger {
     return stored.from === from ? stored : { ...stored, from, done: [] };
   }
 
-  /** Whether a log may have something due even if it has not moved. */
-  isUnfinished(ref: string): boolean {
-    return this.#progress.has(ref);
+  /** Whether a log may have something due by that time, even if it does not move. */
+  isUnfinished(ref: string, byMs: number): boolean {
+    const { done = [], waiting = [], lease = null } = this.#progress.get(ref) ?? {};
+    return done.length + waiting.length > 0 || (lease !== null && Date.parse(lease) <= byMs);
   }
 
   markDone(ref: string, job: string): void {

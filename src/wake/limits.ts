@@ -22,6 +22,9 @@ export const MAX_BACKOFF_MS = 5 * 60_000;
 /** How often every log is looked at, whether or not anything seems to have changed. */
 export const SWEEP_MS = 60_000;
 
+/** A lease that ends this soon gets a timer. A later sweep comes back to one that runs longer. */
+export const LEASE_HORIZON_MS = 2 * SWEEP_MS;
+
 /** How often a repository is looked at for what local commands wrote. */
 export const POLL_MS = 250;
 

@@ -27,6 +27,7 @@ Deno.test("a mistake is reported with its line, column and field", () => {
     ['"ref": "refs/hub/*/x", "run": ["sh"]', /:2:11: rules\[0\].ref may have \* only at its end/],
     ['"ref": "refs/hub/*", "Run": ["sh"]', /:2:32: rules\[0\].Run is not a setting/],
     ['"ref": "refs/hub/*", "run": "sh x"', /:2:32: rules\[0\].run must be a list/],
+    ['"ref": "refs/hub/*", "run": ["sh"], "name": "a\\nb"', /name must be one line/],
     ['"ref": "refs/hub/*", "run": []', /rules\[0\].run must name a program/],
     ['"ref": "refs/hub/*"', /:2:3: rules\[0\].run must be a list/],
     ['"ref": "refs/hub/*", "run": ["sh x"]', /:2:32: rules\[0\].run names "sh x", and there is no/],

@@ -35,7 +35,8 @@ export type ToDispatcher =
   | { readonly type: "stop" }
   | Ended;
 
-export type FromDispatcher = Start | Report;
+/** `halted` answers `stop`: no `start` will follow it. */
+export type FromDispatcher = Start | Report | { readonly type: "halted" };
 
 export type ToRunner =
   | { readonly type: "programs"; readonly programs: ReadonlyMap<string, Program> }

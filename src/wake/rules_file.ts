@@ -36,7 +36,7 @@ const timeout = z.pipe(
 const concurrency = `must be a whole number from 1 to ${MAX_CONCURRENCY}`;
 
 const writtenRule = z.strictObject({
-  name: z.optional(text),
+  name: z.optional(text.check(z.regex(/^\P{Cc}+$/u, "must be one line of plain text"))),
   ref: z.string("must be a ref, or a prefix that ends in *").check(
     z.startsWith("refs/hub/", "must be under refs/hub/, which is all that wake reads"),
     z.regex(/^[^*\s]*\**$/, "may have * only at its end, and no spaces"),

@@ -26,6 +26,7 @@ export class WakeSupervisor {
   readonly #dispatcher: Scoped<ToDispatcher>;
   /** The last one takes new runs. The others are seeing theirs out, under earlier rules. */
   readonly #runners: Scoped<ToRunner>[] = [];
+  readonly #halted = Promise.withResolvers<void>();
   readonly #crash = Promise.withResolvers<never>();
   /** Rejects if a worker crashes. */
   readonly crashed: Promise<never> = this.#crash.promise;
@@ -34,7 +35,11 @@ export class WakeSupervisor {
     this.#dispatcher = startWorker<ToDispatcher, FromDispatcher>(
       workerUrl("wake/dispatcher_worker.ts"),
       DISPATCHER_SCOPE.permissions(reach),
-      (message) => message.type === "start" ? this.#runners.at(-1)!.post(message) : report(message),
+      (message) => {
+        if (message.type === "start") this.#runners.at(-1)!.post(message);
+        else if (message.type === "halted") this.#halted.resolve();
+        else report(message);
+      },
     );
     this.#dispatcher.closed.catch(this.#crash.reject);
   }
@@ -69,6 +74,7 @@ export class WakeSupervisor {
   /** Ends the running programs. Their events stay due. */
   async stop(): Promise<void> {
     this.#dispatcher.post({ type: "stop" });
+    await Promise.race([this.#halted.promise, this.#dispatcher.closed.catch(() => {})]);
     for (const runner of this.#runners) runner.post({ type: "retire", now: true });
     await Promise.allSettled([this.#dispatcher, ...this.#runners].map(({ closed }) => closed));
   }

@@ -2,7 +2,7 @@ import { failure } from "../../errors.ts";
 import { mintCredential } from "../../hub/auth/credential.ts";
 import { lacks, rightsOf } from "../../policy/rights.ts";
 import { isHttp } from "../../transport/url.ts";
-import { claimedIdentity, knownIdentity } from "../../verbs/serve/identity.ts";
+import { identityAt } from "../../verbs/serve/identity.ts";
 import { command } from "../command.ts";
 import { text } from "../flags.ts";
 import { readFlags, workspaceFor } from "../hub_flags.ts";
@@ -26,7 +26,7 @@ export default command({
     if (target !== undefined && isHttp(target)) {
       const url = new URL(target);
       const signer = await signerFor(context, flags.key);
-      const repo = knownIdentity(context, url) ?? await claimedIdentity(url);
+      const repo = await identityAt(context, url, { root: flags.root });
       if (!repo) {
         throw failure(`${url.origin}${url.pathname} is not a hub's repository with members`);
       }

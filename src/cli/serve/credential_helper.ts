@@ -1,18 +1,9 @@
-import { basename, resolve } from "pathe";
 import { decode } from "../../bytes.ts";
-import type { Context } from "../../context.ts";
 import { failure } from "../../errors.ts";
-import { openRepository } from "../../git/repository.ts";
-import { parseChallenge } from "../../hub/auth/challenge.ts";
 import { mintCredential } from "../../hub/auth/credential.ts";
-import { noIdentity } from "../../hub/reader.ts";
-import { locate } from "../../server/names.ts";
-import { identityOf } from "../../sync/identity.ts";
-import { locateRepository } from "../../verbs/locate.ts";
-import { claimedIdentity, knownIdentity } from "../../verbs/serve/identity.ts";
+import { identityAt } from "../../verbs/serve/identity.ts";
 import { command } from "../command.ts";
 import { text } from "../flags.ts";
-import { key, root } from "../hub_flags.ts";
 import { capabilityFlag, signerFor, ttl } from "./minting.ts";
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
@@ -23,8 +14,9 @@ type GitRequest = URLSearchParams;
 export default command({
   args: "OPERATION",
   flags: {
-    key,
-    root,
+    // Git waits for this on every fetch and push, so it does without the hub's shared flags and code.
+    key: text("FILE", "The key to sign with (default: WAYMARK_KEY, else git's user.signingkey)"),
+    root: text("DIR", "A folder of repositories to look for the identity in"),
     repo: text("REPO", "A repository here with the same identity (default: found from the URL)"),
     capability: capabilityFlag("repo.read,source.push"),
     ttl,
@@ -44,9 +36,18 @@ export default command({
     if (url === null || !/^https?$/.test(protocol)) return;
     url.pathname = request.get("path") ?? "";
 
+    const challenge = request.getAll("wwwauth[]").join(", ") || undefined;
+    if (url.pathname === "/" && challenge === undefined && flags.repo === undefined) {
+      throw failure(
+        "git did not say which repository it wants a credential for",
+        `run \`git config --global credential.${url.origin}.useHttpPath true\`; ` +
+          "without credential.useHttpPath, git leaves the path out",
+      );
+    }
+
     const repo = flags.repo === undefined
-      ? await identityFor(url, request, context, flags.root)
-      : namedIdentity(context, flags);
+      ? await identityAt(context, url, { challenge, root: flags.root })
+      : (await import("../../verbs/serve/local_identity.ts")).namedIdentity(context, flags);
     if (repo === undefined) return;
     const token = await mintCredential(await signerFor(context, flags.key), {
       repo,
@@ -63,33 +64,4 @@ function parseRequest(lines: string): GitRequest {
   const [head] = lines.split(/\r?\n\r?\n/, 1);
   const pairs = head.matchAll(/^([^=\n]+)=(.*)$/gm).map(([, name, value]) => [name, value]);
   return new URLSearchParams([...pairs]);
-}
-
-function namedIdentity(context: Context, location: { repo?: string; root?: string }): string {
-  using repo = locateRepository(context, location);
-  const identity = identityOf(repo);
-  if (identity === undefined) throw noIdentity();
-  return identity;
-}
-
-/** What is known here comes first, then what the server told git, and only then a request. */
-async function identityFor(
-  url: URL,
-  request: GitRequest,
-  context: Context,
-  root: string | undefined,
-): Promise<string | undefined> {
-  const challenged = parseChallenge(request.getAll("wwwauth[]").join(", "))?.repo;
-  if (url.pathname === "/") {
-    if (request.has("wwwauth[]")) return challenged;
-    throw failure(
-      "git did not say which repository it wants a credential for",
-      `run \`git config --global credential.${url.origin}.useHttpPath true\`; ` +
-        "without credential.useHttpPath, git leaves the path out",
-    );
-  }
-  const served = locate(resolve(context.cwd, root ?? "."), basename(url.pathname));
-  using local = served && openRepository(served.gitDir);
-  return knownIdentity(context, url) ?? challenged ?? (local && identityOf(local)) ??
-    (request.has("wwwauth[]") ? undefined : await claimedIdentity(url));
 }

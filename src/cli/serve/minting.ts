@@ -1,12 +1,8 @@
 /** What `credential` and `credential-helper` share. */
 import type { Context } from "../../context.ts";
 import { misuse } from "../../errors.ts";
-import { configOf } from "../../git/config.ts";
-import { loadSettings } from "../../git/config/load.ts";
-import { findRepositoryIfAny } from "../../git/discover.ts";
 import { CAPABILITIES, isCapability } from "../../hub/capabilities.ts";
 import { loadSigner, type Signer } from "../../ssh/signer.ts";
-import { defaultKey, noKey } from "../../verbs/workspace.ts";
 import { duration, type Flag, list, parsed, withDefault, withLetter } from "../flags.ts";
 
 export const ttl: Flag<number> = withDefault(duration("How long it lasts, at most 24h"), "1h");
@@ -25,13 +21,7 @@ export function capabilityFlag(byDefault: string): Flag<string[]> {
 
 /** The user's key, in a repository or outside any. */
 export async function signerFor(context: Context, given: string | undefined): Promise<Signer> {
-  const key = given || context.env.WAYMARK_KEY || configuredKey(context);
-  if (key === undefined) throw noKey();
+  const key = given || context.env.WAYMARK_KEY ||
+    (await import("./configured_key.ts")).configuredKey(context);
   return await loadSigner(key, context);
-}
-
-function configuredKey(context: Context): string | undefined {
-  using repo = findRepositoryIfAny(context.cwd, context.env);
-  const { env } = context;
-  return defaultKey({ config: repo?.config ?? configOf(loadSettings([], { env }), env) }, context);
 }

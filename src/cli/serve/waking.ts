@@ -37,9 +37,10 @@ export function keepWaking(
 
   const inForce = new Map<string, Ruled>();
   function load(): void {
+    const places = repositories();
     const before = new Map(inForce);
     for (const [name, ruled] of inForce) inForce.set(name, { ...ruled, rules: [] });
-    for (const place of repositories()) {
+    for (const place of places) {
       const { name, commonDir: gitDir } = place;
       try {
         const rules = loadRules(place, context.env);
@@ -58,6 +59,12 @@ export function keepWaking(
   }
 
   load();
-  onHangUp(load);
+  onHangUp(() => {
+    try {
+      load();
+    } catch (error) {
+      context.warn(`wake: ${messageOf(error)}; the rules stay as they were`);
+    }
+  });
   return { supervisor, ready: Promise.race([settled.promise, supervisor.crashed]) };
 }

@@ -27,6 +27,7 @@ export class Chore {
   /** Waits for the pass in hand, and starts no other. */
   async finish(): Promise<void> {
     this.#again = false;
+    clearTimeout(this.#retry);
     await this.#pass;
     clearTimeout(this.#retry);
   }

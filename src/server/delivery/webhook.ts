@@ -29,13 +29,18 @@ export async function deliverOutbox(
   { now, stop, timeoutMs = WEBHOOK_TIMEOUT_MS }: DeliveryOptions,
 ): Promise<{ retryAt?: Date }> {
   const outbox = new Outbox(repo, subscriber.id);
+  let last: Answer | undefined;
   for (const delivery of outbox.ids()) {
     const letter = outbox.get(delivery);
     if (letter === undefined || stop.aborted) break;
-    const answer = await post(subscriber, delivery, letter.body, timeoutMs);
+    const isOld = now().getTime() - Date.parse(letter.queuedAt) >= WEBHOOK_GIVE_UP_MS;
+    // Were each old letter to wait out its own timeout, a dead receiver's outbox would only grow.
+    const answer: Answer = last = isOld && last?.status === null
+      ? last
+      : await post(subscriber, delivery, letter.body, timeoutMs);
     const at = now();
     const attempt = letter.attempts + 1;
-    const outcome = outcomeOf(answer, at.getTime() - Date.parse(letter.queuedAt));
+    const outcome = outcomeOf(answer, isOld);
 
     if (outcome === "retrying") outbox.put(delivery, { ...letter, attempts: attempt });
     else outbox.delete(delivery);
@@ -83,8 +88,8 @@ async function post(
   }
 }
 
-function outcomeOf({ status }: Answer, ageMs: number): Delivery["outcome"] {
+function outcomeOf({ status }: Answer, isOld: boolean): Delivery["outcome"] {
   if (status !== null && status >= 200 && status < 300) return "delivered";
   const passing = status === null || status === 408 || status === 429 || status >= 500;
-  return passing && ageMs < WEBHOOK_GIVE_UP_MS ? "retrying" : "abandoned";
+  return passing && !isOld ? "retrying" : "abandoned";
 }

@@ -82,12 +82,14 @@ Deno.test("a receiver that stalls is timed out, and after a day given up", async
   const released = Promise.withResolvers<Response>();
   await using hook = receiver(async () => (await released.promise).clone());
   hook.push("refs/heads/main");
+  hook.push("refs/heads/behind");
   await hook.deliver({ timeoutMs: 50 });
   await hook.deliver({ timeoutMs: 50, now: new Date(START.getTime() + 86_400_000) });
   released.resolve(new Response());
+  assert.ok(hook.received.every(({ body }) => !body.includes("behind")));
   assert.deepEqual(
     hook.log().map(({ outcome, error }) => [outcome, error]),
-    [["retrying", "no answer in 50 ms"], ["abandoned", "no answer in 50 ms"]],
+    [["retrying", "no answer in 50 ms"], ...Array(2).fill(["abandoned", "no answer in 50 ms"])],
   );
 });
 

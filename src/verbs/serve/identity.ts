@@ -2,32 +2,38 @@
 import type { Context } from "../../context.ts";
 import { failure, messageOf } from "../../errors.ts";
 import { homeOf } from "../../git/config.ts";
-import { findRepositoryIfAny } from "../../git/discover.ts";
 import { parseChallenge } from "../../hub/auth/challenge.ts";
-import { identityOf } from "../../sync/identity.ts";
 import { pinnedIdentity } from "../../sync/known_repos.ts";
-import { remoteNamed, remoteNames } from "../../transport/remote.ts";
 import { canonicalUrl } from "../../transport/url.ts";
 
 const ASK_TIMEOUT_MS = 10_000;
 
-/** The identity that is pinned for a URL, or that the current clone of it has. */
-export function knownIdentity(context: Context, url: URL): string | undefined {
-  const { cwd, env } = context;
-  const wanted = canonicalUrl(url.href, cwd);
-  const pinned = (env.XDG_CONFIG_HOME || homeOf(env)) && pinnedIdentity(context, wanted);
-  if (pinned) return pinned;
-  using clone = findRepositoryIfAny(cwd, env);
-  const isCloneOfIt = clone && remoteNames(clone.config)
-    .some((name) => canonicalUrl(remoteNamed(clone.config, name).url, cwd) === wanted);
-  return isCloneOfIt ? identityOf(clone) : undefined;
+export interface Clues {
+  /** The WWW-Authenticate header that the server has sent already. */
+  readonly challenge?: string;
+  /** Where a repository of the same name may be. */
+  readonly root?: string;
 }
 
 /**
- * The identity that a server claims; undefined if it is no hub. Its word is enough for a credential
- * that is bound to its host, since no other host will take that.
+ * The identity at a URL; undefined if that is no hub. A pin comes first. Failing one, the server's
+ * word is enough for a credential that is bound to its host, since no other host will take that.
  */
-export async function claimedIdentity(url: URL): Promise<string | undefined> {
+export async function identityAt(
+  context: Context,
+  url: URL,
+  { challenge, root }: Clues,
+): Promise<string | undefined> {
+  const { cwd, env } = context;
+  const hasPins = env.XDG_CONFIG_HOME || homeOf(env);
+  const pinned = hasPins ? pinnedIdentity(context, canonicalUrl(url.href, cwd)) : undefined;
+  if (pinned !== undefined) return pinned;
+  if (challenge !== undefined) return parseChallenge(challenge)?.repo;
+  const { localIdentity } = await import("./local_identity.ts");
+  return localIdentity(context, url, root) ?? await claimedIdentity(url);
+}
+
+async function claimedIdentity(url: URL): Promise<string | undefined> {
   const asked = `${url.origin}${
     url.pathname.replace(/\/$/, "")
   }/info/refs?service=git-receive-pack`;

@@ -1,0 +1,33 @@
+/** RepoIDs that are read from repositories on this machine. */
+import { basename, resolve } from "pathe";
+import type { Context } from "../../context.ts";
+import { findRepositoryIfAny } from "../../git/discover.ts";
+import { isGitDir, openRepository } from "../../git/repository.ts";
+import { noIdentity } from "../../hub/reader.ts";
+import { identityOf } from "../../sync/identity.ts";
+import { remoteNamed, remoteNames } from "../../transport/remote.ts";
+import { canonicalUrl } from "../../transport/url.ts";
+import { isRepositoryName, locateRepository, type Location } from "../locate.ts";
+
+/** The identity of the repository that a user named. */
+export function namedIdentity(context: Context, location: Location): string {
+  using repo = locateRepository(context, location);
+  const identity = identityOf(repo);
+  if (identity === undefined) throw noIdentity();
+  return identity;
+}
+
+/** The identity of the current clone if it is one of `url`, else of its namesake under `root`. */
+export function localIdentity({ cwd, env }: Context, url: URL, root = "."): string | undefined {
+  const wanted = canonicalUrl(url.href, cwd);
+  using clone = findRepositoryIfAny(cwd, env);
+  const isCloneOfIt = clone && remoteNames(clone.config)
+    .some((name) => canonicalUrl(remoteNamed(clone.config, name).url, cwd) === wanted);
+  if (isCloneOfIt) return identityOf(clone);
+
+  const name = basename(wanted);
+  const folder = resolve(cwd, root, name);
+  const gitDir = isRepositoryName(name) ? [folder, `${folder}.git`].find(isGitDir) : undefined;
+  using served = gitDir === undefined ? undefined : openRepository(gitDir);
+  return served && identityOf(served);
+}
