@@ -2,7 +2,7 @@
 const OVERHEAD = 256;
 
 /**
- * The objects used lately, which the next deltas are likely to be built on. It keeps two
+ * What was used lately, such as the objects that the next deltas are likely to be built on. It keeps two
  * generations and drops the older whole. (`lru-cache` would add a third to a command's start-up.)
  */
 export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {

@@ -46,7 +46,7 @@ export function* searchDeltas(
   { thin, effort }: { thin: boolean; effort: Effort },
 ): Generator<void> {
   const candidates = yield* candidatesOf(objects, plan, selection, thin, effort);
-  const heights = heightsOf(plan);
+  let heights: Map<Planned, number> | undefined;
   const contentOf = (candidate: Candidate): Uint8Array =>
     candidate.bytes ??= objects.read(candidate.id).bytes;
   const window: Candidate[] = [];
@@ -55,12 +55,13 @@ export function* searchDeltas(
     const { item } = target;
     let best: { base: Candidate; length: number } | undefined;
     for (const base of item ? window : []) {
+      if (!isWorthTrying(target, base, effort)) continue;
+      heights ??= heightsOf(plan);
       const room = DEPTH - (base.item?.depth ?? 0) - (heights.get(item!) ?? 0);
-      if (room <= 0 || !isWorthTrying(target, base, effort)) continue;
       // The deeper the base, the more a delta on it must save.
       const worthwhile = (target.size / 2 - objects.hash.size) * Math.min(1, 2 * room / DEPTH);
       const limit = Math.min(worthwhile, (best?.length ?? Infinity) - 1);
-      if (target.size - base.size > limit) continue;
+      if (limit <= 0 || target.size - base.size > limit) continue;
       base.encoder ??= new DeltaEncoder(contentOf(base));
       const length = base.encoder.encode(contentOf(target), limit)?.length;
       if (length !== undefined) best = { base, length };

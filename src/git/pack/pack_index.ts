@@ -23,7 +23,8 @@ export interface IndexTables {
 }
 
 /** A search asks one pack after another for the same id. */
-let sought = { id: "", bytes: new Uint8Array() };
+let soughtId = "";
+const wanted = new Uint8Array(32);
 
 /**
  * A version 2 `.idx` file: running counts by first byte, then sorted ids, checksums, offsets and
@@ -47,8 +48,7 @@ export class PackIndex {
 
   /** Where the object's entry starts in the pack. */
   offsetOf(id: Oid): number | undefined {
-    if (sought.id !== id) sought = { id, bytes: Uint8Array.fromHex(id) };
-    const wanted = sought.bytes;
+    if (soughtId !== id) wanted.setFromHex(soughtId = id);
     if (this.#countBelow(wanted[0]) === this.#countBelow(wanted[0] + 1)) return undefined;
     const { ids, offsets } = this.#bucket(wanted[0]);
     const size = this.hash.size;

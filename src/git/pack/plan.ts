@@ -39,55 +39,59 @@ export function* planPack(
   readerHas: (id: Oid) => boolean = () => false,
 ): Generator<void, Planned[]> {
   // Oldest first: a completed thin pack repeats its bases whole, and an older one has them as deltas.
-  const found = new Map(
-    packs.toSorted((a, b) => a.modified - b.modified)
-      .map((pack) => [pack, new Map<number, Planned>()]),
-  );
-  const byId = new Map<Oid, Planned>();
-  const unpacked: Planned[] = [];
-  objects: for (const id of ids) {
-    if (byId.has(id)) continue;
-    const item: Planned = {
-      id,
-      stored: undefined,
-      base: undefined,
-      depth: undefined,
-      at: undefined,
-    };
-    byId.set(id, item);
+  const shelves = packs.toSorted((a, b) => a.modified - b.modified).map((pack) => new Shelf(pack));
+  const unpacked = new Map<Oid, Planned>();
+  for (const id of ids) {
+    const item = { id, stored: undefined, base: undefined, depth: undefined, at: undefined };
+    if (!shelves.some((shelf) => shelf.take(item))) unpacked.set(id, item);
     yield;
-    for (const [pack, byOffset] of found) {
-      const offset = pack.index.offsetOf(id);
-      if (offset === undefined) continue;
-      byOffset.set(offset, item);
-      continue objects;
-    }
-    unpacked.push(item);
   }
 
+  const baseFor = (id: Oid): Planned["base"] =>
+    shelves.find(({ pack }) => pack.has(id))?.find(id) ?? (readerHas(id) ? id : undefined);
   const plan: Planned[] = [];
-  for (const [pack, byOffset] of found) {
-    for (const offset of Float64Array.from(byOffset.keys()).sort()) {
-      const item = byOffset.get(offset)!;
-      pack.reading(item.id, () => {
-        const layout = layoutOf(pack);
-        const header = pack.entryAt(offset);
-        if (isDelta(header)) {
-          const baseOffset = pack.baseOf(header, offset);
-          const base = byOffset.get(baseOffset) ?? layout.idAt(baseOffset);
-          item.base = typeof base === "object"
-            ? base
-            : byId.get(base) ?? (readerHas(base) ? base : undefined);
-          if (!item.base) return;
-        }
-        item.stored = { pack, offset, end: layout.endOf(offset), header };
-      });
+  for (const shelf of shelves) {
+    for (const offset of Float64Array.from(shelf.items.keys()).sort()) {
+      const item = shelf.items.get(offset)!;
+      shelf.pack.reading(item.id, () => shelf.reuse(item, offset, baseFor));
       plan.push(item);
       yield;
     }
   }
   for (const item of plan) measure(item);
-  return plan.concat(unpacked);
+  return plan.concat([...unpacked.values()]);
+}
+
+/** The planned objects that one pack will supply. */
+class Shelf {
+  /** By offset. */
+  readonly items = new Map<number, Planned>();
+
+  constructor(readonly pack: PackFile) {}
+
+  /** False if the pack does not have it. */
+  take(item: Planned): boolean {
+    const offset = this.pack.index.offsetOf(item.id);
+    if (offset !== undefined) this.items.set(offset, item);
+    return offset !== undefined;
+  }
+
+  find(id: Oid): Planned | undefined {
+    return this.items.get(this.pack.index.offsetOf(id) ?? -1);
+  }
+
+  /** Plans to copy an object's stored bytes, unless they are a delta on something left out. */
+  reuse(item: Planned, offset: number, baseFor: (id: Oid) => Planned["base"]): void {
+    const { pack } = this;
+    const layout = layoutOf(pack);
+    const header = pack.entryAt(offset);
+    if (isDelta(header)) {
+      const baseOffset = pack.baseOf(header, offset);
+      item.base = this.items.get(baseOffset) ?? baseFor(layout.idAt(baseOffset));
+      if (!item.base) return;
+    }
+    item.stored = { pack, offset, end: layout.endOf(offset), header };
+  }
 }
 
 /** Sets the depth of an object and of its bases, and cuts a chain that pushes have made too long. */

@@ -60,8 +60,8 @@ export class Selection {
   }
 
   /** In the order that they were met: commits newest first, then trees and blobs by path. */
-  *having(standing: Standing): Generator<Met> {
-    for (let number = 0; number < this.ids.size; number++) {
+  *having(standing: Standing, firstCount: number = this.ids.size): Generator<Met> {
+    for (let number = 0; number < firstCount; number++) {
       if (this.#standings[number] === standing) yield this.#met(number, this.ids.idOf(number));
     }
   }

@@ -1,8 +1,10 @@
 import { readAt } from "../../files.ts";
+import { BaseCache } from "./base_cache.ts";
 
 /** A file up to this size is read whole and closed, so that many small packs hold no files open. */
 const SMALL_FILE = 64 * 1024;
-const SMALLEST_WINDOW = 4 * 1024;
+const BLOCK_BYTES = 32 * 1024;
+const OVERLAP = 4 * 1024;
 /** How much is read at a time when streaming. */
 export const CHUNK_BYTES = 256 * 1024;
 
@@ -40,23 +42,30 @@ export function* chunksOf(stored: StoredBytes, start: number, end: number): Gene
   }
 }
 
-/** An open file, read through a window that widens for as long as the reading runs forwards. */
-export class FileBytes implements StoredBytes {
-  #start = 0;
-  #window: Uint8Array = new Uint8Array();
+/** Blocks read lately, shared by all files so that memory does not grow with their number. */
+const blocks = new BaseCache<number, { readonly bytes: Uint8Array }>(8 * 1024 * 1024);
+/** Each open file takes the next range of keys in `blocks`. */
+let nextKey = 0;
 
-  constructor(readonly file: Deno.FsFile, readonly size: number) {}
+/** An open file. Small reads come from blocks that overlap, so that few straddle two. */
+export class FileBytes implements StoredBytes {
+  readonly #firstKey = nextKey;
+
+  constructor(readonly file: Deno.FsFile, readonly size: number) {
+    nextKey += Math.floor(size / BLOCK_BYTES) + 1;
+  }
 
   read(offset: number, length: number): Uint8Array {
-    const wanted = Math.max(0, Math.min(length, this.size - offset));
-    const into = offset - this.#start;
-    const held = this.#window.length;
-    if (into >= 0 && into + wanted <= held) return this.#window.subarray(into, into + wanted);
-    if (wanted >= CHUNK_BYTES) return readAt(this.file, offset, wanted);
-    const ahead = into >= 0 && into <= 2 * held ? Math.min(2 * held, CHUNK_BYTES) : 0;
-    this.#window = readAt(this.file, offset, Math.max(wanted, ahead, SMALLEST_WINDOW));
-    this.#start = offset;
-    return this.#window.subarray(0, wanted);
+    const wanted = Math.min(length, this.size - offset);
+    if (wanted <= 0) return new Uint8Array();
+    const start = offset % BLOCK_BYTES;
+    if (start + wanted > BLOCK_BYTES + OVERLAP) return readAt(this.file, offset, wanted);
+    const key = this.#firstKey + (offset - start) / BLOCK_BYTES;
+    let block = blocks.get(key);
+    if (!block) {
+      blocks.set(key, block = { bytes: readAt(this.file, offset - start, BLOCK_BYTES + OVERLAP) });
+    }
+    return block.bytes.subarray(start, start + wanted);
   }
 
   [Symbol.dispose](): void {

@@ -67,8 +67,8 @@ async function objectToAll(
   let lacking = missing.find(({ type }) => type !== "blob" || !isLog(name))?.id;
   const leanedOn = couldExpose(visit, name) ? [...adopted, ...quarantine.borrowed()] : [];
   if (!lacking && leanedOn.length > 0) {
-    const isReadable = await reachOf(visit);
-    lacking = leanedOn.find((id) => !isReadable(id));
+    const readable = await reachOf(visit);
+    lacking = leanedOn.find((id) => !readable.has(id));
   }
   if (lacking) {
     return refuse(

@@ -1,5 +1,6 @@
 import { refusal } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { type Closure, closureOf } from "../../git/pack/closure.ts";
 import type { Filter } from "../../git/pack/filter.ts";
 import { planToSend } from "../../git/pack/outgoing.ts";
 import { selectObjects } from "../../git/pack/select.ts";
@@ -7,9 +8,16 @@ import type { Selection } from "../../git/pack/selection.ts";
 import { bytesOf, streamPack } from "../../git/pack/stream_pack.ts";
 import { isWaymark, peeledOf } from "../../git/protocol/advertisement.ts";
 import type { Round } from "../../git/protocol/negotiation.ts";
+import type { Repository } from "../../git/repository.ts";
+import { parseTag } from "../../git/tag.ts";
 import type { Visit } from "../visit.ts";
 import { findRecipe, recordRecipe } from "./replay.ts";
 import { redactedAmong } from "./wants.ts";
+
+interface AnnotatedTag {
+  readonly id: Oid;
+  readonly peeled: Oid;
+}
 
 /** A pack that a client has asked for, and may have. */
 export interface Order extends NonNullable<Round["pack"]> {
@@ -35,13 +43,12 @@ export async function* sendPack(visit: Visit, order: Order): AsyncGenerator<Uint
     return;
   }
 
-  const selection = await selectObjects(history, order);
-  const following = tags.filter(({ peeled }) => selection.standingOf(peeled) === "chosen");
-  if (following.length > 0) {
-    await selectObjects(history, { wants: following.map(({ id }) => id), into: selection });
-  }
+  const { selection, objects, has } = await choose(repo, order);
   const withheld = isSource ? new Set() : await withhold(visit, order, selection);
-  const ids = selection.having("chosen").map(({ id }) => id).filter((id) => !withheld.has(id));
+  const ids = objects().map(({ id }) => id).filter((id) => !withheld.has(id)).toArray();
+  for (const tag of tags) {
+    if (has(tag.peeled)) ids.push(...tagChain(repo, tag).filter((id) => !has(id)));
+  }
   // A client that filters, or that follows logs, may lack a blob of a commit that it has.
   const thin = flags.includes("thin-pack") && isSource && !filter;
   const plan = await planToSend(repo, snapshot.packs, { selection, ids, thin });
@@ -52,7 +59,24 @@ export async function* sendPack(visit: Visit, order: Order): AsyncGenerator<Uint
   recording?.keep();
 }
 
-function annotatedTags({ repo, access }: Visit): { id: Oid; peeled: Oid }[] {
+/** The objects to send. A whole clone builds on the walk of the last one. */
+async function choose(repo: Repository, order: Order): Promise<Closure> {
+  const { history, wants, haves, filter, isSource } = order;
+  const isWhole = haves.length === 0 && !filter && history.shallow().size === 0;
+  if (isSource && isWhole) return await closureOf(repo, wants);
+  const selection = await selectObjects(history, order);
+  const has = (id: Oid): boolean => selection.standingOf(id) === "chosen";
+  return { selection, has, objects: () => selection.having("chosen") };
+}
+
+/** A tag, and any tags between it and what it points to in the end. */
+function tagChain({ objects }: Repository, { id, peeled }: AnnotatedTag): Oid[] {
+  const chain: Oid[] = [];
+  for (; id !== peeled; id = parseTag(objects.read(id).bytes, id).object) chain.push(id);
+  return chain;
+}
+
+function annotatedTags({ repo, access }: Visit): AnnotatedTag[] {
   return repo.refs.list("refs/tags/").flatMap((ref) => {
     const peeled = access.ref(ref.name) && peeledOf(repo, ref);
     return peeled ? [{ id: ref.id, peeled }] : [];

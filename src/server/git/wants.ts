@@ -27,8 +27,8 @@ export async function checkWants(
   }
   if (unexplained.size === 0) return { isSource };
 
-  const isReached = await reachOf(visit);
-  const refused = unexplained.values().find((id) => !isReached(id) || !repo.objects.has(id)) ??
+  const reached = await reachOf(visit);
+  const refused = unexplained.values().find((id) => !reached.has(id) || !repo.objects.has(id)) ??
     (await redactedAmong(visit, (blob) => unexplained.has(blob))).at(0)?.blob;
   // The same words, whether the object is absent, hidden or redacted.
   if (refused) throw notFound(`not our ref ${refused}`, "no ref that you may read leads to it");
@@ -42,6 +42,6 @@ export async function redactedAmong(
 ): Promise<Redaction[]> {
   const redactions = (await visit.hub.redactions()).filter(({ blob }) => isAmong(blob));
   if (!redactions.some(({ blob }) => visit.repo.objects.has(blob))) return redactions;
-  const isInSource = await reachOf(visit, { sourceOnly: true });
-  return redactions.filter(({ blob }) => !isInSource(blob));
+  const source = await reachOf(visit, { sourceOnly: true });
+  return redactions.filter(({ blob }) => !source.has(blob));
 }

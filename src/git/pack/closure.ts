@@ -1,0 +1,91 @@
+/**
+ * Everything that some tips reach. A walk of a large history is slow, and tips mostly move forward,
+ * so a few results are kept for each open repository and extended by only what is new.
+ */
+import type { Oid } from "../hash.ts";
+import { MissingObject } from "../object.ts";
+import type { Repository } from "../repository.ts";
+import { stepsBetween } from "../walk.ts";
+import { Pace } from "./pace.ts";
+import { selectObjects } from "./select.ts";
+import type { Met, Selection } from "./selection.ts";
+
+/** Enough for what the public may read, what members may, a full clone and one of a single branch. */
+const KEPT = 4;
+/** Reading more tips than this, to learn whether a walk can be extended, would not pay. */
+const MAX_MOVED = 1000;
+
+export interface Closure {
+  /** It may hold more than the closure, once a later request has extended it. */
+  readonly selection: Selection;
+  has(id: Oid): boolean;
+  objects(): Generator<Met>;
+}
+
+interface Walked {
+  readonly tips: ReadonlySet<Oid>;
+  readonly selection: Selection;
+}
+
+interface Memory {
+  /** The one used last is first. */
+  readonly walks: Walked[];
+  /** Requests take turns, so a crowd of them walks once. */
+  turn: Promise<unknown>;
+}
+
+const memories = new WeakMap<Repository["database"], Memory>();
+
+/** The closure of these tips. Throws `MissingObject` for a commit or tree that is not here. */
+export function closureOf(repo: Repository, tips: Iterable<Oid>): Promise<Closure> {
+  const memory = memories.get(repo.database) ?? { walks: [], turn: Promise.resolve() };
+  memories.set(repo.database, memory);
+  const closure = memory.turn.then(() => walk(repo, new Set(tips), memory.walks));
+  memory.turn = closure.catch(() => {});
+  return closure;
+}
+
+async function walk(repo: Repository, tips: ReadonlySet<Oid>, walks: Walked[]): Promise<Closure> {
+  const earlier = await new Pace().run(largestWithin(repo, tips, walks));
+  // Out of the list while it changes, so that a walk that fails half way is forgotten.
+  if (earlier) walks.splice(walks.indexOf(earlier), 1);
+  const wants = earlier ? tips.difference(earlier.tips) : tips;
+  const selection = await selectObjects(repo, { wants, into: earlier?.selection });
+  walks.unshift({ tips, selection });
+  walks.splice(KEPT);
+
+  const { size } = selection.ids;
+  return {
+    selection,
+    has: (id) => (selection.ids.numberOf(id) ?? size) < size,
+    objects: () => selection.having("chosen", size),
+  };
+}
+
+/** The largest earlier walk that holds nothing which these tips do not reach. */
+function* largestWithin(
+  repo: Repository,
+  tips: ReadonlySet<Oid>,
+  walks: readonly Walked[],
+): Generator<void, Walked | undefined> {
+  const isCommit = (id: Oid): boolean => repo.objects.header(id)?.type === "commit";
+  for (const walked of walks.toSorted((a, b) => b.selection.ids.size - a.selection.ids.size)) {
+    const gone = [...walked.tips.difference(tips)];
+    if (gone.length === 0) return walked;
+    if (gone.length > MAX_MOVED || !gone.every(isCommit)) continue;
+    // A tip that moved forward is behind a new one. One that was merged may be behind any.
+    for (const ahead of [tips.difference(walked.tips), ...tips.size <= MAX_MOVED ? [tips] : []]) {
+      if ((yield* areBehind(repo, gone, [...ahead].filter(isCommit)))) return walked;
+    }
+  }
+}
+
+function* areBehind(repo: Repository, ids: Oid[], ahead: Oid[]): Generator<void, boolean> {
+  try {
+    return ahead.length > 0 && (yield* stepsBetween(repo, ids, ahead)).length === 0;
+  } catch (error) {
+    // A tip that is gone may have had its history pruned or erased.
+    if (error instanceof MissingObject) return false;
+    throw error;
+  }
+}
