@@ -149,14 +149,12 @@ test("each agent finds the MCP server that `enable` registered", async (box) => 
     Deno.symlinkSync(box.env.WAYMARK_CACHE, box.path("home/.cache/waymark"));
   }
   const listTools = { name: "exec", source: "text(ALL_TOOLS.map(({ name }) => name).join());" };
+  // It also starts a turn without waiting for a server, unless that is required.
+  const settings = "work/.codex/config.toml";
+  box.write(settings, `${box.read(settings)}required = true\n`);
   for (const agent of AGENTS) {
-    // Codex starts a turn without waiting for a server, unless it is required.
-    const codex = { first: listTools, args: ["-c", "mcp_servers.waymark.required=true"] };
-    const requests = await runAgent(box, agent, "work", {
-      prompt: PROMPT,
-      commands: [],
-      ...agent === "codex" && codex,
-    });
+    const first = agent === "codex" ? listTools : undefined;
+    const requests = await runAgent(box, agent, "work", { prompt: PROMPT, first, commands: [] });
     ok(/mcp_+waymark_+why/.test(requests.at(-1)!), agent);
   }
 });

@@ -87,6 +87,19 @@ Deno.test("with the agent's own hooks unapproved, its commits still open the ses
   deepEqual([prompts.map(({ prompt }) => prompt), commits.length], [["First", "Second"], 3]);
 });
 
+Deno.test("a commit whose last hook was killed is captured by the next commit or the turn's end", async () => {
+  using box = new Sandbox();
+  await keyedClone(box);
+  const killed = "printf '#!/bin/sh\\nkill -9 $$' > .git/hooks/post-commit";
+  await new StandIn(box, "claude", "work").turn(
+    "Twice",
+    `${killed}; ${committing("a")}; ${committing("b")}`,
+  );
+  const [first, second] = [captured(box, "work", "HEAD~"), captured(box, "work")];
+  deepEqual([first.prompts, second.points.length], [["Twice"], 1]);
+  deepEqual((await onlySession(box, "work")).commits, [first.commit, second.commit]);
+});
+
 Deno.test("a mirror push publishes no session, while one that is named goes", async () => {
   using box = new Sandbox();
   await keyedClone(box);

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import type { Context } from "../context.ts";
 import { lockFile, readText, stat, writeAtomically } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
-import { type Agent, AGENTS } from "../harness/adapter.ts";
+import { AGENTS } from "../harness/adapter.ts";
 import { digestOf } from "../harness/ids.ts";
 import { subagentTranscripts } from "../harness/live.ts";
 import { formatJson, parseJson } from "../json.ts";
@@ -30,6 +30,8 @@ const conversationSchema = z.object({
   model: z.nullable(z.string()),
   /** Whether the agent has had its context since it last started. */
   briefed: z.boolean(),
+  /** From a commit's trailer until its capture is whole: where HEAD stood before it. */
+  committing: z.nullable(z.object({ head: z.nullable(z.string()) })),
   /** When the agent exited, in milliseconds, unless a hook has heard from it since. */
   endedAt: z.nullable(z.number()),
 });
@@ -53,13 +55,14 @@ export function readConversation(repo: Repository, name: Name): Conversation | u
 /** Changes what is known of a conversation. The first call gives it its id. */
 export function noteConversation(
   { repo, context }: Capture,
-  known: Name & Partial<Conversation>,
+  name: Name,
+  change: Partial<Conversation>,
 ): Conversation {
   using _lock = lockFile(capturePath(repo, "lock"));
-  const before = readConversation(repo, known);
-  const after = { ...before ?? started(known.agent, known.session, context.now()), ...known };
+  const before = readConversation(repo, name);
+  const after = { ...before ?? started(name, context.now()), ...change };
   if (JSON.stringify(after) !== JSON.stringify(before)) {
-    writeAtomically(pathOf(repo, known), formatJson(after), { durable: false });
+    writeAtomically(pathOf(repo, name), formatJson(after), { durable: false });
   }
   return after;
 }
@@ -74,9 +77,19 @@ export function isRepeat({ repo, context }: Capture, name: Name, event: unknown)
   return false;
 }
 
-function started(agent: Agent, session: string, now: Date): Conversation {
+function started({ agent, session }: Name, now: Date): Conversation {
   const id = uuidV7({ msecs: now.getTime() });
-  return { version: 1, agent, session, path: "", id, model: null, briefed: false, endedAt: null };
+  return {
+    version: 1,
+    agent,
+    session,
+    path: "",
+    id,
+    model: null,
+    briefed: false,
+    committing: null,
+    endedAt: null,
+  };
 }
 
 /** The conversation's files as they are now: its own, then its sub-agents'. */

@@ -15,6 +15,7 @@ import { recordFailure } from "../failures.ts";
 import { signed } from "../signed/load.ts";
 import { typedWords } from "../typed.ts";
 import { type Moment, WIRING } from "../wiring.ts";
+import { finishInterrupted } from "./interrupted.ts";
 import { parsePayload, type Payload } from "./payload.ts";
 
 /** What a hook prints for its agent, if anything. */
@@ -44,8 +45,9 @@ export async function onAgentEvent(
   // A sub-agent's events give its parent's id with its own transcript.
   if (payload.agent_id) return undefined;
   if (agent === "codex" && isRepeat(capture, { agent, session }, payload)) return undefined;
-  const known = { agent, session, endedAt: null, ...path && { path }, ...model && { model } };
-  return await HANDLERS[events[event].moment](capture, noteConversation(capture, known), payload);
+  const heard = { endedAt: null, ...path && { path }, ...model && { model } };
+  const conversation = noteConversation(capture, { agent, session }, heard);
+  return await HANDLERS[events[event].moment](capture, conversation, payload);
 }
 
 async function brief(
@@ -54,14 +56,14 @@ async function brief(
   payload: Payload,
 ): Promise<Answer> {
   const { startContext, trailerRequest } = await import("./context.ts");
-  const { agent, session } = conversation;
+  const { agent } = conversation;
   const parts = WIRING[agent].runsGitHooks ? [] : [trailerRequest(capture, conversation)];
   if (WIRING[agent].briefAt === "start" || !conversation.briefed) {
     const isNew = payload.source
       ? ["startup", "clear"].includes(payload.source)
       : lastReply(conversation) === undefined;
     parts.push(...await startContext(capture, isNew));
-    noteConversation(capture, { agent, session, briefed: true });
+    noteConversation(capture, conversation, { briefed: true });
   }
   if (parts.length === 0) return undefined;
   const additionalContext = markResumed(parts.join("\n\n"));
@@ -93,16 +95,14 @@ async function hold(capture: Capture, conversation: Conversation): Promise<Usage
   if (!WIRING[conversation.agent].runsGitHooks) {
     (await import("./shell.ts")).stopWatching(capture, conversation);
   }
+  await finishInterrupted(capture, conversation);
   if (!stat(conversation.path)) return undefined;
   const { holdConversation } = await import("../../point/waiting.ts");
   return holdConversation(repo, context, transcriptsOf(conversation, context)).usage;
 }
 
 async function ended(capture: Capture, conversation: Conversation): Promise<Answer> {
-  const { agent, session } = conversation;
-  noteConversation(capture, {
-    agent,
-    session,
+  noteConversation(capture, conversation, {
     briefed: false,
     endedAt: capture.context.now().getTime(),
   });

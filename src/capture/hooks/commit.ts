@@ -3,7 +3,12 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { savePoint } from "../../point/save.ts";
-import { type Capture, type Conversation, transcriptsOf } from "../conversation.ts";
+import {
+  type Capture,
+  type Conversation,
+  noteConversation,
+  transcriptsOf,
+} from "../conversation.ts";
 import { signed } from "../signed/load.ts";
 import { committer, waitForCall } from "./committer.ts";
 import { sessionNamedBy } from "./named.ts";
@@ -36,7 +41,7 @@ export async function afterMerge(capture: Capture): Promise<void> {
   await captureCommit(capture, conversation, commit);
 }
 
-/** Saves the conversation that led to a commit, unless a prepared capture already has. */
+/** Saves the conversation that led to a commit, unless that is done already. */
 export async function captureCommit(
   capture: Capture,
   conversation: Conversation,
@@ -50,6 +55,7 @@ export async function captureCommit(
     ({ points } = savePoint(repo, context, from, { commit, hubSession: session }));
   }
   await (await signed(capture))?.produced(capture, conversation, { session, commit, points });
+  noteConversation(capture, conversation, { committing: null });
 }
 
 function pointsOf({ repo }: Capture, commit: Oid): readonly Oid[] {

@@ -33,7 +33,7 @@ export function committer(capture: Capture): Conversation | undefined {
   if (named.length === 0) return undefined;
   // Where the agent's own hooks have not run, its transcript may be a moment from existing.
   const live = poll(() => lastWritten(named.map((name) => locate(capture, name))));
-  return live && noteConversation(capture, live);
+  return live && noteConversation(capture, live, { path: live.path });
 }
 
 /** An editor or terminal that an agent started keeps its variables after the agent has gone. */

@@ -2,6 +2,7 @@ import { decode } from "../../bytes.ts";
 import type { Capture } from "../conversation.ts";
 import type { GitHookName } from "../setup/git_hooks.ts";
 import { signed } from "../signed/load.ts";
+import { finishInterrupted } from "./interrupted.ts";
 
 /** What a hook was given. */
 export interface HookCall {
@@ -14,7 +15,7 @@ export const GIT_HANDLERS: Readonly<
   Record<GitHookName, (capture: Capture, call: HookCall) => Promise<void>>
 > = {
   async "prepare-commit-msg"(capture, { argument }) {
-    if (argument) (await import("./trailer.ts")).addTrailer(capture, argument);
+    if (argument) await (await import("./trailer.ts")).addTrailer(capture, argument);
   },
   "post-commit": async (capture) => (await import("./commit.ts")).afterCommit(capture),
   "post-merge": async (capture) => (await import("./commit.ts")).afterMerge(capture),
@@ -24,7 +25,10 @@ export const GIT_HANDLERS: Readonly<
       .filter(([, commit, to]) => to?.startsWith("refs/heads/") && !/^0+$/.test(commit))
       .filter(([, , to]) => !to.startsWith("refs/heads/point-context/v1/"))
       .map(([, commit]) => commit);
-    if (tips.length > 0) await (await signed(capture))?.carry(capture, tips, call.argument);
+    if (tips.length === 0) return;
+    const conversation = (await import("./committer.ts")).committer(capture);
+    if (conversation) await finishInterrupted(capture, conversation);
+    await (await signed(capture))?.carry(capture, tips, call.argument);
   },
 
   async "post-rewrite"(capture, call) {

@@ -3,8 +3,9 @@ import { readText, stat } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { git } from "../../git/stock.ts";
 import { logRef } from "../../hub/names.ts";
-import type { Capture } from "../conversation.ts";
+import { type Capture, noteConversation } from "../conversation.ts";
 import { committer } from "./committer.ts";
+import { finishInterrupted } from "./interrupted.ts";
 import { sessionNamedBy } from "./named.ts";
 
 /** Whatever the user's `trailer.*` settings say. */
@@ -19,20 +20,26 @@ export function isReplaying({ gitDir }: Repository): boolean {
 }
 
 /** `prepare-commit-msg`: names the agent's session in its commit, unless one is named already. */
-export function addTrailer(capture: Capture, messageFile: string): void {
+export async function addTrailer(capture: Capture, messageFile: string): Promise<void> {
   const { repo, context } = capture;
   if (isReplaying(repo)) return;
   const path = resolve(context.cwd, messageFile);
   const message = readText(path) ?? "";
-  const named = sessionNamedBy(message);
-  if (isBlank(repo, message) || (named && mayJoin(capture, named))) return;
-  const conversation = committer(capture);
+  const conversation = isBlank(repo, message) ? undefined : committer(capture);
   if (!conversation) return;
-  if (named) return Deno.writeTextFileSync(path, message.replaceAll(named, conversation.id));
+  writeTrailer(capture, path, message, conversation.id);
+  await finishInterrupted(capture, conversation);
+  noteConversation(capture, conversation, { committing: { head: repo.refs.get("HEAD") } });
+}
+
+function writeTrailer(capture: Capture, path: string, message: string, session: string): void {
+  const named = sessionNamedBy(message);
+  if (named && mayJoin(capture, named)) return;
+  if (named) return Deno.writeTextFileSync(path, message.replaceAll(named, session));
   // A merge's message has no final newline, and older gits would join the trailer to its subject.
   if (!message.endsWith("\n")) Deno.writeTextFileSync(path, "\n", { append: true });
-  const trailer = `--trailer=Session: ${conversation.id}`;
-  git(repo, ["interpret-trailers", "--in-place", ...PLACEMENT, trailer, path]);
+  const trailer = `--trailer=Session: ${session}`;
+  git(capture.repo, ["interpret-trailers", "--in-place", ...PLACEMENT, trailer, path]);
 }
 
 /** An amended commit may name a session that is not here, and so could not vouch for it. */
