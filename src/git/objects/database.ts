@@ -146,6 +146,10 @@ export class ObjectDatabase implements ObjectStore, Disposable {
       this.#packs.delete(stem);
     }
     for (const stem of present) this.open(stem);
+    // One that was merged away before it could be opened has a successor that is not listed yet.
+    const isGone = (stem: string): boolean =>
+      !this.#packs.has(stem) && !ifPresent(() => Deno.lstatSync(`${stem}.idx`));
+    if (present.values().some(isGone)) this.refresh();
     return present.size > 0;
   }
 

@@ -31,7 +31,7 @@ export interface Planned {
 
 /**
  * Finds each object in the packs, and keeps its delta wherever the reader will have the base. The
- * plan is in the packs' own order, so that long runs of them can be copied as they are.
+ * plan is in the packs' own order, so that long runs of them can be copied as they are. An id may repeat.
  */
 export function* planPack(
   ids: Iterable<Oid>,

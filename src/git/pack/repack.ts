@@ -107,7 +107,7 @@ async function packWithDeltas(
 
 /** An index or a reflog holds on to objects too. Pruning there is left to git, which reads both. */
 function hasHiddenRoots({ commonDir }: Repository): boolean {
-  return ["index", "logs", "worktrees"].some((name) => stat(`${commonDir}/${name}`));
+  return ["index", "logs", "reftable", "worktrees"].some((name) => stat(`${commonDir}/${name}`));
 }
 
 /** Whether a ref that moved meanwhile has come to reach one of these objects. */

@@ -3,21 +3,26 @@ import { createHasher } from "../hash.ts";
 import type { ObjectStore } from "../objects/store.ts";
 import { encodeEntries, lengthOf, type Piece, type Span } from "./entries.ts";
 import { encodePackHeader } from "./header.ts";
+import { Pace } from "./pace.ts";
 import type { Planned } from "./plan.ts";
 import { CHUNK_BYTES, chunksOf } from "./stored_bytes.ts";
 
 /** A shorter span is cheaper to gather with its neighbours than to send alone. */
 const LONG_SPAN = 32 * 1024;
 
-/**
- * A planned pack as bytes for the wire. `onPiece` is shown all of it, checksum included, as few
- * pieces that are mostly spans: enough to send the same pack again without planning or hashing.
- */
+export interface StreamOptions {
+  readonly offsetDeltas?: boolean;
+  /** Is shown all of the pack as a few pieces, mostly spans: enough to send it again. */
+  onPiece?(piece: Piece): void;
+}
+
+/** A planned pack as bytes for the wire. */
 export async function* streamPack(
   objects: ObjectStore,
   plan: readonly Planned[],
-  { offsetDeltas = true, onPiece }: { offsetDeltas?: boolean; onPiece?(piece: Piece): void } = {},
+  { offsetDeltas = true, onPiece }: StreamOptions = {},
 ): AsyncGenerator<Uint8Array> {
+  const pace = new Pace();
   const hasher = createHasher(objects.hash, plan.length * 256);
   const entries = encodeEntries(objects, plan, { offsetDeltas });
   for await (const piece of gather(encodePackHeader(plan.length), entries)) {
@@ -25,6 +30,7 @@ export async function* streamPack(
     for (const chunk of bytesOf(piece)) {
       hasher.update(chunk);
       yield chunk;
+      if (pace.isDue()) await pace.rest();
     }
   }
   const checksum = hasher.digest();

@@ -8,26 +8,30 @@ const UNLOCKED_MS = 60_000;
 const ABANDONED_MS = 24 * 60 * 60_000;
 
 /** Removes the half-written files that killed processes left among the objects, and counts them. */
-export function sweepTemporaries({ database }: Repository, now: number = Date.now()): number {
-  const isOlder = (path: string, age: number): boolean =>
-    now - (stat(path)?.mtime?.getTime() ?? now) > age;
-  const fans = listFolder(database.folder).filter(({ name }) => /^[0-9a-f]{2}$/.test(name));
-  const folders = [
-    database.folder,
-    database.packFolder,
-    ...fans.map(({ name }) => `${database.folder}/${name}`),
-  ];
-
-  const dead = folders.flatMap((folder) =>
-    listFolder(folder).map(({ name }) => [name, `${folder}/${name}`]).filter(([name, path]) => {
-      if (name.startsWith(TEMPORARY_PREFIX)) return isOlder(path, UNLOCKED_MS) && !isLocked(path);
-      const isPartOfPack = /\.(pack|rev|mtimes|promisor)$/.test(name);
-      const isStray = isPartOfPack && !stat(path.replace(/\w+$/, "idx"));
-      return (isStray || /^\.?tmp[-_]/.test(name)) && isOlder(path, ABANDONED_MS);
-    })
-  );
-  for (const [, path] of dead) remove(path);
+export function sweepTemporaries({ database }: Repository): number {
+  const fans = listFolder(database.folder)
+    .filter(({ name }) => /^[0-9a-f]{2}$/.test(name))
+    .map(({ name }) => `${database.folder}/${name}`);
+  const dead = [database.folder, database.packFolder, ...fans].flatMap(leftoversIn);
+  dead.forEach(remove);
   return dead.length;
+}
+
+/** The paths of such files in one folder. */
+export function leftoversIn(folder: string): string[] {
+  const names = new Set(listFolder(folder).map(({ name }) => name));
+  const isLeftover = (name: string): boolean => {
+    const path = `${folder}/${name}`;
+    if (name.startsWith(TEMPORARY_PREFIX)) return isOlder(path, UNLOCKED_MS) && !isLocked(path);
+    const index = name.replace(/\.(pack|rev|mtimes|promisor)$/, ".idx");
+    const isStray = !names.has(index) && !stat(`${folder}/${index}`);
+    return (isStray || /^\.?tmp[-_]/.test(name)) && isOlder(path, ABANDONED_MS);
+  };
+  return [...names].filter(isLeftover).map((name) => `${folder}/${name}`);
+}
+
+function isOlder(path: string, age: number): boolean {
+  return Date.now() - (stat(path)?.mtime?.getTime() ?? Infinity) > age;
 }
 
 function isLocked(path: string): boolean {

@@ -8,6 +8,7 @@ import type { Oid } from "../../git/hash.ts";
 import type { Piece } from "../../git/pack/entries.ts";
 import type { PackFile } from "../../git/pack/pack_file.ts";
 import type { Planned } from "../../git/pack/plan.ts";
+import { streamPack } from "../../git/pack/stream_pack.ts";
 import type { Repository } from "../../git/repository.ts";
 import { MAX_ONE_REPLAY_BYTES, MAX_REPLAY_BYTES } from "./limits.ts";
 
@@ -16,52 +17,63 @@ const ITEM_BYTES = 100;
 
 export interface Recipe {
   readonly count: number;
-  readonly pieces: Piece[];
+  readonly pieces: readonly Piece[];
   /** Where its copied objects came from, and the ids of the others. */
   readonly packs: ReadonlySet<PackFile>;
   readonly rewritten: readonly Oid[];
-  bytes: number;
+  readonly bytes: number;
+}
+
+/** A clone, and how to plan it from the packs that its request holds open. */
+export interface Clone {
+  readonly key: string;
+  readonly packs: readonly PackFile[];
+  readonly offsetDeltas: boolean;
+  plan(): Promise<Planned[]>;
 }
 
 const recipes = new LRUCache<string, Recipe>({
   maxSize: MAX_REPLAY_BYTES,
   sizeCalculation: ({ bytes }, key) => bytes + key.length,
 });
+const inTheMaking = new Map<string, Promise<unknown>>();
 
-/** The recipe kept under this key, if the repository with these packs can still follow it. */
-export function findRecipe(
-  repo: Repository,
-  packs: readonly PackFile[],
-  key: string,
-): Recipe | undefined {
-  const recipe = recipes.get(repo.gitDir + key);
-  const isValid = recipe?.packs.isSubsetOf(new Set(packs)) &&
-    recipe.rewritten.every((id) => repo.objects.has(id));
-  if (isValid) return recipe;
-  recipes.delete(repo.gitDir + key);
+/**
+ * The recipe of a clone, unless that would be too large to keep. It is made at the server's pace, so
+ * a crowd of clones shares the work, and a slow one holds little memory.
+ */
+export async function recipeFor(repo: Repository, clone: Clone): Promise<Recipe | undefined> {
+  const key = repo.gitDir + clone.key;
+  await inTheMaking.get(key);
+  const kept = recipes.get(key);
+  const isValid = kept?.packs.isSubsetOf(new Set(clone.packs)) &&
+    kept.rewritten.every((id) => repo.objects.has(id));
+  if (isValid) return kept;
+
+  const making = makeRecipe(repo, clone).then((recipe) => {
+    recipes.set(key, recipe);
+    return recipe;
+  });
+  inTheMaking.set(key, making.catch(() => {}).then(() => inTheMaking.delete(key)));
+  return await making;
 }
 
-/** Takes down a pack's pieces as they are sent. `keep` is for once all of them have been. */
-export function recordRecipe(
-  repo: Repository,
-  plan: readonly Planned[],
-  key: string,
-): { onPiece(piece: Piece): void; keep(): void } {
+async function makeRecipe(repo: Repository, clone: Clone): Promise<Recipe | undefined> {
+  const plan = await clone.plan();
   const packs = new Set<PackFile>();
   const rewritten: Oid[] = [];
   for (const { id, stored } of plan) {
     if (stored) packs.add(stored.pack);
     else rewritten.push(id);
   }
-  const bytes = ITEM_BYTES * rewritten.length;
-  const recipe: Recipe = { count: plan.length, pieces: [], packs, rewritten, bytes };
-  return {
-    onPiece(piece): void {
-      recipe.bytes += piece instanceof Uint8Array ? piece.buffer.byteLength : ITEM_BYTES;
-      if (recipe.bytes <= MAX_ONE_REPLAY_BYTES) recipe.pieces.push(piece);
-    },
-    keep(): void {
-      if (recipe.bytes <= MAX_ONE_REPLAY_BYTES) recipes.set(repo.gitDir + key, recipe);
-    },
+  const pieces: Piece[] = [];
+  let bytes = ITEM_BYTES * (1 + rewritten.length);
+  const onPiece = (piece: Piece): void => {
+    pieces.push(piece);
+    bytes += piece instanceof Uint8Array ? piece.buffer.byteLength : ITEM_BYTES;
   };
+  for await (const _chunk of streamPack(repo.objects, plan, { ...clone, onPiece })) {
+    if (bytes > MAX_ONE_REPLAY_BYTES) return undefined;
+  }
+  return { count: plan.length, pieces, packs, rewritten, bytes };
 }

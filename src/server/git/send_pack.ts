@@ -3,6 +3,8 @@ import type { Oid } from "../../git/hash.ts";
 import { type Closure, closureOf } from "../../git/pack/closure.ts";
 import type { Filter } from "../../git/pack/filter.ts";
 import { planToSend } from "../../git/pack/outgoing.ts";
+import type { PackFile } from "../../git/pack/pack_file.ts";
+import type { Planned } from "../../git/pack/plan.ts";
 import { selectObjects } from "../../git/pack/select.ts";
 import type { Selection } from "../../git/pack/selection.ts";
 import { bytesOf, streamPack } from "../../git/pack/stream_pack.ts";
@@ -11,7 +13,7 @@ import type { Round } from "../../git/protocol/negotiation.ts";
 import type { Repository } from "../../git/repository.ts";
 import { parseTag } from "../../git/tag.ts";
 import type { Visit } from "../visit.ts";
-import { findRecipe, recordRecipe } from "./replay.ts";
+import { recipeFor } from "./replay.ts";
 import { redactedAmong } from "./wants.ts";
 
 interface AnnotatedTag {
@@ -32,31 +34,47 @@ export async function* sendPack(visit: Visit, order: Order): AsyncGenerator<Uint
   const { history, wants, haves, filter, flags, isSource } = order;
   const offsetDeltas = flags.includes("ofs-delta");
   const tags = flags.includes("include-tag") ? annotatedTags(visit) : [];
-  const key = isSource && haves.length === 0 &&
-    JSON.stringify([wants.toSorted(), [...history.shallow()], filter, tags, offsetDeltas]);
-
   using snapshot = repo.database.snapshot();
-  const recipe = key && findRecipe(repo, snapshot.packs, key);
-  if (recipe) {
-    yield `Sending ${recipe.count} objects.\n`;
-    for (const piece of recipe.pieces) yield* bytesOf(piece);
-    return;
-  }
+  const { packs } = snapshot;
+  const plan = (): Promise<Planned[]> => planFor(visit, order, tags, packs);
 
+  if (isSource && haves.length === 0) {
+    const key = JSON.stringify([
+      wants.toSorted(),
+      [...history.shallow()],
+      filter,
+      tags,
+      offsetDeltas,
+    ]);
+    const recipe = await recipeFor(repo, { key, packs, offsetDeltas, plan });
+    if (recipe) {
+      yield `Sending ${recipe.count} objects.\n`;
+      for (const piece of recipe.pieces) yield* bytesOf(piece);
+      return;
+    }
+  }
+  const planned = await plan();
+  yield `Sending ${planned.length} objects.\n`;
+  yield* streamPack(repo.objects, planned, { offsetDeltas });
+}
+
+async function planFor(
+  visit: Visit,
+  order: Order,
+  tags: readonly AnnotatedTag[],
+  packs: readonly PackFile[],
+): Promise<Planned[]> {
+  const { repo } = visit;
+  const { flags, filter, isSource } = order;
   const { selection, objects, has } = await choose(repo, order);
   const withheld = isSource ? new Set() : await withhold(visit, order, selection);
-  const ids = objects().map(({ id }) => id).filter((id) => !withheld.has(id)).toArray();
-  for (const tag of tags) {
-    if (has(tag.peeled)) ids.push(...tagChain(repo, tag).filter((id) => !has(id)));
+  function* ids(): Generator<Oid> {
+    for (const { id } of objects()) if (!withheld.has(id)) yield id;
+    for (const tag of tags) if (has(tag.peeled)) yield* tagChain(repo, tag);
   }
   // A client that filters, or that follows logs, may lack a blob of a commit that it has.
   const thin = flags.includes("thin-pack") && isSource && !filter;
-  const plan = await planToSend(repo, snapshot.packs, { selection, ids, thin });
-
-  yield `Sending ${plan.length} objects.\n`;
-  const recording = key ? recordRecipe(repo, plan, key) : undefined;
-  yield* streamPack(repo.objects, plan, { offsetDeltas, onPiece: recording?.onPiece });
-  recording?.keep();
+  return await planToSend(repo, packs, { selection, ids: ids(), thin });
 }
 
 /** The objects to send. A whole clone builds on the walk of the last one. */

@@ -170,7 +170,8 @@ Deno.test("gc sweeps what the dead left, and not what the living are writing", a
   for (const path of [...dead, `${packFolder}/${name}`]) Deno.utimeSync(path, old, old);
   const gits = box.write(`${packFolder}/tmp_pack_AbCdEf`, "git is writing");
 
-  assert.equal((await gcOf(box, "repo")).swept, 3);
+  assert.ok(needsGc(box.open("repo")));
+  assert.equal((await gcOf(box, "repo", { auto: true })).swept, 3);
   assert.deepEqual(dead.map(readText), [undefined, undefined, undefined]);
   assert.ok(stat(gits) && stat(`${packFolder}/${name}`));
 });
