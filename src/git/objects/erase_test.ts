@@ -87,7 +87,7 @@ Deno.test("erased commits leave a reftable's reflogs", { ignore: !tools.newGit }
   box.git("clone", "update-ref", LOG, first);
   assert.deepEqual((await eraseObjects(box.open("clone"), later, { vouchedFor })).erased, later);
   box.git("clone", "fsck", "--strict");
-  assert.equal(box.git("clone", "reflog", "--format=%H", LOG), `${first}\n${first}`);
+  assert.equal(box.git("clone", "reflog", "--format=%H", LOG), first);
 });
 
 Deno.test("what source history or the index also holds is spared", async () => {

@@ -20,12 +20,20 @@ export function dropFromReflogs(repo: Repository, commits: ReadonlySet<Oid>): vo
   }
 }
 
-/** Only git can edit a reftable. Oldest first, as removing an entry renumbers those before it. */
+/** Only git can edit a reftable. It shows each entry's new id, which is the next entry's old one. */
 function dropThroughGit(repo: Repository, commits: ReadonlySet<Oid>): void {
-  const entries = git(repo, ["log", "--walk-reflogs", "--all", "--format=%H %gD"]).split("\n")
-    .map((line) => line.split(" "))
-    .flatMap(([id, entry]) => commits.has(id) ? [entry] : []);
-  for (const entry of entries.reverse()) git(repo, ["reflog", "delete", "--rewrite", entry]);
+  const doomed = new Map<string, number>();
+  for (const line of git(repo, ["log", "--walk-reflogs", "--all", "--format=%H %gD"]).split("\n")) {
+    const [, id, ref, age] = /^(\w+) (.+)@\{(\d+)\}$/.exec(line) ?? [];
+    if (!commits.has(id)) continue;
+    for (const steps of [Number(age), Number(age) - 1]) {
+      if (steps >= 0) doomed.set(`${ref}@{${steps}}`, steps);
+    }
+  }
+  // Oldest first, as removing an entry renumbers the older ones.
+  for (const [entry] of [...doomed].sort(([, a], [, b]) => b - a)) {
+    git(repo, ["reflog", "delete", entry]);
+  }
 }
 
 /** A reflog less those lines, if it has any. A line starts with the old id and the new. */
