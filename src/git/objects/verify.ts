@@ -1,17 +1,15 @@
 /** Reads every stored object, as `git fsck` does. */
 import { messageOf } from "../../errors.ts";
-import { createHasher, type Oid } from "../hash.ts";
-import { encodeHeader, hashObject } from "../object.ts";
+import type { Oid } from "../hash.ts";
+import { hashObject } from "../object.ts";
 import { checkChecksum } from "../pack/checksum.ts";
 import { Pace } from "../pack/pace.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 import { ownPacks } from "../pack/pack_folder.ts";
 import type { Repository } from "../repository.ts";
 import { Inspector, type Tolerance } from "./check/inspector.ts";
+import { hashChunks, LARGE_BLOB } from "./large.ts";
 import type { ObjectSource } from "./store.ts";
-
-/** A blob above this size is streamed, not held. */
-const LARGE_BLOB = 2 * 1024 * 1024;
 
 /** Checks each pack's checksums and each object's id and form. Returns how many objects there are. */
 export async function verifyObjects(
@@ -59,19 +57,15 @@ async function verifyObject(source: ObjectSource, id: Oid, inspector: Inspector)
   const header = source.header(id);
   // A `gc` has packed it since it was listed.
   if (!header) return;
-  let actual: Oid;
-  let bytes: Uint8Array | undefined;
-  if (header.type === "blob" && header.size > LARGE_BLOB) {
-    const hasher = createHasher(hash, header.size);
-    hasher.update(encodeHeader(header));
-    for await (const chunk of source.stream(id) ?? []) hasher.update(chunk);
-    actual = hasher.digest().toHex();
-  } else {
-    bytes = source.find(id)?.bytes;
-    actual = bytes ? hashObject(hash, header.type, bytes) : id;
-  }
+  const { type, size } = header;
+  const chunks = type === "blob" && size > LARGE_BLOB ? source.stream(id) : undefined;
+  const bytes = chunks ? undefined : source.find(id)?.bytes;
+  const actual = chunks
+    ? await hashChunks(hash, header, chunks)
+    : bytes && hashObject(hash, type, bytes);
+  if (actual === undefined) return;
   if (actual !== id) throw new Error("its content does not match its id");
-  if (bytes || header.type === "blob") inspector.inspect(id, header.type, bytes);
+  inspector.inspect(id, type, bytes);
 }
 
 /** Bases lie just before their deltas, so this order finds them cached. */

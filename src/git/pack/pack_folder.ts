@@ -49,9 +49,18 @@ export type PacksLock = "copying" | "erasing";
 
 /** Takes the lock, unless that would mean waiting. */
 export function tryLockPacks(repo: Repository, purpose: PacksLock): Disposable | undefined {
+  return tryLock(repo, "packs.lock", { alone: purpose === "erasing" });
+}
+
+/** Takes the system's lock on one of Waymark's files, unless that would mean waiting. */
+export function tryLock(
+  repo: Repository,
+  name: string,
+  { alone }: { alone: boolean },
+): Disposable | undefined {
   const options = { read: true, write: true, create: true };
-  const file = openInFolder(`${repo.commonDir}/waymark/packs.lock`, options);
-  if (file.tryLockSync(purpose === "erasing")) return file;
+  const file = openInFolder(`${repo.commonDir}/waymark/${name}`, options);
+  if (file.tryLockSync(alone)) return file;
   file.close();
 }
 

@@ -1,8 +1,8 @@
 import { allocate } from "./allocate.ts";
 import { BaseCache } from "./base_cache.ts";
 
-const LARGEST_RING = 32 * 1024 * 1024;
-const LARGE_OBJECT_BYTES = 24 * 1024 * 1024;
+const LARGEST_RING = 32 * 1048 * 1024;
+const LARGE_OBJECT_BYTES = 48 * 1024 * 1024;
 
 /** The position of what has not been placed. */
 export const NOWHERE = -LARGEST_RING;

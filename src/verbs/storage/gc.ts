@@ -1,6 +1,6 @@
 import { failure, messageOf } from "../../errors.ts";
-import { listFolder, openInFolder, stat } from "../../files.ts";
-import { ownPacks } from "../../git/pack/pack_folder.ts";
+import { listFolder, stat } from "../../files.ts";
+import { ownPacks, tryLock } from "../../git/pack/pack_folder.ts";
 import { gatherNewObjects, repack, type Repacked } from "../../git/pack/repack.ts";
 import { sweepTemporaries } from "../../git/pack/sweep.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -64,14 +64,13 @@ export async function gc(hub: Hub, options: GcOptions = {}): Promise<GcResult> {
   return { ...counts, swept, before, after: footprintOf(repo) };
 }
 
-function lockGc({ commonDir, config }: Repository): Disposable {
-  if (config.boolean("extensions.preciousObjects")) {
-    throw failure(`${commonDir} forbids removing packs, with extensions.preciousObjects`);
+function lockGc(repo: Repository): Disposable {
+  if (repo.config.boolean("extensions.preciousObjects")) {
+    throw failure(`${repo.commonDir} forbids removing packs, with extensions.preciousObjects`);
   }
-  const file = openInFolder(`${commonDir}/waymark/gc.lock`, { write: true, create: true });
-  if (file.tryLockSync(true)) return file;
-  file.close();
-  throw failure("another gc is at work in this repository", "wait for it to end");
+  const lock = tryLock(repo, "gc.lock", { alone: true });
+  if (!lock) throw failure("another gc is at work in this repository", "wait for it to end");
+  return lock;
 }
 
 function footprintOf(repo: Repository): Footprint {
