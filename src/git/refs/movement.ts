@@ -57,8 +57,8 @@ function readLoose(repo: Repository, folder: string): Record<string, Oid | null>
   );
 }
 
-/** Null while the file is so new that a second change could leave the same time on it. */
-function stampOf(path: string): string | null {
+/** Changes whenever the file does. Null while it is so new that a second change might not show. */
+export function stampOf(path: string): string | null {
   const now = Date.now();
   const info = stat(path);
   if (!info) return "absent";
