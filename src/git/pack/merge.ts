@@ -3,10 +3,19 @@ import type { Oid } from "../hash.ts";
 import type { Repository } from "../repository.ts";
 import { copyObjects } from "./copy.ts";
 import type { PackFile } from "./pack_file.ts";
-import { isPinned, MERGED_PREFIX, ownPacks, removePacks, tryLockPacks } from "./pack_folder.ts";
+import {
+  isPinned,
+  isStockGcRunning,
+  MERGED_PREFIX,
+  ownPacks,
+  removePacks,
+  tryLockPacks,
+} from "./pack_folder.ts";
 
 /** This many packs of one size class become one, so each byte is copied about once a class. */
 const CROWD = 16;
+/** With this many packs, merging can no longer wait for `git gc` to end. */
+const TOO_MANY = 512;
 /** The size classes that are quick to merge. Larger packs are left to `gc`. */
 const CLASSES = [64 * 1024, 1024 * 1024, 8 * 1024 * 1024];
 
@@ -16,6 +25,7 @@ const merging = new WeakSet<Repository["database"]>();
 export async function mergeSmallPacks(repo: Repository): Promise<void> {
   const { database } = repo;
   if (merging.has(database) || !crowdOf(repo, database.openPacks())) return;
+  if (database.openPacks().length < TOO_MANY && isStockGcRunning(repo)) return;
   using lock = tryLockPacks(repo, "copying");
   if (!lock) return;
   using snapshot = database.snapshot();

@@ -8,6 +8,8 @@ import type { PackFile } from "./pack_file.ts";
 export const MERGED_PREFIX = "merged";
 
 const RETRY_MS = 20;
+/** A `git gc` that was killed leaves its marker, so one older than this is not believed. */
+const STOCK_GC_MS = 10 * 60_000;
 /** A pack's files. The index goes first: git does not see a pack without one. */
 const EXTENSIONS = ["idx", "pack", "rev", "bitmap", "mtimes", "promisor", "keep"];
 
@@ -19,6 +21,12 @@ export function ownPacks({ database }: Repository, packs: readonly PackFile[]): 
 /** Whether git must leave this pack as it is: it is marked to be kept, or stands for a promise. */
 export function isPinned({ stem }: PackFile): boolean {
   return Boolean(stat(`${stem}.keep`) ?? stat(`${stem}.promisor`));
+}
+
+/** Whether `git gc` seems to be running. It loses nothing if a pack goes meanwhile, but may give up. */
+export function isStockGcRunning({ commonDir }: Repository): boolean {
+  const started = stat(`${commonDir}/gc.pid`)?.mtime?.getTime() ?? -Infinity;
+  return Date.now() - started < STOCK_GC_MS;
 }
 
 /** Removes packs whose objects are safe in `successors`, or are to go. */

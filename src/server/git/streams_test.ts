@@ -95,6 +95,34 @@ Deno.test("a clone survives a gc under it, and one that hangs up frees its packs
   );
 });
 
+Deno.test("a pack cut short on the server is an error to a clone, never an empty history", async () => {
+  using box = new Sandbox();
+  box.init("repo", "--bare");
+  await growHistory(box, "repo", 40);
+  const path = `${box.open("repo").database.packs()[0].stem}.pack`;
+  const bytes = Deno.readFileSync(path);
+  Deno.removeSync(path);
+  box.write(path, bytes.subarray(0, bytes.length >> 1));
+  await using server = serveInProcess(box);
+  const { code, stderr } = await box.run(["git", "clone", `${server.url}/repo`, "clone"]);
+  assert.notEqual(code, 0);
+  assert.match(stderr, /remote: .*\.pack is corrupt/);
+  assert.match(box.warnings.join(), /a fetch failed/);
+});
+
+Deno.test("a push that cannot be stored is refused by ref, and the next one works", async () => {
+  using box = new Sandbox();
+  const packs = `${box.init("repo", "--bare")}/objects/pack`;
+  Deno.removeSync(packs);
+  box.write(packs, "a file where the folder should be");
+  await using server = serveInProcess(box, { open: true });
+  const push = () => gitAnswer(`${server.url}/repo`, "git-receive-pack", PUSH);
+  assert.match(await push(), /ng refs\/heads\/main the server failed/);
+  assert.match(box.warnings.join(), /a push failed/);
+  Deno.removeSync(packs);
+  assert.match(await push(), /ok refs\/heads\/main/);
+});
+
 Deno.test("bodies may be zipped, but not to hide their size, and nonsense gets a 400", async () => {
   using box = new Sandbox();
   box.init("repo", "--bare");

@@ -141,6 +141,19 @@ Deno.test("small packs merge as they come, and an automatic gc gathers the rest"
   box.git("repo", "fsck", "--strict");
 });
 
+Deno.test("packs are left as they are while git's own gc runs", async () => {
+  using box = new Sandbox();
+  const repo = box.open(box.init("repo", "--bare"));
+  for (let count = 0; count < 51; count++) await pushOne(repo, "refs/heads/main", count);
+  const marker = box.write("repo/gc.pid", "1 example.com");
+  await mergeSmallPacks(repo);
+  assert.deepEqual([repo.database.packs().length, needsGc(repo)], [51, false]);
+
+  Deno.utimeSync(marker, 0, 0);
+  await mergeSmallPacks(repo);
+  assert.equal(repo.database.packs().length, 1);
+});
+
 Deno.test("pushes that land during a gc all survive it", async () => {
   using box = new Sandbox();
   const repo = box.open(box.init("repo", "--bare"));

@@ -1,6 +1,6 @@
 import { basename } from "pathe";
 import { listFolder } from "../../files.ts";
-import { MERGED_PREFIX, ownPacks } from "../../git/pack/pack_folder.ts";
+import { isStockGcRunning, MERGED_PREFIX, ownPacks } from "../../git/pack/pack_folder.ts";
 import { leftoversIn } from "../../git/pack/sweep.ts";
 import type { Repository } from "../../git/repository.ts";
 
@@ -10,6 +10,7 @@ const MANY_OBJECTS = 6700;
 
 /** Whether reading has become slower, or storage larger, than a `gc` would make it. Cheap. */
 export function needsGc(repo: Repository): boolean {
+  if (isStockGcRunning(repo)) return false;
   const packs = ownPacks(repo, repo.database.packs());
   return packs.length > MANY_PACKS || looseEstimate(repo) > MANY_OBJECTS || hasOutgrown(repo) ||
     leftoversIn(repo.database.packFolder).length > 0;
