@@ -6,9 +6,7 @@ import { lockFile, readText, stat, writeAtomically } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { AGENTS } from "../harness/adapter.ts";
 import { digestOf } from "../harness/ids.ts";
-import { subagentTranscripts } from "../harness/live.ts";
 import { formatJson, parseJson } from "../json.ts";
-import type { Transcripts } from "../point/transcripts.ts";
 import { type CaptureConfig, capturePath } from "./config.ts";
 
 /** An enabled clone, as a hook sees it. */
@@ -56,7 +54,7 @@ export function readConversation(repo: Repository, name: Name): Conversation | u
 export function noteConversation(
   { repo, context }: Capture,
   name: Name,
-  change: Partial<Conversation>,
+  change: Partial<Conversation> = {},
 ): Conversation {
   using _lock = lockFile(capturePath(repo, "lock"));
   const before = readConversation(repo, name);
@@ -90,14 +88,4 @@ function started({ agent, session }: Name, now: Date): Conversation {
     committing: null,
     endedAt: null,
   };
-}
-
-/** The conversation's files as they are now: its own, then its sub-agents'. */
-export function transcriptsOf(
-  conversation: Conversation,
-  context: Context,
-): Transcripts & { readonly paths: string[] } {
-  const { agent, session, path } = conversation;
-  const paths = stat(path) ? [path, ...subagentTranscripts(conversation, context.env)] : [];
-  return { agent, session, paths };
 }

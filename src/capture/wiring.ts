@@ -1,8 +1,6 @@
 import type { Env } from "../context.ts";
 import type { Agent } from "../harness/adapter.ts";
-import { claudeHome } from "../harness/claude/archive.ts";
-import { codexHome } from "../harness/codex/archive.ts";
-import { geminiHome } from "../harness/gemini/archive.ts";
+import { claudeHome, codexHome, geminiHome } from "../harness/homes.ts";
 
 /** The moments in a conversation that capture acts on, whatever each agent calls them. */
 export type Moment = "start" | "prompt" | "before-shell" | "after-shell" | "stop" | "end";

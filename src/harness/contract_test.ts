@@ -178,9 +178,17 @@ Deno.test("a half-written tail waits in a file, and is kept as text from a pipe"
   equal(read(encode(text)).events[1].text, '{"id":"b","te');
 });
 
+Deno.test("a file with no record is refused, and many broken lines are counted", () => {
+  const junk = "NAME=value\n".repeat(30);
+  throws(() => read(encode(junk)), /is not a transcript/);
+  const { events, warnings } = read(encode(junk + opening("codex")));
+  deepEqual([events.length, warnings.length], [30, 11]);
+  equal(warnings[10], "so are 20 more lines, up to line 30");
+});
+
 Deno.test("a record nested too deeply is kept as text", () => {
   const deep = `{"a":${"[".repeat(50_000)}${"]".repeat(50_000)}}`;
-  equal(read(encode(`${deep}\n`)).events[0].text, deep);
+  equal(read(encode(`${deep}\n{}\n`)).events[0].text, deep);
 });
 
 Deno.test("a missing file, a folder, half a document, UTF-16 and an endless line each say what is wrong", () => {

@@ -1,17 +1,8 @@
 import { join } from "pathe";
-import type { Env } from "../context.ts";
-import { failure } from "../errors.ts";
 import { listFolder, stat } from "../files.ts";
 import type { Fields } from "./fields.ts";
 import { entriesOf } from "./records.ts";
 import { openSource } from "./source.ts";
-
-/** The user's home folder. */
-export function homeOf(env: Env): string {
-  const home = env.HOME || env.USERPROFILE;
-  if (!home) throw failure("the home folder is unknown", "set HOME");
-  return home;
-}
 
 /** The paths in a folder, in order of name. */
 export function pathsIn(folder: string): string[] {

@@ -1,4 +1,5 @@
 import { encode } from "../bytes.ts";
+import { failure } from "../errors.ts";
 import type { Adapter, Format, Kept } from "./adapter.ts";
 import { ADAPTERS } from "./adapters.ts";
 import { countResponse, type Cursor, NO_USAGE } from "./cursor.ts";
@@ -11,7 +12,7 @@ import { fingerprint, openSource, type Source } from "./source.ts";
 
 /** How many records may pass before one shows which agent wrote the transcript. */
 const RECORDS_TO_RECOGNISE = 20;
-const WARNINGS_SHOWN = 50;
+const WARNINGS_SHOWN = 10;
 
 /** An event as a Point stores it, secrets aside: a JSON object with a string `id`. */
 export interface TranscriptEvent {
@@ -65,8 +66,7 @@ function stillHolds(cursor: Cursor, source: Source): boolean {
 function startOf(source: Source): Cursor {
   let adapter: Adapter | undefined;
   let session: string | undefined;
-  for (const { record } of entriesOf(source, { offset: 0, line: 0 }).take(RECORDS_TO_RECOGNISE)) {
-    if (!record) continue;
+  for (const record of recordsOf(source).take(RECORDS_TO_RECOGNISE)) {
     adapter ??= Object.values(ADAPTERS).find((candidate) => candidate.recognises(record));
     session = adapter?.sessionOf(record);
     if (session !== undefined) break;
@@ -83,6 +83,22 @@ function startOf(source: Source): Cursor {
     usage: NO_USAGE,
     lastResponse: null,
   };
+}
+
+/** A file with lines but no record was named by mistake, and could be anything: a key, a `.env`. */
+function* recordsOf(source: Source): Generator<Fields> {
+  let [records, lines] = [0, 0];
+  for (const { record } of entriesOf(source, { offset: 0, line: 0 })) {
+    lines++;
+    if (!record) continue;
+    records++;
+    yield record;
+  }
+  if (records > 0 || lines === 0) return;
+  throw failure(
+    `${source.name} is not a transcript: none of its lines is a JSON object`,
+    "name a Claude Code, Codex or Gemini CLI transcript, or JSON Lines of event objects",
+  );
 }
 
 function* eventsOf(

@@ -3,6 +3,7 @@
 import { hookCommand } from "../../../src/capture/setup/launcher.ts";
 import { WIRING } from "../../../src/capture/wiring.ts";
 import type { Agent } from "../../../src/harness/adapter.ts";
+import { captured } from "../../../tests/support/capture.ts";
 import { HubWriter } from "../../../tests/support/hub.ts";
 import { writeTestKey } from "../../../tests/support/keys.ts";
 import { opening, SESSION, turn } from "../../../tests/support/transcripts.ts";
@@ -75,12 +76,13 @@ async function claudeHooks(
   commit.prepare();
   await commit.run();
 
+  // Two hooks run, each of which may take three times the floor.
+  await addedToCommit(bench, `Both hooks of an agent's commit, ${label}`, 6, commit);
+  if (captured(bench.box, cwd).points.length === 0) throw new Error("the commit was not captured");
   for (const event of Object.keys(WIRING.claude.events)) {
     const run = hook(bench, "claude", cwd, event, { source: "startup", prompt: "Carry on" });
     await reportHook(bench, `\`${event}\` hook, ${label}`, { prepare: () => talk(6), run });
   }
-  // Two hooks run, each of which may take three times the floor.
-  await addedToCommit(bench, `Both hooks of an agent's commit, ${label}`, 6, commit);
   Deno.removeSync(path);
 }
 

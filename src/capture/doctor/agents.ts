@@ -3,7 +3,7 @@ import { dirname, join } from "pathe";
 import { readText } from "../../files.ts";
 import type { Agent } from "../../harness/adapter.ts";
 import { type Fields, fieldsOf } from "../../harness/fields.ts";
-import { homeOf } from "../../harness/folders.ts";
+import { homeOf } from "../../harness/homes.ts";
 import type { Capture } from "../conversation.ts";
 import { findHooks, hasHooks, parseSettings } from "../setup/json_settings.ts";
 import { parseToml } from "../setup/toml_settings.ts";

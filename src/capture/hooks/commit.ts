@@ -3,16 +3,12 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { savePoint } from "../../point/save.ts";
-import {
-  type Capture,
-  type Conversation,
-  noteConversation,
-  transcriptsOf,
-} from "../conversation.ts";
+import { type Capture, type Conversation, noteConversation } from "../conversation.ts";
 import { signed } from "../signed/load.ts";
 import { committer, waitForCall } from "./committer.ts";
 import { sessionNamedBy } from "./named.ts";
 import { isReplaying } from "./trailer.ts";
+import { transcriptsOf } from "./transcripts.ts";
 
 /** `post-commit`: gives an agent's new commit its Point, and its place in the signed session. */
 export async function afterCommit(capture: Capture): Promise<void> {

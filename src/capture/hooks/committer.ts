@@ -10,9 +10,9 @@ import {
   type Conversation,
   noteConversation,
   readConversation,
-  transcriptsOf,
 } from "../conversation.ts";
 import { MAX_FLUSH_WAIT_MS } from "../limits.ts";
+import { transcriptsOf } from "./transcripts.ts";
 
 const POLL_MS = 5;
 

@@ -2,7 +2,7 @@
 import { join } from "pathe";
 import { listFolder, readText, remove, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
-import { homeOf } from "../../harness/folders.ts";
+import { homeOf } from "../../harness/homes.ts";
 import { digestOf } from "../../harness/ids.ts";
 import { capturePath } from "../config.ts";
 

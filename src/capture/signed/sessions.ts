@@ -11,10 +11,10 @@ import type { Session, SessionDraft } from "../../hub/kinds/session.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { sessionNamedBy, sessionsNamedBy } from "../hooks/named.ts";
 import { MAX_PROMPT_BYTES, MAX_SUMMARY_BYTES } from "../limits.ts";
-import { typedWords } from "../typed.ts";
 import { WIRING } from "../wiring.ts";
-import { openSessions } from "./workspace.ts";
 import { type Quote, record } from "./record.ts";
+import { typedWords } from "./typed.ts";
+import { openSessions } from "./workspace.ts";
 
 /** What one commit came to. */
 export interface Product {
@@ -35,8 +35,10 @@ export interface Copy {
 export async function prompted(
   capture: Capture,
   conversation: Conversation,
-  prompt: string,
+  given: string,
 ): Promise<void> {
+  const prompt = typedWords(given);
+  if (prompt === "") return;
   using workspace = openSessions(capture);
   await record(workspace, conversation.id, (session, quote) => [
     ...session ? [] : [opening(capture.repo, conversation)],

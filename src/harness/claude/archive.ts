@@ -1,15 +1,11 @@
 import { basename, join } from "pathe";
 import type { Env } from "../../context.ts";
 import type { Archive, LiveTranscript } from "../adapter.ts";
-import { homeOf, modifiedAt, newestFirst, pathsIn, transcriptsIn } from "../folders.ts";
+import { modifiedAt, newestFirst, pathsIn, transcriptsIn } from "../folders.ts";
+import { claudeHome } from "../homes.ts";
 
 /** Claude Code cuts a longer folder name here, and adds a hash of its own. */
 const SLUG_LENGTH = 200;
-
-/** Claude Code's folder of settings and transcripts. */
-export function claudeHome(env: Env): string {
-  return env.CLAUDE_CONFIG_DIR || join(homeOf(env), ".claude");
-}
 
 /** `projects/<starting folder>/<session>.jsonl`, with sub-agents in a folder beside it. */
 export const claudeArchive: Archive = {

@@ -2,12 +2,8 @@ import { basename, join, normalize } from "pathe";
 import type { Env } from "../../context.ts";
 import type { Archive } from "../adapter.ts";
 import { type Fields, fieldsOf, textOf } from "../fields.ts";
-import { headerOf, homeOf, newestFirst, pathsIn, transcriptsIn } from "../folders.ts";
-
-/** Codex's folder of settings and transcripts. */
-export function codexHome(env: Env): string {
-  return env.CODEX_HOME || join(homeOf(env), ".codex");
-}
+import { headerOf, newestFirst, pathsIn, transcriptsIn } from "../folders.ts";
+import { codexHome } from "../homes.ts";
 
 /** `sessions/YYYY/MM/DD/rollout-<time>-<thread>.jsonl`. Each sub-agent is a thread of its own. */
 export const codexArchive: Archive = {

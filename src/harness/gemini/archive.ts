@@ -4,12 +4,8 @@ import { encode } from "../../bytes.ts";
 import type { Env } from "../../context.ts";
 import type { Archive, LiveTranscript } from "../adapter.ts";
 import { fieldsOf, stringOf, textOf } from "../fields.ts";
-import { headerOf, homeOf, modifiedAt, newestFirst, transcriptsIn } from "../folders.ts";
-
-/** Gemini CLI's folder of settings and transcripts. */
-export function geminiHome(env: Env): string {
-  return join(env.GEMINI_CLI_HOME || homeOf(env), ".gemini");
-}
+import { headerOf, modifiedAt, newestFirst, transcriptsIn } from "../folders.ts";
+import { geminiHome } from "../homes.ts";
 
 /** `tmp/<project>/chats/session-<time>-<start of id>.jsonl`, with sub-agents in a folder there. */
 export const geminiArchive: Archive = {

@@ -1,0 +1,34 @@
+import type { Usage } from "../../harness/adapter.ts";
+import { holdConversation } from "../../point/waiting.ts";
+import { type Capture, type Conversation, noteConversation } from "../conversation.ts";
+import { signed } from "../signed/load.ts";
+import { WIRING } from "../wiring.ts";
+import type { Answer } from "./agent.ts";
+import { finishInterrupted } from "./interrupted.ts";
+import { transcriptsOf } from "./transcripts.ts";
+
+/** A turn ends. Claude Code's last reply may not be on disk yet, and waits for the next hook. */
+export async function stopped(capture: Capture, conversation: Conversation): Promise<Answer> {
+  await hold(capture, conversation);
+  return undefined;
+}
+
+/** The agent exits. */
+export async function ended(capture: Capture, conversation: Conversation): Promise<Answer> {
+  const endedAt = capture.context.now().getTime();
+  noteConversation(capture, conversation, { briefed: false, endedAt });
+  const usage = await hold(capture, conversation);
+  await (await signed(capture))?.close(capture, conversation, usage);
+  return undefined;
+}
+
+/** Keeps what was said since the last commit, and gives all that the conversation has spent. */
+async function hold(capture: Capture, conversation: Conversation): Promise<Usage | undefined> {
+  const { repo, context } = capture;
+  if (!WIRING[conversation.agent].runsGitHooks) {
+    (await import("./shell.ts")).stopWatching(capture, conversation);
+  }
+  await finishInterrupted(capture, conversation);
+  const from = transcriptsOf(conversation, context);
+  return from.paths.length > 0 ? holdConversation(repo, context, from).usage : undefined;
+}
