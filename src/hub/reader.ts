@@ -107,13 +107,14 @@ export class LogReader {
     const history = await this.#history(ref, tip);
     const { from } = arrival;
     if (name) {
-      const added = judgeAdded(rulesOf(name.kind), { id: name.id, history, trust, arrival });
-      return { added, flaws: flawsOf(history, from, null) };
+      const judged = judgeAdded(rulesOf(name.kind), { id: name.id, history, trust, arrival });
+      return { ...judged, flaws: flawsOf(history, from, null) };
     }
     const genesis = await this.#genesisAt(trust.genesis);
     const before = await this.base?.trust() ?? null;
     const { records } = foldTrust(genesis, history as History<TrustEvent>, { ...arrival, before });
-    return { added: addedTo(from, history, records), flaws: flawsOf(history, from, trust.genesis) };
+    const added = addedTo(from, history, records);
+    return { records, added, flaws: flawsOf(history, from, trust.genesis) };
   }
 
   /** Drops what is held in memory of a log. */

@@ -8,6 +8,8 @@ import type { Kind } from "./kind.ts";
 
 /** What a change of a log's ref would add to it. */
 export interface Added {
+  /** Every commit of the new value, with the fold's verdict. */
+  readonly records: readonly LogRecord[];
   /** The commits that the ref does not reach yet, in fold order, as the door judges them. */
   readonly added: readonly LogRecord[];
   /** What is wrong with the log's shape, whoever carries it. */
@@ -29,17 +31,19 @@ export function addedTo<T extends { readonly commit: Oid }>(
  * that another replica made too, or the redaction of the question that it answers. Otherwise its
  * replica could never push that log again.
  */
-export function judgeAdded(kind: Kind<AnyEvent, unknown>, input: FoldInput<AnyEvent>): LogRecord[] {
+export function judgeAdded(
+  kind: Kind<AnyEvent, unknown>,
+  input: FoldInput<AnyEvent>,
+): Omit<Added, "flaws"> {
   const { history, arrival } = input;
   const { reaches } = history.ancestry;
   const { records } = foldLog(kind, input);
-  const added = addedTo(arrival?.from ?? null, history, records);
   const redacted = records.filter(({ status }) => status === "redacted");
   const blobs = new Set(redacted.map(({ blob }) => blob));
   const neverSeen = addedTo(arrival?.from ?? null, history, redacted);
   let rechecks = 0;
 
-  return added.map((record) => {
+  const added = addedTo(arrival?.from ?? null, history, records).map((record) => {
     if (record.status !== "refused" || rechecks++ >= MAX_RECHECKS) return record;
     const known = historyOf(history.records.filter(({ commit }) => reaches(record.commit, commit)));
     // What it built on is gone, so its signer's rights are all that can still be judged.
@@ -48,6 +52,7 @@ export function judgeAdded(kind: Kind<AnyEvent, unknown>, input: FoldInput<AnyEv
     const own = foldWithout(blobs, rules, { ...input, history: known }).records.at(-1)!;
     return own.status === "accepted" && !isRepeat(own, records) ? own : record;
   });
+  return { records, added };
 }
 
 function isRepeat({ blob, signer }: LogRecord, records: readonly LogRecord[]): boolean {
