@@ -15,6 +15,7 @@ export function alongsideGit(repo: Repository, remote: Remote, http: Transport):
   return {
     name: http.name,
     listRefs: (prefixes) => http.listRefs(prefixes),
+    survey: (prefixes) => http.survey(prefixes),
     fetch(wants, options) {
       const deepens = options?.complete && hasShallowPoints(repo);
       return (deepens ? gitTransport(repo, remote) : http).fetch(wants, options);

@@ -56,8 +56,9 @@ export async function disableRemote(replica: Replica, remote: Remote): Promise<s
 async function spareLogs(replica: Replica, remote: Remote): Promise<RefUpdate[]> {
   const { transport, ledger } = await openLink(replica, remote);
   const theirs = await transport.listRefs([HUB_PREFIX]);
+  const brought = ledger.brought();
   return replica.repo.refs.list(HUB_PREFIX)
-    .filter(({ name, id }) => ledger.brought.has(name) && theirs.get(name) === id)
+    .filter(({ name, id }) => brought.has(name) && theirs.get(name) === id)
     .map(({ name, id }) => ({ name, from: id, to: null }));
 }
 

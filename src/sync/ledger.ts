@@ -4,6 +4,8 @@
  *
  * After the version line, each line is `<id> <ref>`, with ` +` if the ref was first brought here
  * from this remote. A later line replaces an earlier one; the id `-` says that the ref was gone.
+ * An empty line ends the part that was written whole. The text is searched, and parsed only as
+ * far as it is asked about, so one ref among many thousands costs little.
  */
 import { sha256 } from "@noble/hashes/sha2.js";
 import { encode } from "../bytes.ts";
@@ -12,71 +14,86 @@ import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 
 const HEADER = "waymark-ledger 1\n";
-const LINE = /^([0-9a-f]{40}|[0-9a-f]{64}|-) (refs\/\S+)( \+)?\n/gm;
+const ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 
-/** Replaced lines that may pile up before the file is written afresh. */
-const SLACK_LINES = 1000;
+/** What may be appended, beyond the size of the whole part, before the file is written afresh. */
+const SLACK_BYTES = 64 * 1024;
 
 /** The ledger of the remote at one canonical URL. */
 export class Ledger {
   readonly #path: string;
-  readonly #tips = new Map<string, Oid>();
-  readonly #brought = new Set<string>();
-  #lines = 0;
-  #canAppend: boolean;
+  #text?: string;
+  #canAppend = false;
 
   constructor(repo: Pick<Repository, "commonDir">, url: string) {
     this.#path = `${repo.commonDir}/waymark/ledgers/${sha256(encode(url)).toHex().slice(0, 32)}`;
-    const text = readText(this.#path) ?? "";
-    this.#canAppend = text.startsWith(HEADER) && text.endsWith("\n");
-    if (!text.startsWith(HEADER)) return;
-    for (const [, id, ref, brought] of text.matchAll(LINE)) this.#set(ref, id, Boolean(brought));
   }
 
-  /** The remote's refs. */
-  get tips(): ReadonlyMap<string, Oid> {
-    return this.#tips;
+  /** The remote's refs whose names start with any of `prefixes`. */
+  tips(prefixes: readonly string[] = ["refs/"]): Map<string, Oid> {
+    const text = this.load();
+    const tips = new Map<string, Oid>();
+    for (const needle of prefixes.map((prefix) => ` ${prefix}`)) {
+      for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) {
+        const id = text.slice(text.lastIndexOf("\n", at) + 1, at);
+        const end = text.indexOf("\n", at);
+        const ref = text.slice(at + 1, text.startsWith(" +", end - 2) ? end - 2 : end);
+        if (ID.test(id)) tips.set(ref, id);
+        else tips.delete(ref);
+      }
+    }
+    return tips;
   }
 
   /** The refs that did not exist here until they were fetched from this remote. */
-  get brought(): ReadonlySet<string> {
-    return this.#brought;
+  brought(): Set<string> {
+    return new Set(this.load().matchAll(/ (refs\/\S+) \+$/gm).map(([, ref]) => ref));
   }
 
-  /** Notes where refs are on the remote; `null` for one that it does not have. */
-  note(seen: Iterable<readonly [string, Oid | null]>, brought = false): void {
-    let added = "";
-    for (const [ref, id] of seen) {
-      if (!brought && id === (this.#tips.get(ref) ?? null)) continue;
-      this.#set(ref, id ?? "-", brought);
-      added += this.#lineOf(ref);
-    }
-    if (added === "") return;
-    if (!this.#canAppend || this.#lines > 2 * this.#tips.size + SLACK_LINES) return this.#rewrite();
+  /** Notes where refs now are on the remote; `null` for one that it no longer has. */
+  note(changes: readonly (readonly [string, Oid | null])[], brought = false): void {
+    if (changes.length === 0) return;
+    const added = changes.map(([ref, id]) => lineOf(ref, id, brought)).join("");
+    const text = this.#text = this.load() + added;
+    const isBloated = text.length > 2 * text.indexOf("\n\n") + SLACK_BYTES;
+    if (isBloated || !this.#canAppend) return this.#rewrite();
     using file = openInFolder(this.#path, { append: true, create: true });
     writeAll(file, encode(added));
   }
 
-  /** Deletes the file. */
+  /** Whether an exchange found nothing to do when both sides last looked like this. */
+  restedAt(mark: string): boolean {
+    return readText(`${this.#path}.rest`) === mark;
+  }
+
+  restAt(mark: string): void {
+    writeAtomically(`${this.#path}.rest`, mark, { durable: false });
+  }
+
+  /** Deletes the files. */
   discard(): void {
+    remove(`${this.#path}.rest`);
     remove(this.#path);
   }
 
-  #set(ref: string, id: string, brought: boolean): void {
-    if (id === "-") this.#tips.delete(ref);
-    else this.#tips.set(ref, id);
-    if (brought) this.#brought.add(ref);
-    this.#lines++;
-  }
-
-  #lineOf(ref: string): string {
-    return `${this.#tips.get(ref) ?? "-"} ${ref}${this.#brought.has(ref) ? " +" : ""}\n`;
+  /** Reads the file, if that has not been done. */
+  load(): string {
+    if (this.#text !== undefined) return this.#text;
+    const stored = readText(this.#path) ?? "";
+    const isKnown = stored.startsWith(HEADER);
+    this.#canAppend = isKnown && stored.endsWith("\n");
+    return this.#text = isKnown ? stored.slice(0, stored.lastIndexOf("\n") + 1) : HEADER;
   }
 
   #rewrite(): void {
-    const lines = Array.from(this.#tips.keys(), (ref) => this.#lineOf(ref));
-    writeAtomically(this.#path, HEADER + lines.join(""), { durable: false });
-    this.#lines = lines.length;
+    const brought = this.brought();
+    const lines = Array.from(this.tips(), ([ref, id]) => lineOf(ref, id, brought.has(ref)));
+    this.#text = `${HEADER}${lines.join("")}\n`;
+    writeAtomically(this.#path, this.#text, { durable: false });
     this.#canAppend = true;
   }
+}
+
+function lineOf(ref: string, id: Oid | null, brought: boolean): string {
+  return `${id ?? "-"} ${ref}${brought ? " +" : ""}\n`;
 }

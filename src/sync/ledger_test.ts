@@ -16,7 +16,7 @@ Deno.test("a ledger reads back as the last thing noted of each ref", async () =>
       const url = `/remote/${run++}`;
       for (const notes of calls) new Ledger({ commonDir: box.root }, url).note(notes);
       const expected = new Map([...new Map(calls.flat())].filter(([, id]) => id !== null));
-      deepEqual(new Ledger({ commonDir: box.root }, url).tips, expected);
+      deepEqual(new Ledger({ commonDir: box.root }, url).tips(), expected);
     }),
     { seed: 1, numRuns: 40 },
   );
@@ -28,9 +28,9 @@ Deno.test("a ledger drops a line that a crash cut short, and does not grow witho
   open().note([["refs/a", idOf(1)]], true);
   box.write(pathIn(box), `${box.read(pathIn(box))}${idOf(2)} refs/a`);
   const ledger = open();
-  deepEqual(ledger.tips, new Map([["refs/a", idOf(1)]]));
+  deepEqual(ledger.tips(), new Map([["refs/a", idOf(1)]]));
   for (let step = 0; step < 3000; step++) ledger.note([["refs/b", idOf(step)]]);
-  deepEqual(open().tips, new Map([["refs/a", idOf(1)], ["refs/b", idOf(2999)]]));
-  deepEqual(open().brought, new Set(["refs/a"]));
-  ok(box.read(pathIn(box)).split("\n").length < 1100);
+  deepEqual(open().tips(), new Map([["refs/a", idOf(1)], ["refs/b", idOf(2999)]]));
+  deepEqual(open().brought(), new Set(["refs/a"]));
+  ok(box.read(pathIn(box)).length < 70_000);
 });

@@ -20,6 +20,11 @@ export class Report {
     return [...this.#problems.values()];
   }
 
+  /** Nothing moved, and nothing was wrong. */
+  get isEmpty(): boolean {
+    return [this.fetched, this.joined, this.pushed, this.#problems].every(({ size }) => size === 0);
+  }
+
   /** Records a ref's problem. Its first is kept, as later ones follow from that. */
   problem(ref: string, kind: Problem["kind"], reason: string, hint?: string): void {
     if (!this.#problems.has(ref)) {

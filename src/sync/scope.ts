@@ -1,7 +1,26 @@
 import type { Repository } from "../git/repository.ts";
 import { parseLogRef } from "../hub/names.ts";
-import type { Scope } from "./exchange.ts";
-import { META_REFS, SESSION_PREFIX, SHARED_PREFIXES, takesSessions } from "./settings.ts";
+import {
+  META_PREFIX,
+  META_REFS,
+  SESSION_PREFIX,
+  SHARED_PREFIXES,
+  takesSessions,
+} from "./settings.ts";
+
+/** Which refs to exchange, beside the identity, the trust log and the rules. */
+export interface Scope {
+  readonly prefixes: readonly string[];
+  /** Whether to bring a log that differs. By default, every one. */
+  takes?(ref: string, isHere: boolean): boolean;
+  /** Whether to send a ref that the remote lacks. By default, every one. */
+  gives?(ref: string): boolean;
+}
+
+/** All that an exchange lists. */
+export function prefixesOf({ prefixes }: Scope): string[] {
+  return [...new Set([META_PREFIX, ...prefixes])];
+}
 
 /**
  * What a full sync exchanges. Without `sessions`, those that are here already are still kept up

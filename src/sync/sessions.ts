@@ -18,7 +18,7 @@ export async function carrySessions(
   const name = enabledRemotes(repo).find((name) => urlNamed(name) === urlNamed(remote));
   if (name === undefined || !takesSessions(repo, name)) return [];
 
-  const { tips } = new Ledger(repo, urlNamed(name));
+  const tips = new Ledger(repo, urlNamed(name)).tips(sessions.map((id) => logRef("session", id)));
   const unsent = sessions.filter((id) => {
     const ours = repo.refs.get(logRef("session", id));
     return ours !== null && ours !== tips.get(logRef("session", id));

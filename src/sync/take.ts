@@ -19,13 +19,21 @@ import { META_REFS } from "./settings.ts";
 /** How git and the pack reader tell of one history that cannot be sent or is not sound. */
 const DAMAGE = /corrupt|unable to read|bad object|missing|did not send all|fsck/i;
 
+/** A remote ref, and where ours of that name is. */
+interface Wanted extends Ref {
+  readonly from: Oid | null;
+}
+
 /** Adds what these remote refs hold to ours, trust first. Gives the refs that moved here. */
-export async function take(link: Link, wanted: readonly Ref[], report: Report): Promise<Ref[]> {
+export async function take(
+  link: Link,
+  wanted: readonly Ref[],
+  ours: ReadonlyMap<string, Oid>,
+  report: Report,
+): Promise<Ref[]> {
   const { repo } = link.replica;
-  const news = wanted.filter(({ name, id }) => {
-    const ours = repo.refs.get(name);
-    return ours === null || !contains(repo, ours, id);
-  });
+  const news = wanted.map((theirs) => ({ ...theirs, from: ours.get(theirs.name) ?? null }))
+    .filter(({ id, from }) => from === null || !contains(repo, from, id));
   const meta = META_REFS.flatMap((ref) => news.filter(({ name }) => name === ref));
   const logs = news.filter(({ name }) => !META_REFS.includes(name));
   const moved: Ref[] = [];
@@ -36,7 +44,7 @@ export async function take(link: Link, wanted: readonly Ref[], report: Report): 
 }
 
 /** One damaged log fails its whole fetch, so a batch that fails is halved until it is found. */
-async function takeSound(link: Link, batch: readonly Ref[], report: Report): Promise<Ref[]> {
+async function takeSound(link: Link, batch: readonly Wanted[], report: Report): Promise<Ref[]> {
   try {
     return await takeBatch(link, batch, report);
   } catch (error) {
@@ -52,10 +60,10 @@ async function takeSound(link: Link, batch: readonly Ref[], report: Report): Pro
   }
 }
 
-async function takeBatch(link: Link, batch: readonly Ref[], report: Report): Promise<Ref[]> {
+async function takeBatch(link: Link, batch: readonly Wanted[], report: Report): Promise<Ref[]> {
   const { repo, hub } = link.replica;
   using quarantine = new Quarantine(repo);
-  const haves = batch.flatMap(({ name }) => repo.refs.get(name) ?? []);
+  const haves = batch.flatMap(({ from }) => from ?? []);
   await link.transport.fetch(batch, { haves, into: quarantine });
   const tips = batch.map(({ id }) => id);
   const { missing } = await checkConnectivity(quarantine, tips, haves);
@@ -70,20 +78,22 @@ async function takeBatch(link: Link, batch: readonly Ref[], report: Report): Pro
   const verdicts = await pass(hub, { caller, updates, quarantine });
 
   const fetched = new Set<Oid>(tips);
-  const moved = verdicts.flatMap(({ update: { name, from, to }, refusal }) => {
+  return verdicts.flatMap(({ update: { name, to }, refusal }) => {
     if (refusal?.rule === STALE) report.stale.add(name);
     else if (refusal) report.problem(name, "refused", `not taken: ${refusal.reason}`, refusal.hint);
     else (fetched.has(to!) ? report.fetched : report.joined).add(name);
-    return refusal ? [] : [{ name, id: to!, isNew: from === null }];
+    return refusal ? [] : [{ name, id: to! }];
   });
-  link.ledger.note(moved.filter(({ isNew }) => isNew).map(({ name, id }) => [name, id]), true);
-  return moved;
 }
 
 /** The update that makes our ref hold theirs as well, if it does not already. */
-function unite(link: Link, view: Repository, theirs: Ref, report: Report): RefUpdate | undefined {
-  const { name, id } = theirs;
-  const from = view.refs.get(name);
+function unite(
+  link: Link,
+  view: Repository,
+  theirs: Wanted,
+  report: Report,
+): RefUpdate | undefined {
+  const { name, id, from } = theirs;
   if (from === null || contains(view, id, from)) return { name, from, to: id };
   if (contains(view, from, id)) return undefined;
   if (name !== POLICY_REF) return { name, from, to: writeJoin(view.objects, [from, id]) };

@@ -1,12 +1,11 @@
 /** Transcript side objects travel only on request, and only to and from a hub. */
 import { misuse, WaymarkError } from "../errors.ts";
-import type { Oid } from "../git/hash.ts";
 import { parseLogRef } from "../hub/names.ts";
 import { openTranscript, putTranscript, transcriptSize } from "../hub/transcripts.ts";
 import type { Endpoint } from "../transport/http/endpoint.ts";
 import { remoteNamed } from "../transport/remote.ts";
 import { type Link, openLink, type Replica } from "./link.ts";
-import { enabledRemotes, enablementOf } from "./settings.ts";
+import { enabledRemotes, enablementOf, SESSION_PREFIX } from "./settings.ts";
 
 /** Brings one transcript from the first hub that keeps it. False if none does. */
 export async function fetchTranscript(
@@ -24,13 +23,12 @@ export async function fetchTranscript(
 
 /** For the sessions that both sides hold, copies each transcript to the side that lacks it. */
 export async function exchangeTranscripts(
-  { replica, endpoint, name }: Link,
-  theirs: ReadonlyMap<string, Oid>,
+  { replica, endpoint, name, ledger }: Link,
 ): Promise<string[]> {
   if (!endpoint) throw misuse(`${name} is not a hub, and only a hub keeps transcripts`);
   const copied: string[] = [];
-  for (const log of theirs.keys().map(parseLogRef)) {
-    if (log?.kind !== "session") continue;
+  for (const log of ledger.tips([SESSION_PREFIX]).keys().map(parseLogRef)) {
+    if (log === null) continue;
     for (const { hash } of (await replica.hub.session(log.id))?.transcripts ?? []) {
       const copy = transcriptSize(replica.repo, hash) === null ? download : upload;
       if (await copy(replica, endpoint, log.id, hash)) copied.push(hash);

@@ -6,10 +6,11 @@ import type { RefUpdate } from "../git/refs/store.ts";
 import { type LogKind, logRef } from "../hub/names.ts";
 import { remoteNamed } from "../transport/remote.ts";
 import type { RemoteBranch } from "./branches.ts";
-import type { Exchange, Scope } from "./exchange.ts";
+import type { Exchange } from "./exchange.ts";
 import { MAX_PREFIX_MATCHES } from "./limits.ts";
 import type { Link, Replica } from "./link.ts";
 import { describeProblem } from "./report.ts";
+import type { Scope } from "./scope.ts";
 import { enabledRemotes, META_REFS, SESSION_PREFIX, takesSessions } from "./settings.ts";
 
 /** Ref updates that are signed and judged, but not yet applied here. */

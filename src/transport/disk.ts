@@ -1,6 +1,8 @@
 import { failure } from "../errors.ts";
+import { stat } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
 import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
+import { markOfRefs, tipsUnder } from "./marks.ts";
 import type { Transport } from "./transport.ts";
 
 /**
@@ -8,7 +10,9 @@ import type { Transport } from "./transport.ts";
  * blobs are gone. Pushes are left to `git`, so that the hooks on both sides run.
  */
 export function readingFromDisk(repo: Repository, path: string, git: Transport): Transport {
-  const gitDir = [`${path}/.git`, path, `${path}.git`].find(isGitDir);
+  const gitDir = [`${path}/.git`, path, `${path}.git`].find((folder) =>
+    isGitDir(folder) && !stat(`${folder}/commondir`)
+  );
   if (gitDir === undefined) return git;
   const open = (): Repository => {
     // Only its files are read: no setting of a repository that may be another user's is obeyed.
@@ -16,16 +20,18 @@ export function readingFromDisk(repo: Repository, path: string, git: Transport):
     if (source.hash.name === repo.hash.name) return source;
     throw failure(`${git.name} uses ${source.hash.name}, and this repository ${repo.hash.name}`);
   };
+  const listRefs = (prefixes: readonly string[]): Promise<Map<string, Oid>> =>
+    Promise.try(() => {
+      using source = open();
+      return tipsUnder(source, prefixes);
+    });
   return {
     ...git,
-    listRefs: (prefixes) =>
-      Promise.try(() => {
-        using source = open();
-        const refs = new Map<string, Oid>();
-        for (const prefix of prefixes) {
-          for (const { name, id } of source.refs.list(prefix)) refs.set(name, id);
-        }
-        return refs;
+    listRefs,
+    survey: (prefixes) =>
+      Promise.resolve({
+        mark: markOfRefs({ commonDir: gitDir }, prefixes),
+        read: () => listRefs(prefixes),
       }),
     async fetch(wants, { haves = [], into } = {}) {
       if (wants.length === 0) return;

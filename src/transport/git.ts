@@ -6,10 +6,11 @@ import type { Repository } from "../git/repository.ts";
 import { type GitOptions, type GitResult, runGitAsync } from "../git/stock.ts";
 import { Incoming } from "./incoming.ts";
 import { MAX_REFS_PER_COMMAND } from "./limits.ts";
+import { markOfBytes } from "./marks.ts";
 import { receivePack } from "./packs.ts";
 import { displayName, type Remote } from "./remote.ts";
 import { acceptance, rejection } from "./report.ts";
-import type { FetchOptions, PushOptions, PushResult, Transport } from "./transport.ts";
+import type { FetchOptions, PushOptions, PushResult, Survey, Transport } from "./transport.ts";
 import { withoutCredentials } from "./url.ts";
 
 /** Objects only: no tags, refs, FETCH_HEAD, submodules or clean-up, and no blob left out. */
@@ -45,7 +46,8 @@ export const OUR_PUSH = { WAYMARK_PUSH: "1" };
 export function gitTransport(repo: Repository, remote: Remote): Transport {
   return {
     name: displayName(remote),
-    listRefs: (prefixes) => listRefs(repo, remote, prefixes),
+    listRefs: async (prefixes) => (await survey(repo, remote, prefixes)).read(),
+    survey: (prefixes) => survey(repo, remote, prefixes),
     fetch: (wants, options = {}) => fetch(repo, remote, wants, options),
     async push(updates, options = {}) {
       const size = options.atomic ? updates.length : MAX_REFS_PER_COMMAND;
@@ -58,17 +60,23 @@ export function gitTransport(repo: Repository, remote: Remote): Transport {
   };
 }
 
-async function listRefs(
+async function survey(
   repo: Repository,
   remote: Remote,
   prefixes: readonly string[],
-): Promise<Map<string, Oid>> {
+): Promise<Survey> {
   // Patterns are matched by the client. Only this flag makes the remote send less.
   const narrowed = prefixes.every((prefix) => prefix.startsWith("refs/heads/")) ? ["--heads"] : [];
   const result = await run(repo, ["ls-remote", "--refs", ...narrowed, "--", remote.name]);
   if (result.code !== 0) throw gitFailure("list", remote, result);
+  const read = (): Promise<Map<string, Oid>> =>
+    Promise.resolve(parseListing(result.text, prefixes));
+  return { mark: await markOfBytes(result.stdout), read };
+}
+
+function parseListing(text: string, prefixes: readonly string[]): Map<string, Oid> {
   const refs = new Map<string, Oid>();
-  for (const line of result.text.split("\n")) {
+  for (const line of text.split("\n")) {
     const [id, name] = line.split("\t");
     if (name && prefixes.some((prefix) => name.startsWith(prefix))) refs.set(name, id);
   }

@@ -8,6 +8,8 @@ export interface Transport {
   readonly name: string;
   /** The remote's refs whose names start with any of `prefixes`. */
   listRefs(prefixes: readonly string[]): Promise<Map<string, Oid>>;
+  /** As `listRefs`, for a caller that may not need to read the answer. */
+  survey(prefixes: readonly string[]): Promise<Survey>;
   /** Brings the objects that these listed refs reach. Moves no ref here. */
   fetch(wants: readonly Ref[], options?: FetchOptions): Promise<void>;
   /**
@@ -15,6 +17,13 @@ export interface Transport {
    * only condition: a caller that must not force checks that `to` descends from `from`.
    */
   push(updates: readonly RefUpdate[], options?: PushOptions): Promise<PushResult[]>;
+}
+
+/** A listing that has not been read yet. */
+export interface Survey {
+  /** Two surveys of the same prefixes with the same mark hold the same refs. `null` says nothing. */
+  readonly mark: string | null;
+  read(): Promise<Map<string, Oid>>;
 }
 
 export interface FetchOptions {

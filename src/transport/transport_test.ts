@@ -1,7 +1,8 @@
 /** The one contract that every transport keeps, checked against stock git on the other side. */
-import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { deepEqual, equal, match, notEqual, ok, rejects } from "node:assert/strict";
 import { gitHttpBackend, listen, sshAlias } from "../../tests/support/remotes.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
+import { eventually } from "../../tests/support/server.ts";
 import { tools } from "../../tests/support/tools.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
 import { readingFromDisk } from "./disk.ts";
@@ -72,6 +73,14 @@ for (const { name, serve, open, format = "sha1", newGit, ignore } of TRANSPORTS)
         deepEqual([remoteAt(main), remoteAt(log)], [second, first]);
       },
     );
+
+    await t.step("a survey's mark stays until a ref moves", async () => {
+      const markNow = () => eventually("a mark", async () => (await a.survey(["refs/hub/"])).mark);
+      const mark = await markNow();
+      equal(await markNow(), mark);
+      await statuses([{ name: "refs/hub/task/2", from: null, to: first }]);
+      notEqual(await markNow(), mark);
+    });
 
     await t.step("a fetch can wait in quarantine, and moves no ref", async () => {
       const repo = box.open("b");

@@ -45,7 +45,9 @@ export async function gitHttpBackend(box: Sandbox, request: Request): Promise<Re
   const fed = ReadableStream.from([body]).pipeTo(child.stdin).catch(() => {});
   const [{ stdout }] = await Promise.all([child.output(), fed]);
   const head = decode(stdout.subarray(0, 1024)).split("\r\n\r\n", 1)[0];
-  const headers = new Headers(head.split("\r\n").map((line) => line.split(": ", 2)));
+  const headers = new Headers(
+    head.split("\r\n").map((line) => line.split(": ", 2) as [string, string]),
+  );
   const status = parseInt(headers.get("Status") ?? "200");
   return new Response(concat([stdout.subarray(head.length + 4)]), { status, headers });
 }

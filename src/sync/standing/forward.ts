@@ -59,7 +59,7 @@ async function attempt(
   if (!thorough && rest > 0 && rest <= MAX_RETRY_MS) return Date.parse(before.restsUntil!);
 
   const ledger = new Ledger(repo, urlOf(repo, remote));
-  const pending = pendingRefs(repo, remote, ledger.tips);
+  const pending = pendingRefs(repo, remote, ledger.tips());
   const trustsLedger = !thorough && before.failures === 0;
   if (trustsLedger && pending.length === 0) return Infinity;
 

@@ -1,18 +1,18 @@
 /** Requests to one repository's URL: proving who asks, giving up on silence, and clear errors. */
 import { concat, decode } from "../../bytes.ts";
 import { failure, messageOf, notFound, refusal, WaymarkError } from "../../errors.ts";
+import type { Chunks } from "../../git/deflate.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { VERSION } from "../../version.ts";
-import { MAX_ERROR_BYTES, MAX_SILENCE_MS } from "../limits.ts";
+import { MAX_ERROR_BYTES } from "../limits.ts";
 import { displayName, type Remote } from "../remote.ts";
 import { withoutCredentials } from "../url.ts";
 import { customClient, extraHeaders } from "./settings.ts";
+import { SilenceWatch } from "./silence.ts";
 
 /** How Waymark names itself, to HTTP and to git's protocol. */
 export const AGENT = `waymark/${VERSION}`;
-
-type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 /** One request. */
 export interface Call {
@@ -158,29 +158,4 @@ export async function beginningOf({ body }: Answer): Promise<string> {
     if (bytes.length >= MAX_ERROR_BYTES) break;
   }
   return decode(bytes.subarray(0, MAX_ERROR_BYTES));
-}
-
-/** Aborts a request once nothing has been sent or received for too long. */
-class SilenceWatch {
-  readonly #controller = new AbortController();
-  readonly signal: AbortSignal = this.#controller.signal;
-  #timer = this.#start();
-
-  async *over(chunks: Chunks): AsyncGenerator<Uint8Array> {
-    for await (const chunk of chunks) {
-      clearTimeout(this.#timer);
-      if (!this.signal.aborted) this.#timer = this.#start();
-      yield chunk;
-    }
-  }
-
-  end(reason?: Error): void {
-    clearTimeout(this.#timer);
-    this.#controller.abort(reason);
-  }
-
-  #start(): ReturnType<typeof setTimeout> {
-    const silent = (): void => this.end(new Error(`it was silent for ${MAX_SILENCE_MS / 1000} s`));
-    return setTimeout(silent, MAX_SILENCE_MS);
-  }
 }

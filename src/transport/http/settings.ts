@@ -25,7 +25,7 @@ export function customClient(
   const setting = (name: string): string | undefined => valuesFor(repo, url, name).at(-1);
   const file = (variable: string, name: string): string | undefined => {
     const path = repo.env[variable] ?? setting(name);
-    if (!path) return undefined;
+    if (!path || url.protocol !== "https:") return undefined;
     const text = readText(expandHome(path, repo.env));
     if (text === undefined) throw failure(`git's http.${name} names ${path}, which is missing`);
     return text;

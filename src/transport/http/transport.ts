@@ -13,9 +13,10 @@ import { dataBand } from "../../git/protocol/side_band.ts";
 import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { MAX_LISTING_BYTES } from "../limits.ts";
+import { markOfBytes } from "../marks.ts";
 import { receivePack } from "../packs.ts";
 import { acceptance, rejection } from "../report.ts";
-import type { FetchOptions, PushOptions, PushResult, Transport } from "../transport.ts";
+import type { FetchOptions, PushOptions, PushResult, Survey, Transport } from "../transport.ts";
 import { AGENT, type Answer, type Call, type Endpoint } from "./endpoint.ts";
 
 /** A transport that needs no git. Unlike git, it can carry a log whose redacted blobs are gone. */
@@ -27,10 +28,19 @@ export class HttpTransport implements Transport {
   }
 
   async listRefs(prefixes: readonly string[]): Promise<Map<string, Oid>> {
+    return await (await this.survey(prefixes)).read();
+  }
+
+  async survey(prefixes: readonly string[]): Promise<Survey> {
     using answer = await this.#command("ls-refs", prefixes.map((prefix) => `ref-prefix ${prefix}`));
+    const listing = await this.#bytesOf(answer);
+    return { mark: await markOfBytes(listing), read: () => this.#refsIn(listing, prefixes) };
+  }
+
+  async #refsIn(listing: Uint8Array, prefixes: readonly string[]): Promise<Map<string, Oid>> {
     const refs = new Map<string, Oid>();
     const width = this.repo.hash.size * 2;
-    for (const line of await this.#linesOf(new PacketReader(answer.body))) {
+    for (const line of await this.#linesOf(listing)) {
       if (line[width] !== " ") throw this.#garbled("a ref has no id of this repository's kind");
       const name = line.slice(width + 1);
       // A server may send more than was asked for.
@@ -72,7 +82,7 @@ export class HttpTransport implements Transport {
         if (wants.length > 0) yield* packFor(repo, { wants, haves, mayLack: () => true });
       },
     });
-    return this.#resultsOf(updates, await this.#linesOf(new PacketReader(answer.body)));
+    return this.#resultsOf(updates, await this.#linesOf(await this.#bytesOf(answer)));
   }
 
   /** A new branch or tag shares most of its history with the remote's other branches. */
@@ -114,9 +124,21 @@ export class HttpTransport implements Transport {
     throw this.#garbled("it is not git's protocol");
   }
 
+  /** Read to its end, which lets the connection serve the next request. */
+  async #bytesOf({ body }: Answer): Promise<Uint8Array> {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of body) {
+      size += chunk.length;
+      if (size > MAX_LISTING_BYTES) throw this.#garbled(`it is over ${MAX_LISTING_BYTES} bytes`);
+      chunks.push(chunk);
+    }
+    return concat(chunks);
+  }
+
   /** A whole message. One that stops early must not read as a shorter one. */
-  async #linesOf(reader: PacketReader): Promise<string[]> {
-    const { lines, end } = await reader.section(MAX_LISTING_BYTES);
+  async #linesOf(message: Uint8Array): Promise<string[]> {
+    const { lines, end } = await new PacketReader([message]).section();
     this.#checkNotError(lines.at(-1));
     if (end !== "flush") throw this.#garbled("it stops early");
     return lines;

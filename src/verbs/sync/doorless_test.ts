@@ -6,7 +6,9 @@ import { holdsText } from "../../../tests/support/points.ts";
 import { Peer } from "../../../tests/support/replicas.ts";
 import { gitHttpBackend, listen, sshAlias } from "../../../tests/support/remotes.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
+import { eventually } from "../../../tests/support/server.ts";
 import { tools } from "../../../tests/support/tools.ts";
+import { listFolder, remove } from "../../files.ts";
 import { TRUST_REF } from "../../hub/names.ts";
 import { POLICY_REF, readRules } from "../../policy/document.ts";
 import { writePolicyCommit } from "../../policy/signed.ts";
@@ -192,4 +194,30 @@ Deno.test("a forge's delta against a redacted blob stops neither fetch nor push"
   const synced = await a.sync();
   deepEqual([synced.fetched, kinds(synced)], [[session], []]);
   ok(!await holdsText(box, "a", "db7.internal"));
+});
+
+Deno.test("a sync that has come to rest still notices a change on either side", async () => {
+  using box = new Sandbox();
+  const { a, remote } = await team(box);
+  const ledgers = box.path("a/.git/waymark/ledgers");
+  const rest = async () => {
+    const isRest = ({ name }) => name.endsWith(".rest");
+    for (const { name } of listFolder(ledgers).filter(isRest)) remove(`${ledgers}/${name}`);
+    await eventually("rest", async () => (await a.sync(), listFolder(ledgers).some(isRest)));
+  };
+  const session = await remote.open("session");
+  await rest();
+  deepEqual((await a.sync({ sessions: true })).fetched, [session]);
+  await rest();
+  const ours = await a.open("task");
+  deepEqual((await a.sync()).pushed, [ours]);
+  await rest();
+  const theirs = await remote.open("task");
+  deepEqual((await a.sync()).fetched, [theirs]);
+  await rest();
+  box.write(
+    "home/.config/chr33s-git/known_repos",
+    `${box.path("remote")} SHA256:${"a".repeat(43)}`,
+  );
+  await rejects(a.sync(), /is not the one known here/);
 });

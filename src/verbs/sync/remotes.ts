@@ -80,7 +80,7 @@ function viewOf(repo: Repository, remote: StandingRemote): RemoteView {
   return {
     ...remote,
     fingerprint: parsePublicKey(remote.publicKey).fingerprint,
-    lag: pendingRefs(repo, remote, new Ledger(repo, urlOf(repo, remote)).tips).length,
+    lag: pendingRefs(repo, remote, new Ledger(repo, urlOf(repo, remote)).tips()).length,
     syncedAt,
     failingSince,
     lastError,

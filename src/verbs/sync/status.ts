@@ -57,7 +57,7 @@ function urlMeant(context: Context, repo?: Repository, name?: string): string {
 }
 
 function unpushedRefs(repo: Repository, remote: string, sessions: boolean): string[] {
-  const { tips } = new Ledger(repo, urlOf(repo, remoteNamed(repo.config, remote)));
+  const tips = new Ledger(repo, urlOf(repo, remoteNamed(repo.config, remote))).tips();
   const { prefixes, gives } = wholeScope(repo, remote, sessions);
   return prefixes.flatMap((prefix) => repo.refs.list(prefix))
     .filter(({ name, id }) => {

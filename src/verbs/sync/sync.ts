@@ -1,6 +1,6 @@
 import { parseLogRef } from "../../hub/names.ts";
 import { finishPurges } from "../../policy/purges.ts";
-import { exchange } from "../../sync/exchange.ts";
+import { exchangeIfMoved } from "../../sync/exchange.ts";
 import { openLink, type Replica } from "../../sync/link.ts";
 import type { Problem, Report } from "../../sync/report.ts";
 import { wholeScope } from "../../sync/scope.ts";
@@ -38,11 +38,13 @@ export async function syncHub(replica: Replica, options: SyncOptions = {}): Prom
   for (const name of enabled.length > 0 ? enabled : [options.remote]) {
     const remote = chooseRemote(repo, { name, direction: "push" });
     const link = await openLink(replica, remote, { takesRules: options.takeRules });
-    const sessions = Boolean(options.sessions || enablementOf(repo, remote.name)?.sessions);
-    const { report, theirs } = await exchange(link, wholeScope(repo, remote.name, sessions));
+    const enablement = enablementOf(repo, remote.name);
+    const sessions = Boolean(options.sessions || enablement?.sessions);
+    const terms = JSON.stringify([sessions, enablement]);
+    const report = await exchangeIfMoved(link, wholeScope(repo, remote.name, sessions), terms);
     await redactPointsToo(replica, remote.name, report);
     const transcripts = options.transcripts
-      ? await (await import("../../sync/transcripts.ts")).exchangeTranscripts(link, theirs)
+      ? await (await import("../../sync/transcripts.ts")).exchangeTranscripts(link)
       : [];
     results.push({ ...summarise(link.name, report), transcripts });
   }

@@ -1,0 +1,92 @@
+/** One round of an exchange. */
+import type { Oid } from "../git/hash.ts";
+import type { Ref } from "../git/refs/store.ts";
+import { GENESIS_REF, parseLogRef, TRUST_REF } from "../hub/names.ts";
+import { POLICY_REF } from "../policy/document.ts";
+import { tipsUnder } from "../transport/marks.ts";
+import { contains } from "./ancestry.ts";
+import { checkIdentity } from "./identity.ts";
+import type { Link } from "./link.ts";
+import type { Report } from "./report.ts";
+import { prefixesOf, type Scope } from "./scope.ts";
+import { META_PREFIX, META_REFS } from "./settings.ts";
+
+type Tips = ReadonlyMap<string, Oid>;
+
+/** With nothing new, this loads neither the door nor the pack code. Updates `theirs` as it pushes. */
+export async function playRound(
+  link: Link,
+  scope: Scope,
+  theirs: Map<string, Oid>,
+  report: Report,
+): Promise<void> {
+  const { takes = () => true, gives = () => true } = scope;
+  await checkIdentity(link, theirs.get(GENESIS_REF));
+  const ours = tipsUnder(link.replica.repo, prefixesOf(scope));
+
+  const wanted = differences(theirs, ours).filter(({ name }) =>
+    META_REFS.includes(name) || (parseLogRef(name) !== null && takes(name, ours.has(name)))
+  );
+  const seen = link.ledger.tips(prefixesOf(scope));
+  const moved = differences(theirs, seen);
+  const amended = [...moved, ...wanted].filter(({ name }) => ours.has(name));
+  const brought = new Set<string>();
+  if (wanted.length > 0) {
+    const { take } = await import("./take.ts");
+    for (const { name, id } of await take(link, wanted, ours, report)) {
+      if (!ours.has(name)) brought.add(name);
+      ours.set(name, id);
+    }
+  }
+  await purgeAgain(
+    link,
+    amended.filter(({ name, id }) => seen.get(name) !== id || report.joined.has(name)),
+  );
+  await noteRewinds(link, seen, theirs, report);
+  link.ledger.note([
+    ...moved.filter(({ name }) => !brought.has(name)).map(({ name, id }) => [name, id] as const),
+    ...seen.keys().filter((name) => !theirs.has(name)).map((name) => [name, null] as const),
+  ]);
+  link.ledger.note(Array.from(brought, (name) => [name, theirs.get(name)!]), true);
+
+  const offered = differences(ours, theirs).filter(({ name }) =>
+    (META_REFS.includes(name) || !name.startsWith(META_PREFIX)) && gives(name)
+  );
+  if (offered.length > 0) {
+    const { give } = await import("./give.ts");
+    for (const { name, id } of await give(link, offered, theirs, report)) theirs.set(name, id);
+  }
+}
+
+/** The refs of one side that the other lacks, or has elsewhere. */
+function differences(side: Tips, other: Tips): Ref[] {
+  const found: Ref[] = [];
+  for (const [name, id] of side) if (other.get(name) !== id) found.push({ name, id });
+  return found;
+}
+
+/**
+ * The door deletes what a new tombstone names. But a plain remote may send an old redacted blob
+ * along again, and a sync that was killed after moving a ref has not yet noted it in the ledger.
+ */
+async function purgeAgain({ replica }: Link, refs: readonly Ref[]): Promise<void> {
+  const logs = [...new Set(refs.map(({ name }) => name))].filter(parseLogRef);
+  if (logs.length === 0) return;
+  const { purgeRedacted } = await import("../hub/purge.ts");
+  await purgeRedacted(replica.hub, logs);
+}
+
+/** Dropping a revocation, or stricter rules, is how a remote with no door would cheat. */
+async function noteRewinds(link: Link, before: Tips, theirs: Tips, report: Report): Promise<void> {
+  for (const ref of [TRUST_REF, POLICY_REF]) {
+    const [seen, now] = [before.get(ref), theirs.get(ref)];
+    if (seen === undefined || seen === now || !link.replica.repo.objects.has(seen)) continue;
+    if (now !== undefined && contains(link.replica.repo, now, seen)) continue;
+    report.problem(
+      ref,
+      "rewound",
+      `${link.name} has rewound ${ref}: it no longer holds ${seen}; nothing was dropped here`,
+      `find out who can write to ${link.name}, or whether it was restored from a backup`,
+    );
+  }
+}
