@@ -9,7 +9,16 @@ import { exchange } from "./exchange.ts";
 import { type LinkOptions, openLink, type Replica } from "./link.ts";
 import type { Report } from "./report.ts";
 import { wholeScope } from "./scope.ts";
-import { configFor, enabledRemotes, type Enablement, enablementOf } from "./settings.ts";
+import {
+  configFor,
+  enabledRemotes,
+  type Enablement,
+  enablementOf,
+  META_PREFIX,
+} from "./settings.ts";
+
+/** Keeps `git fetch` from forcing a log over unpushed records, or failing on a redacted one. */
+const EXCLUSIONS = [`^${HUB_PREFIX}*`, `^${META_PREFIX}*`];
 
 export interface EnableTerms extends LinkOptions {
   readonly sessions?: boolean;
@@ -64,5 +73,19 @@ async function spareLogs(replica: Replica, remote: Remote): Promise<RefUpdate[]>
 
 function record(repo: Repository, remote: string, enablement: Enablement | undefined): void {
   const entries = Object.entries(configFor(remote, enablement));
-  editConfig(repo, Object.fromEntries(entries.map(([key, values]) => [key, () => values])));
+  editConfig(repo, {
+    ...Object.fromEntries(entries.map(([key, values]) => [key, () => values])),
+    [`remote.${remote}.fetch`]: (refspecs) => {
+      const own = refspecs.filter((refspec) => !EXCLUSIONS.includes(refspec));
+      return enablement && own.some(takesInLogs) ? [...own, ...EXCLUSIONS] : own;
+    },
+  });
+}
+
+/** Whether a refspec, such as a mirror's, would have `git fetch` bring records. */
+function takesInLogs(refspec: string): boolean {
+  const source = refspec.replace(/^\+/, "").split(/[*:]/, 1)[0];
+  return [HUB_PREFIX, META_PREFIX].some((prefix) =>
+    prefix.startsWith(source) || source.startsWith(prefix)
+  );
 }

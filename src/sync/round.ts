@@ -42,7 +42,7 @@ export async function playRound(
     link,
     amended.filter(({ name, id }) => seen.get(name) !== id || report.joined.has(name)),
   );
-  await noteRewinds(link, seen, theirs, report);
+  noteRewinds(link, seen, theirs, report);
   link.ledger.note([
     ...moved.filter(({ name }) => !brought.has(name)).map(({ name, id }) => [name, id] as const),
     ...seen.keys().filter((name) => !theirs.has(name)).map((name) => [name, null] as const),
@@ -77,7 +77,7 @@ async function purgeAgain({ replica }: Link, refs: readonly Ref[]): Promise<void
 }
 
 /** Dropping a revocation, or stricter rules, is how a remote with no door would cheat. */
-async function noteRewinds(link: Link, before: Tips, theirs: Tips, report: Report): Promise<void> {
+function noteRewinds(link: Link, before: Tips, theirs: Tips, report: Report): void {
   for (const ref of [TRUST_REF, POLICY_REF]) {
     const [seen, now] = [before.get(ref), theirs.get(ref)];
     if (seen === undefined || seen === now || !link.replica.repo.objects.has(seen)) continue;

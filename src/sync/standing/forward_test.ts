@@ -148,3 +148,31 @@ Deno.test("`serve` forwards what was missed while it was down, and then each wri
   await clone.sync();
   await eventually("the next task", () => two.refs()[task]);
 });
+
+Deno.test("a mirror that lags by two merges catches up through its own door, with no admin key", async () => {
+  using box = new Sandbox();
+  const { one, two, forward } = await twins(box);
+  await using server = serveInProcess(box, { root: "two" });
+  const [operator, claude] = await Promise.all(
+    ["operator", "claude"].map((name) => writeTestKey(box.root, name)),
+  );
+  const run = (key, ...args) => box.ok("one/project", ...args, "--key", key.path);
+  await forward(one, server.url);
+  const base = pushCode(box, "one/project", "first");
+  await (await one.writer()).grant("forwarder", ["repo.read", "source.push", "hub.merge"]);
+  await forwardPending(one.replica());
+  await run(operator, "hub", "policy", "set", "--protect", "main", "--approvals", "1");
+  await forwardPending(one.replica());
+
+  for (const name of ["left", "right"]) {
+    box.git("code", "switch", "-q", "-c", name, base);
+    box.commit("code", name, { [`${name}.txt`]: name });
+    box.git("code", "push", "-q", box.path("one/project"), name);
+    const pull = await run(claude, "pr", "open", "--title", name, "--head", name);
+    await run(operator, "pr", "review", pull, "--decision", "approve");
+    await run(operator, "pr", "merge", pull);
+  }
+  await forwardPending(one.replica());
+  equal(listRemotes(one.replica())[0].lastError, null);
+  deepEqual(two.refs(ALL), one.refs(ALL));
+});

@@ -102,3 +102,20 @@ Deno.test("outside a repository, enabling makes a bare replica, or leaves nothin
   deepEqual(new Peer(box, "copy").refs(), remote.refs());
   equal(await box.ok(".", "hub", "sync", "copy"), "origin: up to date");
 });
+
+Deno.test("in a mirror too, a plain fetch leaves the records alone", async () => {
+  using box = new Sandbox();
+  const { remote, task } = await served(box);
+  box.git(".", "clone", "-q", "--mirror", "remote", "mirror");
+  const [mirror, config] = [new Peer(box, "mirror"), box.read("mirror/config")];
+  await mirror.enable({});
+  await mirror.open("task");
+  await (await mirror.writer()).write(task, "codex", { type: "task.reparented", parent: "" });
+  await remote.redact(await remote.open("task"));
+  box.git("remote", "update-ref", "refs/meta/trust/log", "refs/meta/trust/log^");
+  const before = mirror.refs();
+  box.git("mirror", "fetch", "--prune");
+  deepEqual(mirror.refs(), before);
+  await disableHub(mirror.replica());
+  equal(box.read("mirror/config").split("\n").sort().join(), config.split("\n").sort().join());
+});
