@@ -5,7 +5,8 @@ import { movedSince, type RefSnapshot } from "../../git/refs/movement.ts";
 import { type LogKind, logRef, parseLogRef } from "../names.ts";
 import type { LogReader } from "../reader.ts";
 import type { Trust } from "../trust/trust.ts";
-import { type Due, foldRow, type Row, storeRow } from "./rows.ts";
+import { type Due, type Row, storeRow } from "./rows.ts";
+import { foldRows } from "./sweep.ts";
 
 /** What the index's rows of one kind were folded from. */
 interface Mark {
@@ -13,9 +14,6 @@ interface Mark {
   readonly head: Oid;
   readonly epoch: Oid;
 }
-
-/** Logs folded side by side, so that their signatures are checked in parallel. */
-const BATCH = 64;
 
 /**
  * Brings the index's rows of one kind up to the refs and the trust log, folding only the logs that
@@ -36,12 +34,7 @@ export async function refresh(
     if (trust === null) return [];
     const { snapshot, moved } = movedSince(reader.repo, logRef(kind, ""), before?.refs);
     const due = dueLogs(index, reader, kind, trust, before, moved);
-    const rows: Row[] = [];
-    const sweep = due.length > BATCH;
-    for (let start = 0; start < due.length; start += BATCH) {
-      const batch = due.slice(start, start + BATCH);
-      rows.push(...await Promise.all(batch.map((log) => foldRow(reader, kind, log, trust, sweep))));
-    }
+    const rows = await foldRows(reader, kind, due, trust);
 
     const mark = JSON.stringify(
       { refs: snapshot, head: trust.head, epoch: trust.epoch } satisfies Mark,

@@ -163,3 +163,11 @@ Deno.test("pages cover every item once, in either order", async () => {
   const second = await hub.activity({ limit: 5, cursor: first.nextCursor });
   deepEqual([...first.items, ...second.items], (await hub.activity({ limit: 10 })).items);
 });
+
+Deno.test("a sweep that is shared with workers finds every log", async () => {
+  using box = new Sandbox();
+  const { ids } = await generateHub(box, "repo", { tasks: 1600 });
+  const { items } = await ask(box, box.open("repo"), (hub) => hub.tasks());
+  deepEqual(items.map(({ task }) => task), ids.task);
+  deepEqual(items.map(({ available }) => available), ids.task.map((_, n) => n % 2 === 0));
+});
