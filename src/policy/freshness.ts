@@ -12,21 +12,28 @@ export interface Freshness {
   readonly ageSeconds: number | null;
 }
 
+const sortedTimes = new WeakMap<Trust["checkpoints"], readonly number[]>();
+
 /** `null` where the rules set no limit. A checkpoint dated well ahead of the clock is passed over. */
 export function freshnessOf(trust: Trust, rules: Rules, now: Date): Freshness | null {
   const { maxTrustAgeSeconds } = rules;
   if (maxTrustAgeSeconds === 0) return null;
-  const age = trust.checkpoints
-    .map(({ at }) => now.getTime() - Date.parse(at))
-    .filter((age) => age >= -MAX_CLOCK_SKEW_MS)
-    .reduce((least, age) => Math.min(least, Math.max(0, age / 1000)), Infinity);
-
-  if (age === Infinity) {
+  const newest = timesOf(trust).findLast((time) => time <= now.getTime() + MAX_CLOCK_SKEW_MS);
+  if (newest === undefined) {
     const reason = "the rules require a recent checkpoint of the trust log, and there is none";
     return { maxTrustAgeSeconds, fresh: false, reason, ageSeconds: null };
   }
+  const age = Math.max(0, now.getTime() - newest) / 1000;
   const fresh = age <= maxTrustAgeSeconds;
   const reason = `the trust log's newest checkpoint is ${formatDuration(age)} old, ` +
     `past the limit of ${formatDuration(maxTrustAgeSeconds)}`;
   return { maxTrustAgeSeconds, fresh, reason: fresh ? null : reason, ageSeconds: Math.floor(age) };
+}
+
+/** Checkpoints come on a timer and pile up, so their dates are sorted once, and not on each push. */
+function timesOf({ checkpoints }: Trust): readonly number[] {
+  const times = sortedTimes.get(checkpoints) ??
+    checkpoints.map(({ at }) => Date.parse(at)).sort((a, b) => a - b);
+  sortedTimes.set(checkpoints, times);
+  return times;
 }

@@ -4,6 +4,12 @@ export const MAX_POLICY_BYTES = 256 * 1024;
 /** The size of a file that both sides changed, for the door to merge it. */
 export const MAX_MERGED_FILE_BYTES = 4 * 1024 * 1024;
 
+/** The lines of such a file. */
+export const MAX_MERGED_LINES = 100_000;
+
+/** The files and folders that both sides changed. Trees that share subtrees can name billions. */
+export const MAX_MERGED_PATHS = 2_000;
+
 /** Lines that one side may add or remove in such a file. A merge's memory grows with its square. */
 export const MAX_MERGED_LINE_CHANGES = 1_500;
 

@@ -1,6 +1,6 @@
 import { diffLines } from "diff";
 import { concat, decode, encode } from "../../bytes.ts";
-import { MAX_MERGED_LINE_CHANGES } from "../limits.ts";
+import { MAX_MERGED_LINE_CHANGES, MAX_MERGED_LINES } from "../limits.ts";
 import { memoryFs } from "./memory_fs.ts";
 
 /** One thing as the common ancestor had it, and as each side left it. */
@@ -22,18 +22,20 @@ const NOBODY = { name: "merge", email: "merge@localhost", timestamp: 0, timezone
  * for each distinct line, and the merged numbers are turned back into the very same bytes.
  */
 export async function mergeLines(sides: Sides<Uint8Array>): Promise<Uint8Array | undefined> {
+  const split = [sides.base, sides.ours, sides.theirs].map(splitLines);
+  if (split.some(({ length }) => length > MAX_MERGED_LINES)) return undefined;
   const lines: Uint8Array[] = [];
   const numbers = new Map<string, number>();
 
-  function numbered(content: Uint8Array): string {
-    return splitLines(content).map((line) => {
+  function numbered(side: readonly Uint8Array[]): string {
+    return side.map((line) => {
       const key = line.toBase64();
       if (!numbers.has(key)) numbers.set(key, lines.push(line) - 1);
       return `${numbers.get(key)}\n`;
     }).join("");
   }
 
-  const [base, ours, theirs] = [sides.base, sides.ours, sides.theirs].map(numbered);
+  const [base, ours, theirs] = split.map(numbered);
   const bounded = { maxEditLength: MAX_MERGED_LINE_CHANGES };
   if (!diffLines(base, ours, bounded) || !diffLines(base, theirs, bounded)) return undefined;
 
@@ -42,9 +44,10 @@ export async function mergeLines(sides: Sides<Uint8Array>): Promise<Uint8Array |
   return concat(merged.split("\n").filter(Boolean).map((number) => lines[Number(number)]));
 }
 
+/** Stops once it is past the limit. */
 function splitLines(content: Uint8Array): Uint8Array[] {
   const lines: Uint8Array[] = [];
-  for (let start = 0; start < content.length;) {
+  for (let start = 0; start < content.length && lines.length <= MAX_MERGED_LINES;) {
     const end = content.indexOf(NEWLINE, start) + 1 || content.length;
     lines.push(content.subarray(start, end));
     start = end;

@@ -4,7 +4,7 @@ import type { ObjectStore } from "../../git/objects/store.ts";
 import { MAX_TREE_DEPTH } from "../../git/pack/limits.ts";
 import { isTree, readTree, TREE_MODE, type TreeEntry, writeTree } from "../../git/tree.ts";
 import { type History, mergeBases } from "../../git/walk.ts";
-import { MAX_MERGED_FILE_BYTES } from "../limits.ts";
+import { MAX_MERGED_FILE_BYTES, MAX_MERGED_PATHS } from "../limits.ts";
 import { mergeLines, type Sides } from "./lines.ts";
 
 /** A merged tree, or why there is none. */
@@ -16,6 +16,8 @@ type Entries = Sides<TreeEntry | undefined>;
 interface Work {
   readonly objects: ObjectStore;
   readonly conflicts: string[];
+  /** How many paths both sides have been seen to change. */
+  contested: number;
 }
 
 const CONFLICTS_NAMED = 10;
@@ -33,9 +35,12 @@ export async function mergeCommits(history: History, ours: Oid, theirs: Oid): Pr
   const root = (commit: Oid): TreeEntry => (
     { mode: TREE_MODE, name: "", id: readCommit(objects, commit).tree }
   );
-  const work: Work = { objects, conflicts: [] };
+  const work: Work = { objects, conflicts: [], contested: 0 };
   const roots = { base: root(bases[0]), ours: root(ours), theirs: root(theirs) };
   const merged = await mergeEntry(work, roots, []);
+  if (work.contested > MAX_MERGED_PATHS) {
+    return { conflict: `both sides changed over ${MAX_MERGED_PATHS} files and folders` };
+  }
   if (work.conflicts.length === 0) return { tree: merged?.id ?? writeTree(objects, []) };
 
   const named = work.conflicts.slice(0, CONFLICTS_NAMED).join(", ");
@@ -51,6 +56,7 @@ async function mergeEntry(
   const { base, ours, theirs } = sides;
   if (same(ours, theirs) || same(base, theirs)) return ours;
   if (same(base, ours)) return theirs;
+  if (++work.contested > MAX_MERGED_PATHS) return undefined;
 
   if ([base, ours, theirs].every((entry) => !entry || isTree(entry))) {
     if (path.length < MAX_TREE_DEPTH) return await mergeFolder(work, sides, path);

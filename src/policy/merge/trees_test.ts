@@ -1,8 +1,12 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import * as fc from "fast-check";
+import { Doorway } from "../../../tests/support/door.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { decode, encode } from "../../bytes.ts";
-import { MAX_MERGED_LINE_CHANGES } from "../limits.ts";
+import { readCommit, writeCommit } from "../../git/commit.ts";
+import { Quarantine } from "../../git/objects/quarantine.ts";
+import { TREE_MODE, writeFiles, writeTree } from "../../git/tree.ts";
+import { MAX_MERGED_LINE_CHANGES, MAX_MERGED_PATHS } from "../limits.ts";
 import { mergeLines } from "./lines.ts";
 import { mergeCommits } from "./trees.ts";
 
@@ -95,4 +99,21 @@ Deno.test("a file with too many changes is a conflict, found quickly", async () 
     });
   ok(await merge(MAX_MERGED_LINE_CHANGES));
   equal(await merge(MAX_MERGED_LINE_CHANGES + 1), undefined);
+});
+
+Deno.test("trees that name a billion paths are a conflict, found quickly", async () => {
+  using door = await Doorway.create();
+  const { objects } = door.writer.repo;
+  function bomb(parents: string[], files: Record<string, Uint8Array>): string {
+    let tree = writeFiles(objects, files);
+    for (let depth = 0; depth < 30; depth++) {
+      tree = writeTree(objects, ["a", "b"].map((name) => ({ mode: TREE_MODE, name, id: tree })));
+    }
+    return writeCommit(objects, { ...readCommit(objects, door.main), tree, parents });
+  }
+  const base = bomb([], { file: encode("") });
+  const [ours, theirs] = ["left", "right"].map((name) => bomb([base], { [name]: encode("") }));
+  using scratch = new Quarantine(door.writer.repo);
+  const merge = await mergeCommits({ ...door.writer.repo, objects: scratch }, ours, theirs);
+  deepEqual(merge, { conflict: `both sides changed over ${MAX_MERGED_PATHS} files and folders` });
 });

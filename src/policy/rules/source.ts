@@ -9,6 +9,8 @@ import { type Objection, refuse } from "../verdict.ts";
 import { needsPullRequest } from "./commands.ts";
 import type { Change, Rule, RuleList } from "./rule.ts";
 
+const BRANCHES = "refs/heads/";
+
 export const roomForName: Rule<Change> = ({ refs, update: { name, from } }) => {
   if (from !== null) return;
   let clash = refs.list(`${name}/`).at(0)?.name;
@@ -61,19 +63,21 @@ const requireProvenance: Rule<Change> = async (change) => {
     }
   }
 
-  // Most pushes are settled by their own branch, without a look at the others.
-  if (update.from !== null && !await firstObjection([update.from])) return;
-  return await firstObjection([...knownTips(change), ...update.from ? [update.from] : []]);
+  // Most pushes are settled by their own branch or the default one, without a look at the others.
+  const own = update.from ? [update.from] : [];
+  const near = update.from ? own : knownTips(change, repo.refs.target("HEAD") ?? BRANCHES);
+  if (near.length > 0 && !await firstObjection(near)) return;
+  return await firstObjection([...knownTips(change, BRANCHES), ...own]);
 };
 
 /**
  * Only code branches make a commit known, as nothing else answers to `requireProvenance`. Where a
  * local verb runs, stock git writes branches with no door, so it trusts only a hub's protected ones.
  */
-function knownTips({ caller, policy, repo }: Change): Oid[] {
+function knownTips({ caller, policy, repo }: Change, prefix: string): Oid[] {
   const isTrusted = (name: string): boolean =>
     caller.kind !== "local" || (repo.workTree === null && isProtected(policy.rules, name));
-  return repo.refs.list("refs/heads/")
+  return repo.refs.list(prefix)
     .filter(({ name }) => placeOf(name) === "branch" && isTrusted(name))
     .map(({ id }) => id);
 }
@@ -82,7 +86,7 @@ function knownTips({ caller, policy, repo }: Change): Oid[] {
 export function isFastForward({ repo, to, update: { name, from } }: Change): boolean {
   if (from === null || from === to) return true;
   if (name.startsWith("refs/tags/")) return false;
-  const areCommits = name.startsWith("refs/heads/") ||
+  const areCommits = name.startsWith(BRANCHES) ||
     [from, to].every((id) => repo.objects.header(id)?.type === "commit");
   return areCommits && isAncestor(repo, from, to);
 }
