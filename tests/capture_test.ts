@@ -98,6 +98,17 @@ Deno.test("an agent's merge and amend are its own; commits that it only copies a
   equal(code, 1);
 });
 
+Deno.test("a conversation that moves to another worktree is stored once", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  const talker = new StandIn(box, "claude", "work");
+  await talker.turn("Make a worktree", "git worktree add --quiet ../other");
+  await talker.turn("Commit there", `cd ../other && ${committing("a")}`);
+  await talker.turn("Commit here", committing("b"));
+  deepEqual(captured(box, "other").prompts, ["Make a worktree", "Commit there"]);
+  deepEqual(captured(box, "work").prompts, ["Commit here"]);
+});
+
 Deno.test("a terminal that outlives the agent that started it makes a person's commits", async () => {
   using box = new Sandbox();
   await enabledClone(box, "work");

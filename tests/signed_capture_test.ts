@@ -8,6 +8,7 @@ import { HubWriter } from "./support/hub.ts";
 import { writeTestKey } from "./support/keys.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { credentialFor, serveInProcess, withCredential } from "./support/server.ts";
+import { tools } from "./support/tools.ts";
 import { RESPONSE_USAGE } from "./support/transcripts.ts";
 
 const AGENT = ["repo.read", "source.push", "source.force-push", "hub.session"];
@@ -16,8 +17,8 @@ const ALL = ["--agent", "claude,codex,gemini"];
 const TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 
 /** A clone that is its own hub, with capture enabled for the key `claude`. */
-async function keyedClone(box: Sandbox, key = "claude"): Promise<HubWriter> {
-  box.init("work");
+async function keyedClone(box: Sandbox, key = "claude", ...format: string[]): Promise<HubWriter> {
+  box.init("work", ...format);
   box.commit("work", "Start", { "CLAUDE.md": "Be brief.\n" });
   const writer = await HubWriter.create(box, "work", MEMBERS);
   await box.ok("work", "enable", ...ALL, "--key", (await writeTestKey(box.root, key)).path);
@@ -98,6 +99,27 @@ Deno.test("a commit whose last hook was killed is captured by the next commit or
   const [first, second] = [captured(box, "work", "HEAD~"), captured(box, "work")];
   deepEqual([first.prompts, second.points.length], [["Twice"], 1]);
   deepEqual((await onlySession(box, "work")).commits, [first.commit, second.commit]);
+});
+
+Deno.test("capture works with SHA-256 and reftable", { ignore: !tools.newGit }, async () => {
+  using box = new Sandbox({ newGit: true });
+  await keyedClone(box, "claude", "--object-format=sha256", "--ref-format=reftable");
+  box.git("work", "switch", "--quiet", "--create", "topic");
+  await new StandIn(box, "claude", "work").turn("By Claude", committing("a"));
+  const personal = box.commit("work", "A person's own", { personal: "" });
+  box.git("work", "switch", "--quiet", "main");
+  await new StandIn(box, "gemini", "work").turn("By Gemini", committing("b"));
+  deepEqual(captured(box, "work").prompts, ["By Gemini"]);
+
+  await new StandIn(box, "codex", "work").turn("Copy", `git cherry-pick ${personal}`);
+  deepEqual([captured(box, "work").trailers, captured(box, "work").points], [[], []]);
+  box.git("work", "cherry-pick", "topic~");
+  const { trailers, commit } = captured(box, "work");
+  using hub = openHub(box.open("work"), box.context("work"));
+  deepEqual((await hub.session(trailers[0]))?.commits, [
+    captured(box, "work", "topic~").commit,
+    commit,
+  ]);
 });
 
 Deno.test("a mirror push publishes no session, while one that is named goes", async () => {

@@ -1,4 +1,4 @@
-import { readText, stat } from "../../files.ts";
+import { stat } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { openCatalog } from "../../point/catalog.ts";
@@ -16,7 +16,7 @@ export async function afterCommit(capture: Capture): Promise<void> {
   const commit = repo.refs.get("HEAD")!;
   if (isReplaying(repo)) {
     // A rebase reports its commits to `post-rewrite`. A cherry-pick reports them nowhere.
-    const picked = readText(`${repo.gitDir}/CHERRY_PICK_HEAD`)?.trim();
+    const picked = repo.refs.get("CHERRY_PICK_HEAD");
     if (!picked || stat(`${repo.gitDir}/rebase-merge`)) return;
     return await (await signed(capture))?.renew(capture, [{ from: picked, to: commit }]);
   }

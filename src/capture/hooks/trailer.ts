@@ -12,10 +12,10 @@ import { sessionNamedBy } from "./named.ts";
 const PLACEMENT = ["--no-divider", "--where=end", "--if-exists=add", "--if-missing=add"];
 
 /** Whether git is copying commits that were made earlier, perhaps by someone else. */
-export function isReplaying({ gitDir }: Repository): boolean {
+export function isReplaying({ gitDir, refs }: Repository): boolean {
   const has = (name: string): boolean => stat(`${gitDir}/${name}`) !== undefined;
   // A rebase that has stopped for editing leaves `amend`, and commits made then are new work.
-  return has("CHERRY_PICK_HEAD") || has("rebase-apply") ||
+  return refs.get("CHERRY_PICK_HEAD") !== null || has("rebase-apply") ||
     (has("rebase-merge") && !has("rebase-merge/amend"));
 }
 

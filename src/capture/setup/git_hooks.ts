@@ -13,6 +13,10 @@ for watch in "$git_dir"/waymark/watch/*; do
   [ ! -f "$watch" ] || git rev-parse HEAD >>"$watch"
 done`;
 
+/** A reftable holds that ref too, and only git can look there. */
+const IS_PICKING = '[ -f "$git_dir/CHERRY_PICK_HEAD" ] || ' +
+  '{ [ -d "$git_dir/reftable" ] && git rev-parse -q --verify CHERRY_PICK_HEAD >/dev/null; }';
+
 /** A session may be pushed by name. Beside the refs that only `--mirror` sends, it is an accident. */
 const GUARD = `pushed=$(cat)
 if [ -z "\${WAYMARK_PUSH-}" ]; then
@@ -52,7 +56,7 @@ export function gitHooks(signs: boolean): GitHook[] {
   const hook = (name: GitHookName, lines: string[], more: Partial<GitHook> = {}): GitHook => (
     { name, owner: HOOK_OWNER, script: lines.join("\n"), ...more }
   );
-  const picked = signs ? ' || [ -f "$git_dir/CHERRY_PICK_HEAD" ]' : "";
+  const picked = signs ? ` || ${IS_PICKING}` : "";
   return [
     hook("prepare-commit-msg", [`${BY_AGENT} || exit 0`, `${RUN} _hook prepare-commit-msg "$1"`]),
     hook("post-commit", [
