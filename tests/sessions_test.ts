@@ -145,6 +145,20 @@ Deno.test("a transcript is kept masked and outside git, until its event is redac
   equal(await holdsText(box, "work", fakeToken()), false);
   equal((await show(session)).transcripts[0].media, "application/jsonl");
 
+  const utf16 = Uint8Array.from(
+    `TOKEN=${fakeToken()}`.replace(/./g, "$&\0"),
+    (c) => c.charCodeAt(0),
+  );
+  const unreadable = await tryAs(
+    "claude",
+    "session",
+    "close",
+    session,
+    "--transcript",
+    box.write("wide", utf16),
+  );
+  match(unreadable.stderr, /not UTF-8 text/);
+
   await as("operator", "session", "redact", session, "--target", closed);
   equal(await holdsText(box, "work", "hello there"), false);
   equal(

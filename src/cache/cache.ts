@@ -37,6 +37,11 @@ export class Cache implements Disposable {
     this.#tables = tables;
   }
 
+  /** Whether a `use` costs no more than its queries. */
+  get isOpen(): boolean {
+    return this.#database !== undefined;
+  }
+
   /** Runs `work` on the index, again from the start if the index fails under it. */
   async use<T>(work: (database: Database) => T | Promise<T>): Promise<T> {
     const { DatabaseSync } = await import("node:sqlite");

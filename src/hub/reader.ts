@@ -136,7 +136,7 @@ export class LogReader {
 
     let recalled: Known | undefined;
     const load = async (): Promise<Known> => recalled = await recallRecords(this.cache, ref);
-    const recall = { after: FEW, load };
+    const recall = { after: this.cache.isOpen && !sweep ? 0 : FEW, load };
     const history = await readHistory(
       objects,
       { ref, tip, events: eventsOf(ref) },

@@ -47,6 +47,7 @@ async function commands(
   await row("task list", [], { atMost, prepare: openTask });
   await row("session show --branch", ["work-4"], { atMost, prepare: moveSession });
 
+  await row("task list --limit", ["50"], { prepare: openTask });
   await row("session produce", [session, "--commit", "main", "--note", "gotcha: retry"]);
   await row("session list --limit", ["20"], { prepare: moveSession });
   await row("session decisions", [], { prepare: moveSession });

@@ -35,6 +35,12 @@ export async function closeWithTranscript(
 
   async function* masking(): AsyncGenerator<Uint8Array> {
     for await (const lines of wholeLines(chunks)) {
+      if (lines.includes(0)) {
+        throw failure(
+          "the transcript is not UTF-8 text, so its secrets cannot be masked",
+          "unpack it if it is compressed, or convert it from UTF-16",
+        );
+      }
       isJsonLines ??= /^\s*\{.*\}\s*$/s.test(decode(lines).trimStart().split("\n", 1)[0]);
       if (isJsonLines) {
         const { bytes, count } = scanner.maskLines(lines);
