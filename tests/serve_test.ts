@@ -77,7 +77,7 @@ Deno.test("the credential helper binds to git's host, and says when git names no
   assert.deepEqual(await ask("store", "password=x\n"), { code: 0, stdout: "", stderr: "" });
 });
 
-Deno.test("SIGTERM lets a push that has begun finish", async () => {
+Deno.test("SIGTERM lets a push that has begun finish, and waits for no idle client", async () => {
   using box = new Sandbox();
   const writer = await project(box);
   await using server = await startServer(box, { root: "repos" });
@@ -97,6 +97,8 @@ Deno.test("SIGTERM lets a push that has begun finish", async () => {
     body: body.readable,
   });
   await sender.write(encode(`${(command.length + 4).toString(16).padStart(4, "0")}${command}0000`));
+  using stalled = await Deno.connect({ hostname: "127.0.0.1", port: server.port });
+  await stalled.write(encode("GET /never-finished"));
   // Connections are accepted in order, so once a later one is answered, the push is in flight.
   await (await fetch(`${server.url}/health`)).text();
 

@@ -257,3 +257,42 @@ Deno.test("wake --watch in a clone wakes for what its remote gains", async () =>
   assert.equal(await watcher.stop(), 0);
   assert.deepEqual(lines("woken"), [`task.opened ${ref}`]);
 });
+
+Deno.test("a broken log, or state that cannot be saved, is an error that costs no event", async () => {
+  using box = new Sandbox();
+  const { writer, noting, setRules, lines, wake, open } = await project(box);
+  setRules(noting("woken", "mkdir -p repos/project/wake.cursor.json"));
+  const broken = writer.newRef("task");
+  box.write(`repos/project/${broken}`, `${"1".repeat(40)}\n`);
+  const ref = await open();
+  const troubled = await wake();
+  assert.equal(troubled.code, 1);
+  assert.match(troubled.stderr, new RegExp(`${broken} could not be read`));
+  assert.match(troubled.stderr, /wake\.cursor\.json/);
+
+  Deno.removeSync(box.path("repos/project/wake.cursor.json"));
+  Deno.removeSync(box.path("repos/project", broken));
+  setRules(noting("woken"));
+  assert.equal((await wake()).code, 0);
+  assert.deepEqual(lines("woken"), Array(2).fill(`task.opened ${ref}`));
+});
+
+Deno.test("a reload leaves a running program alone, and a queued event can still be voided", async () => {
+  using box = new Sandbox();
+  const { writer, noting, setRules, lines, open, bookmarks } = await project(box);
+  const slow = noting("slow", "until test -e go; do sleep 0.05; done");
+  setRules(slow);
+  const [first, voided] = [await open(), await open("claude")];
+  await using server = await startServer(box, { root: "repos", flags: ["--wake"] });
+  await eventually("the first run", () => lines("slow").length > 0);
+
+  setRules(slow, noting("added"));
+  server.signal("SIGHUP");
+  await eventually("the new rule to catch up", () => lines("added").length === 2);
+  await writer.revoke("claude", "compromised");
+  await server.says(new RegExp(`${voided}: .* wakes nothing: .* is revoked`));
+  box.write("go", "");
+  await eventually("the bookmark", () => first in bookmarks());
+  assert.equal(await server.stop(), 0);
+  assert.deepEqual(lines("slow"), [`task.opened ${first}`]);
+});

@@ -6,10 +6,16 @@ import { type ReadAccess, readAccess } from "../policy/read.ts";
 import { demand, demandWriter } from "../policy/rights.ts";
 import type { Access } from "./route.ts";
 
+interface Asker {
+  readonly hub: Hub;
+  readonly caller: Caller;
+  /** The repository has a genesis. */
+  readonly hasMembers: boolean;
+}
+
 /** Throws unless the caller has the access that a route asks for. Gives what they may read. */
 export async function demandAccess(
-  hub: Hub,
-  caller: Caller,
+  { hub, caller, hasMembers }: Asker,
   asked: Access,
   request: Request,
 ): Promise<ReadAccess> {
@@ -19,7 +25,6 @@ export async function demandAccess(
   if (wanted === "read" && access.repo) return access;
   if (wanted === "read-sessions" && access.sessions) return access;
 
-  const hasMembers = await hub.trust() !== null;
   if (hasMembers && caller.kind === "anonymous") {
     throw new Unauthenticated(
       "this needs a member's credential",

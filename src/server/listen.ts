@@ -12,6 +12,9 @@ export interface Listening {
 
 const STOPPING = { status: 503, error: "the server is stopping", hint: "try again in a moment" };
 
+/** How long the last answers have to leave, once all have been written. */
+const LAST_BYTES_MS = 2000;
+
 /** Starts answering requests. Throws if the address is taken, or the certificate is no good. */
 export function listen(options: Omit<AppOptions, "hosts" | "sites">): Listening {
   const { root, hostname, port, urls, tls } = options.settings;
@@ -34,7 +37,11 @@ export function listen(options: Omit<AppOptions, "hosts" | "sites">): Listening 
     closing = true;
     // Deno's own shutdown cuts off the bodies of requests that are still arriving.
     await Promise.all(inFlight);
-    await server.shutdown();
+    // It also waits for every connection, even one that will never finish a request.
+    const { promise: late, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(resolve, LAST_BYTES_MS);
+    await Promise.race([server.shutdown(), late]);
+    clearTimeout(timer);
     sites[Symbol.dispose]();
   }
   return { port: server.addr.port, close };

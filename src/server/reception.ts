@@ -99,6 +99,7 @@ export class Reception {
     exchange.trust = await hub.trust();
     const proven = exchange.proven = await this.#identify(exchange, exchange.trust);
     const caller = proven?.caller ?? { kind: "anonymous", open: settings.open };
+    const hasMembers = exchange.trust !== null;
     const envelope = proven?.envelope;
     return await route.handle(request, {
       name,
@@ -107,7 +108,7 @@ export class Reception {
       context,
       metrics,
       caller,
-      access: await demandAccess(hub, caller, route.access, request),
+      access: await demandAccess({ hub, caller, hasMembers }, route.access, request),
       params,
       checkCommands: (updates) => envelope && checkCommands(envelope, updates),
       checkBody: (body) => envelope && checkBody(envelope, body),
