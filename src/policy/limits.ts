@@ -15,3 +15,9 @@ export const MAX_MERGED_LINE_CHANGES = 1_500;
 
 /** How many times a batch is judged again because a ref that it rested on moved meanwhile. */
 export const MAX_JUDGEMENTS = 32;
+
+/** The joins that a push may add for each record that it adds. Each lost race for a log costs one. */
+export const MAX_JOINS_A_RECORD = 32;
+
+/** Past that, how many more joins than records a log may hold. */
+export const MAX_SPARE_JOINS = 64;

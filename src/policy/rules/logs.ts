@@ -2,11 +2,12 @@
 import { decode } from "../../bytes.ts";
 import { short } from "../../git/hash.ts";
 import { pullAt } from "../../hub/kinds/pull.ts";
+import type { Added } from "../../hub/log/arrival.ts";
 import type { LogRecord } from "../../hub/log/judge.ts";
 import { isUuid, parseLogRef } from "../../hub/names.ts";
-import type { Added } from "../../hub/reader.ts";
 import { together, unmetRequirements } from "../blockers.ts";
 import { ownBudget, repositoryBudget } from "../budget.ts";
+import { MAX_JOINS_A_RECORD, MAX_SPARE_JOINS } from "../limits.ts";
 import { scannerFor } from "../scanner.ts";
 import { refuse } from "../verdict.ts";
 import { ask, type Change, type Rule, type RuleList } from "./rule.ts";
@@ -32,6 +33,18 @@ const namedByUuid: Rule<Growth> = ({ isHistory, update: { name, from } }) => {
   const log = parseLogRef(name);
   if (!log || from !== null || isHistory || isUuid(log.id)) return;
   return refuse(`${name} does not end in a lower-case UUID`, `use \`waymark ${log.kind} open\``);
+};
+
+/** Nobody signs a join, so any carrier could otherwise fill a log with them. */
+const fewJoins: Rule<Growth> = ({ added, isHistory, records, update }) => {
+  const [joins, signed] = tally(records);
+  const [newJoins, newSigned] = tally(added);
+  if (isHistory || newJoins <= newSigned * MAX_JOINS_A_RECORD) return;
+  if (joins <= signed + MAX_SPARE_JOINS) return;
+  return refuse(
+    `${update.name} would hold ${joins} joins of ${signed} records`,
+    "have an admin push it",
+  );
 };
 
 /** Nothing gets in that the fold would set aside. */
@@ -89,6 +102,7 @@ const withinBudget: Rule<Growth> = async ({ added, hub, isHistory, policy: { rul
 const GROWTH_RULES: RuleList<Growth> = {
   appendOnly,
   namedByUuid,
+  fewJoins,
   authorized,
   noSecrets,
   earnedMerge,
@@ -101,21 +115,22 @@ const soundLog: Rule<Change> = async (change) => {
   const growth = { ...change, ...await hub.arrival(name, from) };
   const refusal = await ask(GROWTH_RULES, growth);
   if (refusal) return refusal;
-  if (await needsPurge(growth)) notes.redacted.add(name);
+  if (needsPurge(growth)) notes.redacted.add(name);
 };
 
 /** Whether it brings a tombstone, or a pack has brought back bytes that an older one deleted. */
-async function needsPurge({ added, caller, hub, repo, update }: Growth): Promise<boolean> {
-  if (added.some(({ type, status }) => type === "event.redacted" || status === "redacted")) {
-    return true;
-  }
-  if (caller.kind === "local" || update.from === null) return false;
-  const records = (await hub.log(update.name))?.records ?? [];
-  return records.some(({ status, blob }) => status === "redacted" && repo.objects.has(blob!));
+function needsPurge({ added, records, repo }: Growth): boolean {
+  return added.some(({ type, status }) => type === "event.redacted" || status === "redacted") ||
+    records.some(({ status, blob }) => status === "redacted" && repo.objects.has(blob!));
 }
 
 export const LOG_RULES: RuleList<Change> = { soundLog };
 
 function nameOf({ type, commit, status }: LogRecord): string {
   return type === null || status === "unreadable" ? `record ${short(commit)}` : type;
+}
+
+function tally(records: readonly LogRecord[]): [joins: number, signed: number] {
+  const joins = records.filter(({ status }) => status === "join").length;
+  return [joins, records.length - joins];
 }

@@ -6,6 +6,7 @@ import { readCommit, writeCommit } from "../../git/commit.ts";
 import type { Draft } from "../../hub/kinds/kinds.ts";
 import { TRUST_REF } from "../../hub/names.ts";
 import { POLICY_REF } from "../document.ts";
+import { MAX_SPARE_JOINS } from "../limits.ts";
 
 const FETCHED = { kind: "replica", vouched: false } as const;
 const TASK = { type: "task.opened", title: "Bound the retries" } as const;
@@ -87,6 +88,21 @@ Deno.test("a log only grows, from one root, by its own kind of commit, whoever c
     await door.refuses(carrier, door.move(writer.newRef("task"), door.main), "soundLog");
   }
   await door.takes("claude", await door.offer(ref, () => writer.join(ref, tip, fork.to!)));
+});
+
+Deno.test("a carrier cannot fill a log with joins, which nobody signs", async () => {
+  using door = await Doorway.create();
+  const { writer } = door;
+  const ref = writer.newRef("session");
+  const root = await writer.write(ref, "claude", SESSION);
+  await writer.write(ref, "claude", PLAN);
+  const join = () => writer.join(ref, door.tip(ref)!, root);
+  await door.takes(
+    "ci",
+    await door.offer(ref, () => Array.from({ length: 2 + MAX_SPARE_JOINS }, join)),
+  );
+  await door.refuses("ci", await door.offer(ref, join), "fewJoins");
+  await door.takes("ci", await door.offer(ref, () => writer.write(ref, "claude", PLAN).then(join)));
 });
 
 Deno.test("a new log is named by a UUID, unless it is carried history", async () => {
