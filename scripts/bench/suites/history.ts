@@ -102,6 +102,7 @@ async function firstPush(
   });
 }
 
+/** The branch goes back, then gains a commit before each round, as a busy one does. */
 async function fetches(
   bench: Bench,
   history: History,
@@ -109,21 +110,22 @@ async function fetches(
   beside: string,
 ): Promise<void> {
   await repeatedClone(bench, history, urls, beside);
-  const ancestors = bench.box.git(history.source, "rev-list", "--first-parent", "-40", history.tip)
+  const { box } = bench;
+  const rounds = { rounds: 5, warmUps: 1 };
+  const tips = box.git(history.source, "rev-list", "--first-parent", "--reverse", "-7", history.tip)
     .split("\n");
-  const want = (round: number): string => `want ${ancestors[round % (ancestors.length - 1)]}`;
   const requests: Record<string, (round: number) => string[]> = {
-    "Clone of a tip that was not cloned before": (round) => [want(round + 1)],
-    "Shallow clone of such a tip": (round) => [want(round + 1), "deepen 1"],
-    "Fetch of one commit": (
-      round,
-    ) => [want(round), want(round + 1).replace("want", "have"), "thin-pack"],
+    "Clone after each new commit": () => [],
+    "Shallow clone after each new commit": () => ["deepen 1"],
+    "Fetch of one commit": (round) => [`have ${tips[round]}`, "thin-pack"],
   };
-  bench.box.git("git/served", "config", "uploadpack.allowAnySHA1InWant", "true");
   for (const [work, argsOf] of Object.entries(requests)) {
     const [ours, gits] = await interleave(
-      urls.map((url) => ({ run: (round) => fetchFrom(url, argsOf(round)) })),
-      { rounds: 5, warmUps: 1 },
+      ["hub/served", "git/served"].map((path, index) => ({
+        prepare: (round) => box.git(path, "update-ref", "refs/heads/main", tips[round + 1]),
+        run: (round) => fetchFrom(urls[index], [`want ${tips[round + 1]}`, ...argsOf(round)]),
+      })),
+      rounds,
     );
     bench.report({ work, beside, amounts: [ours, gits] });
   }

@@ -11,6 +11,12 @@ import { Inspector, type Tolerance } from "./check/inspector.ts";
 import { hashChunks, LARGE_BLOB } from "./large.ts";
 import type { ObjectSource } from "./store.ts";
 
+/** An object, and how it is stored: enough to tell whether it can and should be streamed. */
+interface Stored {
+  readonly id: Oid;
+  header(): { readonly type: string; readonly size: number } | undefined;
+}
+
 /** Checks each pack's checksums and each object's id and form. Returns how many objects there are. */
 export async function verifyObjects(
   repo: Repository,
@@ -29,15 +35,19 @@ export async function verifyObjects(
   };
 
   let count = 0;
-  const verifyAll = async (source: ObjectSource, ids: readonly Oid[]): Promise<void> => {
-    for (const id of ids) {
-      await attempt(id, () => verifyObject(source, id, inspector));
+  const verifyAll = async (source: ObjectSource, stored: Iterable<Stored>): Promise<void> => {
+    for (const { id, header } of stored) {
+      await attempt(id, () => verifyObject(source, id, header(), inspector));
       if (pace.isDue()) await pace.rest();
+      count++;
     }
-    count += ids.length;
   };
 
-  await verifyAll(database.loose, database.loose.withPrefix(""));
+  const { loose } = database;
+  await verifyAll(
+    loose,
+    loose.withPrefix("").map((id) => ({ id, header: () => loose.header(id) })),
+  );
   using snapshot = database.snapshot();
   for (const pack of ownPacks(repo, snapshot.packs)) {
     await attempt(`${pack.stem}.idx`, () => checkChecksum(pack.index.stored, hash));
@@ -52,24 +62,28 @@ export async function verifyObjects(
   return count;
 }
 
-async function verifyObject(source: ObjectSource, id: Oid, inspector: Inspector): Promise<void> {
+async function verifyObject(
+  source: ObjectSource,
+  id: Oid,
+  header: ReturnType<Stored["header"]>,
+  inspector: Inspector,
+): Promise<void> {
   const { hash } = inspector;
-  const header = source.header(id);
-  // A `gc` has packed it since it was listed.
-  if (!header) return;
-  const { type, size } = header;
-  const chunks = type === "blob" && size > LARGE_BLOB ? source.stream(id) : undefined;
-  const bytes = chunks ? undefined : source.find(id)?.bytes;
+  const chunks = header?.type === "blob" && header.size > LARGE_BLOB && source.stream(id);
+  const object = chunks ? undefined : source.find(id);
   const actual = chunks
-    ? await hashChunks(hash, header, chunks)
-    : bytes && hashObject(hash, type, bytes);
+    ? await hashChunks(hash, { type: "blob", size: header.size }, chunks)
+    : object && hashObject(hash, object.type, object.bytes);
+  // A `gc` has packed it since it was listed.
   if (actual === undefined) return;
   if (actual !== id) throw new Error("its content does not match its id");
-  inspector.inspect(id, type, bytes);
+  inspector.inspect(id, object?.type ?? "blob", object?.bytes);
 }
 
-/** Bases lie just before their deltas, so this order finds them cached. */
-function inStoredOrder({ index }: PackFile): Oid[] {
-  const { offsets, idAt } = index.tables();
-  return [...offsets.keys()].sort((a, b) => offsets[a] - offsets[b]).map(idAt);
+/** Bases lie before their deltas, and mostly just before, so this order finds them cached. */
+function* inStoredOrder(pack: PackFile): Generator<Stored> {
+  const { offsets, idAt } = pack.index.tables();
+  for (const place of [...offsets.keys()].sort((a, b) => offsets[a] - offsets[b])) {
+    yield { id: idAt(place), header: () => pack.entryAt(offsets[place]) };
+  }
 }

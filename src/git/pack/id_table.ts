@@ -15,7 +15,7 @@ const scratchView = viewOf(scratch);
 export class IdTable {
   size = 0;
   readonly #width: number;
-  #ids: Uint8Array;
+  #ids: Uint8Array<ArrayBuffer>;
   #view: DataView;
   /** Open addressing, at most half full. A slot holds an id's number plus one. */
   #slots = new Int32Array(2 * FIRST_CAPACITY);
@@ -53,6 +53,7 @@ export class IdTable {
     return this.numberOf(id) !== undefined;
   }
 
+  /** Good until the next id is added. */
   bytesOf(number: number): Uint8Array {
     return this.#ids.subarray(number * this.#width, (number + 1) * this.#width);
   }
@@ -98,10 +99,8 @@ export class IdTable {
   }
 
   #grow(): void {
-    const ids = new Uint8Array(2 * this.#ids.length);
-    ids.set(this.#ids);
-    this.#ids = ids;
-    this.#view = viewOf(ids);
+    this.#ids = new Uint8Array(this.#ids.buffer.transfer(2 * this.#ids.length));
+    this.#view = viewOf(this.#ids);
     this.#slots = new Int32Array(2 * this.#slots.length);
     for (let number = 0; number < this.size; number++) {
       this.#slots[this.#slotOf(this.#view, number * this.#width)] = number + 1;

@@ -94,7 +94,7 @@ class Indexer {
     if (header.type === "blob" && header.size > LARGE_BLOB) return this.#takeLargeBlob(entry);
 
     const { bytes, end } = this.#rebuilder.inflate(entry, !isDelta(header));
-    entry.crc = nativeZlib().crc32(data.read(offset, end - offset));
+    entry.crc = nativeZlib().crc32(data.read(offset, end - offset)) | 0;
     if (isDelta(header)) {
       const base = header.type === "ofs-delta"
         ? this.#entryAt(offset - header.distance)

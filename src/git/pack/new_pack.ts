@@ -7,6 +7,7 @@ import type { GitObject } from "../object.ts";
 import { encodeEntryHeader } from "./entry.ts";
 import { encodePackHeader } from "./header.ts";
 import { IdTable } from "./id_table.ts";
+import { IntList } from "./int_list.ts";
 import { PackFile } from "./pack_file.ts";
 import { INDEX_HEADER, INDEX_TABLES_START, LARGE_OFFSET } from "./pack_index.ts";
 import { Spool, TEMPORARY_PREFIX } from "./spool.ts";
@@ -21,7 +22,7 @@ export class NewPack implements Disposable {
   /** The objects recorded so far. */
   readonly ids: IdTable;
   readonly #offsets: number[] = [];
-  readonly #crcs: number[] = [];
+  readonly #crcs = new IntList();
   #index?: Uint8Array;
   #spooledIndex?: Spool;
 
@@ -125,7 +126,7 @@ export class NewPack implements Disposable {
       const offset = this.#offsets[number];
       counts[id[0]]++;
       index.set(id, INDEX_TABLES_START + place * hash.size);
-      view.setUint32(crcsStart + place * 4, this.#crcs[number]);
+      view.setUint32(crcsStart + place * 4, this.#crcs.at(number));
       const isLarge = offset >= LARGE_OFFSET;
       view.setUint32(offsetsStart + place * 4, isLarge ? LARGE_OFFSET + large : offset);
       if (isLarge) view.setBigUint64(largeStart + 8 * large++, BigInt(offset));

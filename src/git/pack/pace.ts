@@ -1,5 +1,9 @@
 const SLICE_MS = 8;
-const NOTHING = new Uint8Array();
+/**
+ * While it has work at hand, the runtime polls its sockets only once in 61 turns of its loop. That
+ * many take a fraction of the time that the shortest timer would spend idle.
+ */
+const TURNS = 64;
 
 /**
  * Lets a long job share its thread, so that a server goes on answering other requests.
@@ -14,9 +18,7 @@ export class Pace {
   }
 
   async rest(): Promise<void> {
-    // Sockets are polled only when something really waits, as a digest does for another thread.
-    // `setImmediate` starves them, and the shortest timer idles for longer than is worth it.
-    await crypto.subtle.digest("SHA-256", NOTHING);
+    for (let turn = 0; turn < TURNS; turn++) await new Promise((resolve) => setImmediate(resolve));
     this.#until = performance.now() + SLICE_MS;
   }
 

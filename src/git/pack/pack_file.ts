@@ -72,7 +72,10 @@ export class PackFile implements ObjectSource, Disposable {
         ? parseDeltaHeader(inflateStart(this.data.read(offset + entry.length, 512))).size
         : entry.size;
       for (let depth = 0; isDelta(entry); depth++) {
-        entry = this.entryAt(offset = this.baseOf(entry, offset, depth));
+        offset = this.baseOf(entry, offset, depth);
+        const known = bases.get(this.#firstKey + offset);
+        if (known) return { type: known.type, size };
+        entry = this.entryAt(offset);
       }
       return { type: entry.type, size };
     });

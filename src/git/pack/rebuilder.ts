@@ -13,6 +13,7 @@ export type Inspect = (id: Oid, type: ObjectType, bytes?: Uint8Array) => void;
 
 /** An entry of a pack that is being indexed. */
 export class Entry implements Placed {
+  /** It may be signed, which the engine stores more compactly. */
   crc = 0;
   /** These are known once its object has been built. */
   type?: ObjectType = undefined;
@@ -20,6 +21,9 @@ export class Entry implements Placed {
   depth = 0;
   /** Its number in the pack's ids. */
   number = 0;
+  /** While it waits for its base: the next that waits for the same, and where its delta is kept. */
+  sibling?: Entry = undefined;
+  keptAt?: number = undefined;
   position = NOWHERE;
   length = 0;
 

@@ -4,6 +4,8 @@ import { FileBytes, heldBytes, type StoredBytes } from "./stored_bytes.ts";
 
 /** How much waits in memory before it goes to the file. */
 const BUFFER_BYTES = 512 * 1024;
+/** Chunks this large are written one by one, rather than copied together first. */
+const LARGE_CHUNK = 8 * 1024;
 const READ_ONLY = 0o444;
 
 /** Git's own prefix, so that `git prune` also clears what a killed process left. */
@@ -93,7 +95,8 @@ export class Spool implements StoredBytes {
     }
     if (this.#flushed === this.size) return this.#file;
     this.#file.seekSync(this.#flushed, Deno.SeekMode.Start);
-    writeAll(this.#file, this.#join());
+    const areLarge = this.size - this.#flushed > LARGE_CHUNK * this.#waiting.length;
+    for (const chunk of areLarge ? this.#waiting : [this.#join()]) writeAll(this.#file, chunk);
     this.#waiting = [];
     this.#flushed = this.size;
     return this.#file;

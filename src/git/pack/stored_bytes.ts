@@ -3,8 +3,8 @@ import { BaseCache } from "./base_cache.ts";
 
 /** A file up to this size is read whole and closed, so that many small packs hold no files open. */
 const SMALL_FILE = 64 * 1024;
-const BLOCK_BYTES = 32 * 1024;
-const OVERLAP = 4 * 1024;
+const BLOCK_BYTES = 8 * 1024;
+const OVERLAP = 2 * 1024;
 /** How much is read at a time when streaming. */
 export const CHUNK_BYTES = 256 * 1024;
 
@@ -43,7 +43,7 @@ export function* chunksOf(stored: StoredBytes, start: number, end: number): Gene
 }
 
 /** Blocks read lately, shared by all files so that memory does not grow with their number. */
-const blocks = new BaseCache<number, { readonly bytes: Uint8Array }>(8 * 1024 * 1024);
+const blocks = new BaseCache<number, { readonly bytes: Uint8Array }>(12 * 1024 * 1024);
 /** Each open file takes the next range of keys in `blocks`. */
 let nextKey = 0;
 

@@ -1,7 +1,7 @@
 import { allocate } from "./allocate.ts";
 import { BaseCache } from "./base_cache.ts";
 
-const LARGEST_RING = 32 * 1048 * 1024;
+const LARGEST_RING = 16 * 1024 * 1024;
 const LARGE_OBJECT_BYTES = 48 * 1024 * 1024;
 
 /** The position of what has not been placed. */

@@ -3,6 +3,7 @@ import type { Config } from "../../config.ts";
 import type { HashKind, Oid } from "../../hash.ts";
 import type { ObjectType } from "../../object.ts";
 import { IdTable } from "../../pack/id_table.ts";
+import { IntList } from "../../pack/int_list.ts";
 import { MAX_GITMODULES_BYTES, MAX_TREE_DEPTH } from "../../pack/limits.ts";
 import type { ObjectSource } from "../store.ts";
 import type { Fault } from "./fault.ts";
@@ -37,12 +38,13 @@ export class Inspector {
   readonly #types: ObjectType[] = [];
   readonly #marks: number[] = [];
   /** Each tree's subtrees, then `END`; and by number, where in that list a tree's own start. */
-  readonly #subtrees: number[] = [END];
-  readonly #subtreesAt: number[] = [];
+  readonly #subtrees = new IntList();
+  readonly #subtreesAt = new IntList();
   readonly #gitmodules = new Set<Oid>();
 
   constructor(readonly hash: HashKind, readonly tolerates: Tolerance) {
     this.#ids = new IdTable(hash);
+    this.#subtrees.push(END);
   }
 
   /** Throws a refusal if the object is not sound. A blob's bytes are not needed. */
@@ -106,7 +108,7 @@ export class Inspector {
   };
 
   #checkTree(number: number, bytes: Uint8Array): Fault[] {
-    this.#subtreesAt[number] = this.#subtrees.length;
+    this.#subtreesAt.set(number, this.#subtrees.length);
     const fault = checkTree(bytes, this.hash, this.#visitor);
     this.#subtrees.push(END);
     return fault ? [fault] : [];
@@ -122,8 +124,8 @@ export class Inspector {
       }
       if (heights[tree] > 0) return heights[tree];
       let below = 0;
-      for (let at = this.#subtreesAt[tree]; this.#subtrees[at] !== END; at++) {
-        below = Math.max(below, heightOf(this.#subtrees[at], depth + 1));
+      for (let at = this.#subtreesAt.at(tree); this.#subtrees.at(at) !== END; at++) {
+        below = Math.max(below, heightOf(this.#subtrees.at(at), depth + 1));
       }
       return heights[tree] = below + 1;
     };
