@@ -30,8 +30,6 @@ export const collect: Scenario = async (world) => {
         start: () => world.start("project.git", "gc"),
         async recover() {
           equal(refs(), before);
-          // Every other round starts on what the killed run left.
-          if (round % 2 === 0) return;
           await world.ok("project.git", "gc");
           equal(refs(), before);
         },
