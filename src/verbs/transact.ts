@@ -52,6 +52,7 @@ export async function write<W extends Written>(
   build: Build<W>,
 ): Promise<W> {
   const written = await transact(workspace, caller, build).catch(async (error) => {
+    // A clone that lags may not know of the grant that allows this.
     if (!isRefusal(error) || !await learnsMore(workspace)) throw error;
     return transact(workspace, caller, build);
   });
@@ -63,8 +64,8 @@ function isRefusal(error: unknown): boolean {
   return error instanceof WaymarkError && error.kind === "refused";
 }
 
-/** Whether the remote had newer members or rules: a clone that lags may not know of a grant. */
-async function learnsMore(workspace: Workspace): Promise<boolean> {
+/** Fetches newer members and rules, if the remote can be reached, and says whether any came. */
+export async function learnsMore(workspace: Workspace): Promise<boolean> {
   const known = (): string => META_REFS.map((ref) => workspace.repo.refs.get(ref)).join();
   const before = known();
   try {

@@ -10,7 +10,7 @@ import {
 } from "../../policy/document.ts";
 import { freshnessOf } from "../../policy/freshness.ts";
 import { MAX_POLICY_BYTES } from "../../policy/limits.ts";
-import { baseTip } from "../../verbs/pull/read.ts";
+import { findBranch } from "../../verbs/pull/branches.ts";
 import { parseRules, setPolicy } from "../../verbs/trust/policy.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
 import { type Call, command } from "../command.ts";
@@ -112,7 +112,7 @@ async function readRulesFile(
 
 async function warnOfSurprises({ repo, hub, context }: Workspace, rules: Rules): Promise<void> {
   for (const ref of rules.protected) {
-    if (ref.endsWith("*") || baseTip(repo, ref)) continue;
+    if (ref.endsWith("*") || findBranch(repo, ref)) continue;
     const creation = requiresReview(rules, ref) ? "; only a pull request can create it" : "";
     context.warn(`${ref} is protected, but does not exist${creation}`);
   }

@@ -2,7 +2,7 @@
 import { misuse, notFound } from "../../errors.ts";
 import { isOid, type Oid } from "../../git/hash.ts";
 import { branchName, branchRef } from "../../git/refs/name.ts";
-import { currentBranch, type Repository } from "../../git/repository.ts";
+import type { Repository } from "../../git/repository.ts";
 import { findRevision, resolveRevision } from "../../git/revision.ts";
 import type { Drafts } from "../../hub/kinds/kinds.ts";
 import type { FoldedPull } from "../../hub/kinds/pull.ts";
@@ -12,6 +12,7 @@ import { placeOf } from "../../policy/place.ts";
 import { append } from "../append.ts";
 import { resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
+import { defaultBranch, findBranch } from "./branches.ts";
 
 export interface Proposal {
   readonly title: string;
@@ -109,18 +110,9 @@ export function headOf(repo: Repository, pull: FoldedPull, revision: string = "c
   return proposed.size === 1 ? [...proposed][0] : commitOf(repo, revision);
 }
 
-/** In a clone, a branch that someone else pushed is known only as the remote's. */
 function commitOf(repo: Repository, revision: string): Oid {
-  const names = repo.config.subsections("remote")
-    .map((remote) => `refs/remotes/${remote}/${branchName(revision)}`);
-  return findRevision(repo, revision) ?? names.map((name) => repo.refs.get(name)).find(Boolean) ??
+  return findRevision(repo, revision) ?? findBranch(repo, revision) ??
     resolveRevision(repo, revision);
-}
-
-function defaultBranch(repo: Repository): string {
-  if (repo.workTree === null) return currentBranch(repo) ?? "main";
-  const tracked = repo.refs.target("refs/remotes/origin/HEAD");
-  return tracked?.replace("refs/remotes/origin/", "") ?? "main";
 }
 
 function checkedBase({ repo, context }: Workspace, name: string): string {
@@ -128,9 +120,7 @@ function checkedBase({ repo, context }: Workspace, name: string): string {
   if (placeOf(base) !== "branch") {
     throw misuse(`${JSON.stringify(name)} cannot be a base`, "name a code branch, such as main");
   }
-  const places = repo.config.subsections("remote")
-    .map((remote) => `refs/remotes/${remote}/${branchName(base)}`);
-  if (![base, ...places].some((ref) => repo.refs.get(ref))) {
+  if (!findBranch(repo, base)) {
     context.warn(`there is no branch ${branchName(base)} here yet; merging would create it`);
   }
   return base;

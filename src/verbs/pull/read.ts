@@ -1,6 +1,4 @@
-import type { Oid } from "../../git/hash.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
-import { branchName } from "../../git/refs/name.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { PullFilter } from "../../hub/index/filters.ts";
 import type { Page, PageRequest } from "../../hub/index/search.ts";
@@ -11,7 +9,10 @@ import { readRules, type Rules } from "../../policy/document.ts";
 import type { Objection } from "../../policy/verdict.ts";
 import { findTrust, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
+import { baseTip } from "./branches.ts";
 import { planMerge } from "./plan.ts";
+
+export { baseTip };
 
 export interface Mergeable {
   readonly ok: boolean;
@@ -57,13 +58,6 @@ export async function showPull(workspace: Workspace, prefix: string): Promise<Pu
   const pull = pullAt(log.state, await hub.requireTrust(), context.now());
   const blockers = [...blockersOf(pull, readRules(repo)), ...await conflictsOf(repo, pull)];
   return { ...pull, mergeable: mergeableOf(blockers), blockers, events: timelineOf(log) };
-}
-
-/** A branch's tip. In a clone the remote's counts, since that is where the merge will go. */
-export function baseTip({ refs, config, workTree }: Repository, base: string): Oid | null {
-  const tracked = (workTree === null ? [] : config.subsections("remote"))
-    .map((remote) => refs.get(`refs/remotes/${remote}/${branchName(base)}`));
-  return tracked.find(Boolean) ?? refs.get(base);
 }
 
 async function conflictsOf(repo: Repository, pull: Pull): Promise<Objection[]> {
