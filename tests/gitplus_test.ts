@@ -7,6 +7,7 @@ import { showMemory } from "../src/verbs/memory/memory.ts";
 import { showBranchSession, showSession } from "../src/verbs/session/read.ts";
 import { listTasks, showTask } from "../src/verbs/task/read.ts";
 import { openWorkspace, type Workspace } from "../src/verbs/workspace.ts";
+import { type Json, narrowed } from "./support/narrowed.ts";
 import { holdsText } from "./support/points.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { shared } from "./support/tools.ts";
@@ -16,9 +17,6 @@ const ignore = FIXTURES === undefined;
 
 /** The records are of this day, and their grants and leases last a century. */
 const NOW = new Date("2027-01-03");
-
-// deno-lint-ignore no-explicit-any
-type Json = any;
 
 const VOID_LEASE = [
   "3e92fe5badcb0e6118853e7d3bc73025ca7a6e74",
@@ -61,15 +59,6 @@ async function restore(box: Sandbox, name: string): Promise<Workspace> {
   if (name === "redacted") await box.run(["tar", "xzf", `${FIXTURES}/redacted.tar.gz`]);
   else box.git(".", "clone", "--quiet", "--mirror", `${FIXTURES}/${name}.bundle`, name);
   return openWorkspace(box.context(name, () => NOW), { noPush: true });
-}
-
-/** As much of our answer as has a counterpart in theirs: Waymark keeps git+'s fields and adds more. */
-function narrowed(ours: Json, theirs: Json): Json {
-  if (typeof ours !== "object" || typeof theirs !== "object" || !ours || !theirs) return ours;
-  if (Array.isArray(ours)) return ours.map((item, index) => narrowed(item, theirs[index]));
-  return Object.fromEntries(
-    Object.keys(theirs).map((key) => [key, narrowed(ours[key], theirs[key])]),
-  );
 }
 
 async function answerTo(workspace: Workspace, command: string, argument = ""): Promise<Json> {
