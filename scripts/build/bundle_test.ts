@@ -13,14 +13,14 @@ Deno.test("the bundle", async (t) => {
   const holding = (pattern: RegExp) => chunks.filter(({ code }) => pattern.test(code));
 
   await t.step("still closes a file that is used only once", () => {
-    ok(holding(/using (\w+)=Deno\.openSync\(\w+\);\1\.syncSync\(\)/).length > 0);
+    ok(holding(/using ([\w$]+)=Deno\.openSync\([\w$]+\);\1\.syncSync\(\)/).length > 0);
   });
 
   await t.step(
-    "keeps zod's translations, and all that comes with them, out of shared chunks",
+    "keeps zod's translations, and all that comes with them, to the MCP command",
     () => {
       const shared = holding(/Ung(ü|\\xFC)ltige Eingabe/).filter(({ name }) =>
-        name.startsWith("chunk-")
+        !name.startsWith("mcp-")
       );
       deepEqual(shared.map(({ name }) => name), []);
     },

@@ -39,4 +39,3 @@ export function* treeChanges(
 function entriesByName(objects: ObjectStore, tree: Oid | undefined): Map<string, TreeEntry> {
   return new Map(tree ? readTree(objects, tree).map((entry) => [entry.name, entry]) : []);
 }
-export { MAX_TREE_DEPTH };
