@@ -20,11 +20,12 @@ import type { Logs } from "./kinds/kinds.ts";
 import { type Pull, pullAt } from "./kinds/pull.ts";
 import type { Session } from "./kinds/session.ts";
 import { type Task, taskAt } from "./kinds/task.ts";
+import type { Added } from "./log/arrival.ts";
 import type { Log } from "./log/fold.ts";
 import { distill, type Memory } from "./memory/distill.ts";
 import { LOG_KINDS, type LogKind, parseLogRef } from "./names.ts";
 import { refound, withRefs } from "./preview.ts";
-import { type Added, LogReader, noIdentity } from "./reader.ts";
+import { LogReader, noIdentity } from "./reader.ts";
 import type { Redaction } from "./redactions.ts";
 import type { Trust } from "./trust/trust.ts";
 
@@ -138,10 +139,6 @@ export class Hub implements Disposable {
   countTasks(filter: TaskFilter = {}): Promise<number> {
     const search = taskSearch(filter, this.context.now());
     return this.indexed(["task"], (index) => countLogs(index, search));
-  }
-
-  countPulls(filter: PullFilter = {}): Promise<number> {
-    return this.indexed(["pr"], (index) => countLogs(index, pullSearch(filter)));
   }
 
   /** The tokens that sessions reported, by day and key. */

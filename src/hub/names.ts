@@ -18,6 +18,9 @@ export const MEMORY_REF = "refs/notes/hub/memory";
 /** The SSHSIG namespace of every record, credential and envelope. */
 export const SIGNATURE_NAMESPACE = "chr33s-git/hub/v1";
 
+/** How a text ends when a session holds only its start. Its Point holds all of it. */
+export const CUT_SHORT = "\n[cut short]";
+
 /** One session, task or pull request. */
 export interface LogName {
   readonly kind: LogKind;

@@ -23,8 +23,6 @@ import { type Genesis, readGenesis } from "./trust/genesis.ts";
 import { recallTrust, rememberTrust } from "./trust/snapshot.ts";
 import type { Trust } from "./trust/trust.ts";
 
-export type { Added };
-
 /** So few commits are read from git sooner than the index opens, and are not worth storing. */
 const FEW = 6;
 

@@ -27,15 +27,17 @@ export function recentActivity(
   { cursor, limit = 50 }: ActivityRequest,
 ): Page<Activity> {
   const [before, oid = ""] = cursor ? cursor.split("_") : [`${Number.MAX_SAFE_INTEGER}`];
-  const rows = index.all<Omit<Activity, "at" | "title"> & { at: number }>(
-    `SELECT kind, id, oid AS "commit", type, signer, at
-     FROM hub_events INDEXED BY hub_events_by_time
-     WHERE (at, oid) < (?, ?) AND kind IN (SELECT value FROM json_each(?))
-     ORDER BY at DESC, oid DESC LIMIT ?`,
-    Number(before) || 0,
-    oid,
-    JSON.stringify(kinds),
-    limit + 1,
+  const newestOf = (kind: LogKind) =>
+    index.all<Omit<Activity, "at" | "title"> & { at: number }>(
+      `SELECT kind, id, oid AS "commit", type, signer, at FROM hub_events
+       WHERE kind = ? AND (at, oid) < (?, ?) ORDER BY at DESC, oid DESC LIMIT ?`,
+      kind,
+      Number(before) || 0,
+      oid,
+      limit + 1,
+    );
+  const rows = kinds.flatMap(newestOf).sort((a, b) =>
+    b.at - a.at || (a.commit < b.commit ? 1 : -1)
   );
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {

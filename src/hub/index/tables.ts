@@ -24,7 +24,7 @@ export const HUB_TABLES: Tables = {
     CREATE TABLE hub_events (
       kind TEXT, id TEXT, oid TEXT, at INTEGER, type TEXT, signer TEXT, PRIMARY KEY (kind, id, oid)
     ) WITHOUT ROWID;
-    CREATE INDEX hub_events_by_time ON hub_events (at, oid);
+    CREATE INDEX hub_events_by_time ON hub_events (kind, at, oid);
 
     CREATE TABLE hub_redactions (kind TEXT, id TEXT, json TEXT, UNIQUE (kind, id));
 

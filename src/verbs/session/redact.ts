@@ -2,6 +2,7 @@ import { failure } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import type { Logs } from "../../hub/kinds/kinds.ts";
 import { unqualify } from "../../hub/log/fields.ts";
+import { CUT_SHORT } from "../../hub/names.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { readEvents } from "../../point/events.ts";
 import { demand } from "../../policy/rights.ts";
@@ -18,9 +19,6 @@ export interface RedactedInSession extends Redacted {
 
 /** The fields that hold what somebody said. */
 const PROSE = ["prompt", "plan", "note", "summary", "question"];
-
-/** How capture ends a text of which the session holds only the start. */
-const CUT_SHORT = "\n[cut short]";
 
 /**
  * Redacts an event, and its text in the session's Points. If some of those could not be reached,

@@ -57,7 +57,7 @@ export interface CloseOptions extends Report {
  * Adds events to a session, as they are given. In another's session it first appends
  * `session.resumed`, naming the head that was read.
  */
-export async function appendToSession(
+async function appendToSession(
   workspace: Workspace,
   id: string,
   drafts: readonly SessionDraft[],

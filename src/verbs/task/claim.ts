@@ -6,7 +6,7 @@ import { append } from "../append.ts";
 import { requireTrust, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 
-export const DEFAULT_LEASE_SECONDS = 3600;
+const DEFAULT_LEASE_SECONDS = 3600;
 
 /** How many free tasks `nextTask` looks at in one go. */
 const CANDIDATES = 16;
