@@ -2,7 +2,7 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { commitsBetween, mergeBases, type Visit } from "../../git/walk.ts";
 import type { Pull } from "../../hub/kinds/pull.ts";
-import { baseTip } from "../../verbs/pull/read.ts";
+import { baseTip } from "../../verbs/pull/branches.ts";
 import { findVisibleCommit } from "../code/visible.ts";
 import type { View } from "../site.ts";
 
