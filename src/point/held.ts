@@ -9,6 +9,7 @@ import type { PointSummary } from "./read.ts";
 /** How an agent's own record starts, once it is in its envelope. */
 const ENVELOPE = /^\{"id":("(?:[^"\\]|\\.)*"),"agent":"(?:claude|codex|gemini)","record":/;
 const ENVELOPE_BYTES = 300;
+const RECENT_IDS = 20_000;
 
 /**
  * The events that are already stored, for when a transcript must be read again from its start.
@@ -17,10 +18,20 @@ const ENVELOPE_BYTES = 300;
 export class HeldEvents {
   readonly #ids = new Set<string>();
   readonly #contents = new Set<string>();
+  #recent = new Set<string>();
+  #lessRecent = new Set<string>();
 
-  /** Adds an agent's event by its id, and says whether it is new. */
-  addId(id: string): boolean {
-    return this.#ids.size < this.#ids.add(id).size;
+  /**
+   * Notes an agent's event as it is read, and says whether it is new. An agent writes again only
+   * what is recent, so the ids of one reading are remembered for a while, and memory stays flat.
+   */
+  isNewId(id: string): boolean {
+    if (this.#ids.has(id) || this.#lessRecent.has(id) || this.#recent.has(id)) return false;
+    this.#recent.add(id);
+    if (this.#recent.size === RECENT_IDS) {
+      [this.#lessRecent, this.#recent] = [this.#recent, new Set()];
+    }
+    return true;
   }
 
   /** Whether this masked line is held. */

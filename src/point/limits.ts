@@ -2,10 +2,10 @@
 export const MAX_SESSION_BYTES = 50_000_000;
 
 /** Where a save starts the next Point of a chain. This bounds the memory of a save and a resume. */
-export const CHAIN_BYTES = 24 * 1024 * 1024;
+export const CHAIN_BYTES = 8 * 1024 * 1024;
 
 /** The largest `manifest.json` that is read. */
-export const MAX_MANIFEST_BYTES = 1024 * 1024;
+export const MAX_MANIFEST_BYTES = 108 * 1024;
 
 /** The most parents that one Point may have. */
 export const MAX_POINT_PARENTS = 1000;

@@ -86,7 +86,7 @@ export class Unsaved {
     for (const { events, format, fromStart } of this.#readings.values()) {
       for (const { id, line } of events) {
         const isPlain = format === "plain";
-        if (!isPlain && !this.#held.addId(id)) continue;
+        if (!isPlain && !this.#held.isNewId(id)) continue;
         const { bytes: scanned, count } = defaultScanner.maskLines(line);
         const bytes = maskBanned(scanned);
         if (isPlain && fromStart && this.#held.has(bytes)) continue;
