@@ -7,13 +7,14 @@ import type { Tally } from "./client.ts";
 /** How much more the last third of a run may use than the middle one. The first is warming up. */
 const MAX_GROWTH = 1.25;
 
-/** A run with fewer samples is still warming up at its end, so its growth says nothing. */
-const MIN_SAMPLES = 120;
+/** A shorter run is still warming up at its end, so its growth says nothing. */
+const MIN_JUDGED_MS = 120_000;
 
 const ERRORS_SHOWN = 10;
 
 /** What the server's process holds at one moment. */
 export interface Use {
+  readonly at: number;
   readonly megabytes: number;
   readonly files: number;
 }
@@ -25,6 +26,7 @@ export function useOf(pid: number): Use {
   const kilobytes = /^VmRSS:\s*(\d+)/m.exec(readText(`/proc/${pid}/status`) ?? "")?.[1];
   if (!kilobytes) throw new Error("the server is gone, or this system has no /proc");
   return {
+    at: performance.now(),
     megabytes: Math.round(Number(kilobytes) / 1024),
     files: listFolder(`/proc/${pid}/fd`).length,
   };
@@ -35,7 +37,7 @@ export function describeUse(uses: readonly Use[]): string {
   const lines = Object.entries(MEASURES).map(([measure, title]) =>
     `  server's ${title}, by third of the run: ${thirds(uses, measure as keyof Use).join(", ")}`
   );
-  if (uses.length < MIN_SAMPLES) lines.push("  the run was too short to judge their growth");
+  if (isShort(uses)) lines.push("  the run was too short to judge their growth");
   return lines.join("\n");
 }
 
@@ -69,13 +71,17 @@ export async function findFaults(
     const { code, stdout, stderr } = await box.run(argv, { cwd: "repos/project" });
     if (code !== 0) faults.push(`${argv.join(" ")} failed:\n${stdout}${stderr}`);
   }
-  for (const [measure, title] of uses.length < MIN_SAMPLES ? [] : Object.entries(MEASURES)) {
+  for (const [measure, title] of isShort(uses) ? [] : Object.entries(MEASURES)) {
     const [, middle, last] = thirds(uses, measure as keyof Use);
     if (last > middle * MAX_GROWTH) {
       faults.push(`the server's ${title} grew from ${middle} to ${last}`);
     }
   }
   return faults;
+}
+
+function isShort(uses: readonly Use[]): boolean {
+  return uses.length < 3 || uses.at(-1)!.at - uses[0].at < MIN_JUDGED_MS;
 }
 
 function thirds(uses: readonly Use[], measure: keyof Use): number[] {

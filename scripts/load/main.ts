@@ -88,6 +88,7 @@ async function repeat(pauseMs: number, work: () => unknown): Promise<void> {
 
 /** Two collectors may get in each other's way and give up. That must only never lose anything. */
 async function collect(what: string, argv: readonly string[]): Promise<void> {
-  const { code } = await box.run(argv, { cwd: "repos/project" });
+  const { code, stderr } = await box.run(argv, { cwd: "repos/project" });
+  if (code !== 0) console.error(`${what} gave up: ${stderr.trim()}`);
   tally.count(code === 0 ? what : `${what}, given up`);
 }

@@ -121,6 +121,7 @@ Deno.test("an answer that is cut short, foreign or a redirect is an error, never
     [() => new Response("", { headers }), /stops early/],
     [() => new Response(`003d${"a".repeat(40)} refs/heads/main\n`, { headers }), /stops early/],
     [() => new Response("003daaaa", { headers }), /middle of a git packet/],
+    [() => new Response("0014nonsense refs/x\n0000", { headers }), /not a sha1 id/],
     [() => new Response("000dERR busy\n", { headers }), /said: busy/],
     [() => new Response("<html>sign in</html>"), /not git's protocol/],
     [

@@ -16,3 +16,6 @@ export const MAX_RETRY_MS = 15 * 60 * 1000;
 
 /** Refs that a forward asks a remote about by name. For more, it lists their whole namespaces. */
 export const MAX_NAMED_REFS = 100;
+
+/** Problems after which a fetch that fails is no longer halved to find the logs at fault. */
+export const MAX_DAMAGED_LOGS = 256;

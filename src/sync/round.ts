@@ -27,27 +27,18 @@ export async function playRound(
   const wanted = differences(theirs, ours).filter(({ name }) =>
     META_REFS.includes(name) || (parseLogRef(name) !== null && takes(name, ours.has(name)))
   );
+  const taken = wanted.length > 0
+    ? await (await import("./take.ts")).take(link, wanted, ours, report)
+    : [];
+  const brought = new Set(taken.map(({ name }) => name).filter((name) => !ours.has(name)));
+  for (const { name, id } of taken) ours.set(name, id);
+
   const seen = link.ledger.tips(prefixesOf(scope));
-  const moved = differences(theirs, seen);
-  const amended = [...moved, ...wanted].filter(({ name }) => ours.has(name));
-  const brought = new Set<string>();
-  if (wanted.length > 0) {
-    const { take } = await import("./take.ts");
-    for (const { name, id } of await take(link, wanted, ours, report)) {
-      if (!ours.has(name)) brought.add(name);
-      ours.set(name, id);
-    }
-  }
-  await purgeAgain(
-    link,
-    amended.filter(({ name, id }) => seen.get(name) !== id || report.joined.has(name)),
-  );
+  const amended = [...taken, ...differences(theirs, seen)]
+    .filter(({ name }) => ours.has(name) && !brought.has(name));
+  await purgeAgain(link, amended);
   noteRewinds(link, seen, theirs, report);
-  link.ledger.note([
-    ...moved.filter(({ name }) => !brought.has(name)).map(({ name, id }) => [name, id] as const),
-    ...seen.keys().filter((name) => !theirs.has(name)).map((name) => [name, null] as const),
-  ]);
-  link.ledger.note(Array.from(brought, (name) => [name, theirs.get(name)!]), true);
+  updateLedger(link, seen, theirs, brought);
 
   const offered = differences(ours, theirs).filter(({ name }) =>
     (META_REFS.includes(name) || !name.startsWith(META_PREFIX)) && gives(name)
@@ -89,4 +80,12 @@ function noteRewinds(link: Link, before: Tips, theirs: Tips, report: Report): vo
       `find out who can write to ${link.name}, or whether it was restored from a backup`,
     );
   }
+}
+
+function updateLedger({ ledger }: Link, before: Tips, theirs: Tips, brought: Set<string>): void {
+  const names = new Set([...before.keys(), ...theirs.keys()]);
+  const changed = [...names].filter((name) => before.get(name) !== theirs.get(name));
+  const entry = (name: string): [string, Oid | null] => [name, theirs.get(name) ?? null];
+  ledger.note(changed.filter((name) => !brought.has(name)).map(entry));
+  ledger.note([...brought].map(entry), true);
 }

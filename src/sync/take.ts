@@ -12,6 +12,7 @@ import { pass } from "../policy/door.ts";
 import { STALE } from "../policy/verdict.ts";
 import { contains } from "./ancestry.ts";
 import { batches } from "./batches.ts";
+import { MAX_DAMAGED_LOGS } from "./limits.ts";
 import type { Link } from "./link.ts";
 import type { Report } from "./report.ts";
 import { META_REFS } from "./settings.ts";
@@ -49,6 +50,7 @@ async function takeSound(link: Link, batch: readonly Wanted[], report: Report): 
     return await takeBatch(link, batch, report);
   } catch (error) {
     if (!(error instanceof WaymarkError && DAMAGE.test(error.message))) throw error;
+    if (report.problems.length >= MAX_DAMAGED_LOGS) throw error;
     if (batch.length === 1) {
       const hint = "git cannot send a log whose redacted bytes are gone; a hub or a path can";
       report.problem(batch[0].name, "failed", error.message, hint);

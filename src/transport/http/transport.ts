@@ -39,12 +39,12 @@ export class HttpTransport implements Transport {
 
   async #refsIn(listing: Uint8Array, prefixes: readonly string[]): Promise<Map<string, Oid>> {
     const refs = new Map<string, Oid>();
-    const width = this.repo.hash.size * 2;
+    const refLine = new RegExp(`^([0-9a-f]{${this.repo.hash.size * 2}}) ([^\\n ]+)$`);
     for (const line of await this.#linesOf(listing)) {
-      if (line[width] !== " ") throw this.#garbled("a ref has no id of this repository's kind");
-      const name = line.slice(width + 1);
+      const [, id, name] = refLine.exec(line) ?? [];
+      if (!name) throw this.#garbled(`a line is not a ${this.repo.hash.name} id and a ref`);
       // A server may send more than was asked for.
-      if (prefixes.some((prefix) => name.startsWith(prefix))) refs.set(name, line.slice(0, width));
+      if (prefixes.some((prefix) => name.startsWith(prefix))) refs.set(name, id);
     }
     return refs;
   }
