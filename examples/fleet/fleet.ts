@@ -126,7 +126,10 @@ export class Fleet implements AsyncDisposable {
     return startHub(`${this.folder}/bin/waymark`, ["--root", root, ...args], `${root}.log`);
   }
 
-  /** Each member has a home and a key of its own. They share the caches that Waymark starts from. */
+  /**
+   * Each member has a home and a key of its own. They share the caches that Waymark starts
+   * from.
+   */
   #envOf(name: string): Record<string, string> {
     const { PATH, HOME, XDG_CACHE_HOME = `${HOME}/.cache`, ...own } = Deno.env.toObject();
     return {

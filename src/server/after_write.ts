@@ -20,7 +20,10 @@ interface Surroundings extends Pick<ReceptionOptions, "upkeep"> {
   readonly context: Context;
 }
 
-/** What the HTTP worker does once refs have moved: it tells the other workers, and waits for none. */
+/**
+ * What the HTTP worker does once refs have moved: it tells the other workers, and waits for
+ * none.
+ */
 export function afterWrite(
   { wake, context, upkeep }: Surroundings,
   post: (message: FromHttp) => void,

@@ -1,4 +1,7 @@
-/** Answers requests. It has the root folder and its port: it cannot spawn, nor connect elsewhere. */
+/**
+ * Answers requests. It has the root folder and its port: it cannot spawn, nor connect
+ * elsewhere.
+ */
 import { failure, messageOf } from "../errors.ts";
 import { joinSupervisor, workerContext } from "../wake/scoped.ts";
 import { Tickets } from "../wake/tickets.ts";

@@ -46,7 +46,10 @@ const GIT_ROUTES: readonly Route[] = [
   },
 ];
 
-/** Whatever else is asked for is a page. Their code is large, so it loads with the first of them. */
+/**
+ * Whatever else is asked for is a page. Their code is large, so it loads with the first of
+ * them.
+ */
 const PAGE_ROUTE: Route = {
   name: "page",
   method: "GET",

@@ -44,7 +44,10 @@ export class WakeSupervisor {
     this.#dispatcher.closed.catch(this.#crash.reject);
   }
 
-  /** Puts these rules in force. A worker's rights cannot change, so each call starts a new runner. */
+  /**
+   * Puts these rules in force. A worker's rights cannot change, so each call starts a new
+   * runner.
+   */
   apply(repositories: readonly Ruled[], { once }: { once: boolean }): void {
     const programs = new Map(
       repositories.flatMap(({ name, rules }) =>

@@ -1,4 +1,7 @@
-/** Stands in for a person: approves what has passed its check, and answers the agents' questions. */
+/**
+ * Stands in for a person: approves what has passed its check, and answers the agents'
+ * questions.
+ */
 import type { Pull } from "../../../src/hub/kinds/pull.ts";
 import type { Session } from "../../../src/hub/kinds/session.ts";
 import { event, read, subject, waymark } from "./role.ts";

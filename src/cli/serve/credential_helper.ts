@@ -14,7 +14,8 @@ type GitRequest = URLSearchParams;
 export default command({
   args: "OPERATION",
   flags: {
-    // Git waits for this on every fetch and push, so it does without the hub's shared flags and code.
+    // Git waits for this on every fetch and push, so it does without the hub's shared flags
+    // and code.
     key: text("FILE", "The key to sign with (default: WAYMARK_KEY, else git's user.signingkey)"),
     root: text("DIR", "A folder of repositories to look for the identity in"),
     repo: text("REPO", "A repository here with the same identity (default: found from the URL)"),

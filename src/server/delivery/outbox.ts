@@ -45,7 +45,10 @@ export class Outbox {
       .sort();
   }
 
-  /** A letter that will not parse is an error once, and is then gone, so that it blocks no other. */
+  /**
+   * A letter that will not parse is an error once, and is then gone, so that it blocks no
+   * other.
+   */
   get(id: string): Letter | undefined {
     const path = `${this.folder}/${id}.json`;
     const text = readText(path);

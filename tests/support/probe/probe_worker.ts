@@ -1,4 +1,7 @@
-/** Tries one of everything, on a test's own files and ports, and reports what the runtime allowed. */
+/**
+ * Tries one of everything, on a test's own files and ports, and reports what the runtime
+ * allowed.
+ */
 import { joinSupervisor } from "../../../src/wake/scoped.ts";
 
 /** Of each pair, the first is what scopes are given and the second is not. */
