@@ -134,6 +134,20 @@ Deno.test("a mirror push publishes no session, while one that is named goes", as
   box.git("work", "push", "origin", "main", `${ref}:${ref}`);
 });
 
+Deno.test("a plain remote that takes sessions gets them, whether or not the push names them", async () => {
+  using box = new Sandbox();
+  await keyedClone(box);
+  box.git("work", "remote", "add", "origin", box.init("remote.git", "--bare"));
+  await box.ok("work", "hub", "enable", "--sessions", "--yes");
+  const talker = new StandIn(box, "claude", "work");
+  for (const name of ["named", "carried"]) {
+    await talker.turn("Commit", committing(name));
+    const ref = logRef("session", captured(box, "work").trailers[0]);
+    box.git("work", "push", "origin", "main", ...name === "named" ? [ref] : []);
+    equal(box.git("remote.git", "rev-parse", ref), box.git("work", "rev-parse", ref));
+  }
+});
+
 Deno.test("gemini is asked for the trailer, and its own rebase renews the session", async () => {
   using box = new Sandbox();
   await keyedClone(box);

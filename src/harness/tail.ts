@@ -8,10 +8,13 @@ import { openSource } from "./source.ts";
 const TAIL_BYTES = 128 * 1024;
 
 /** What the end of a transcript says, repeats included. It costs the same at any length. */
-export function tailItems({ agent, path }: Pick<LiveTranscript, "agent" | "path">): Item[] {
+export function tailItems(
+  { agent, path }: Pick<LiveTranscript, "agent" | "path">,
+  bytes: number = TAIL_BYTES,
+): Item[] {
   if (!stat(path)) return [];
   const source = openSource(path);
-  const start = { offset: Math.max(0, source.size - TAIL_BYTES), line: 0 };
+  const start = { offset: Math.max(0, source.size - bytes), line: 0 };
   return entriesOf(source, start)
     .flatMap(({ record }) => record ? ADAPTERS[agent].view(record) : [])
     .toArray();

@@ -16,6 +16,9 @@ import { transcriptsOf } from "./transcripts.ts";
 
 const POLL_MS = 5;
 
+/** The call that is running is nearly always this close to the end of the transcript. */
+const USUAL_CALL_BYTES = 8 * 1024;
+
 /** An agent writes a little more to its transcript as it exits. */
 const LAST_WRITES_MS = 5_000;
 
@@ -54,12 +57,16 @@ function locate(
 /** Claude Code writes in batches, so the call that is making a commit may not be on disk yet. */
 export function waitForCall({ context }: Capture, conversation: Conversation): void {
   if (conversation.agent !== "claude") return;
-  poll(() => transcriptsOf(conversation, context).paths.some(hasOpenCall));
+  poll(() =>
+    transcriptsOf(conversation, context).paths.some((path) =>
+      hasOpenCall(path, USUAL_CALL_BYTES) || hasOpenCall(path)
+    )
+  );
 }
 
-function hasOpenCall(path: string): boolean {
+function hasOpenCall(path: string, bytes?: number): boolean {
   const open = new Set<string>();
-  for (const item of tailItems({ agent: "claude", path })) {
+  for (const item of tailItems({ agent: "claude", path }, bytes)) {
     if (item.kind === "call" && item.tool === "Bash") open.add(item.call);
     else if (item.kind === "result") open.delete(item.call);
   }

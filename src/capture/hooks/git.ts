@@ -21,14 +21,16 @@ export const GIT_HANDLERS: Readonly<
   "post-merge": async (capture) => (await import("./commit.ts")).afterMerge(capture),
 
   async "pre-push"(capture, call) {
-    const tips = (await rowsOf(call))
+    const rows = await rowsOf(call);
+    const tips = rows
       .filter(([, commit, to]) => to?.startsWith("refs/heads/") && !/^0+$/.test(commit))
       .filter(([, , to]) => !to.startsWith("refs/heads/point-context/v1/"))
       .map(([, commit]) => commit);
     if (tips.length === 0) return;
     const conversation = (await import("./committer.ts")).committer(capture);
     if (conversation) await finishInterrupted(capture, conversation);
-    await (await signed(capture))?.carry(capture, tips, call.argument);
+    const refs = rows.map(([, , to]) => to);
+    await (await signed(capture))?.carry(capture, { tips, remote: call.argument, refs });
   },
 
   async "post-rewrite"(capture, call) {

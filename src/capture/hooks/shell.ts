@@ -42,7 +42,7 @@ export async function beforeShell(
       "agents. Push code branches by name.";
     return { decision: "deny", reason };
   }
-  if (PUSHES.test(command)) await (await signed(capture))?.carry(capture, ["HEAD"]);
+  if (PUSHES.test(command)) await (await signed(capture))?.carry(capture, { tips: ["HEAD"] });
   return undefined;
 }
 

@@ -8,7 +8,7 @@ import type { Conversation } from "../conversation.ts";
 export function transcriptsOf(
   conversation: Conversation,
   context: Context,
-): Transcripts & { readonly paths: string[] } {
+): Omit<Transcripts, "paths"> & { readonly paths: string[] } {
   const { agent, session, path } = conversation;
   const paths = stat(path) ? [path, ...subagentTranscripts(conversation, context.env)] : [];
   return { agent, session, paths };

@@ -8,6 +8,7 @@ import type { Usage } from "../../harness/adapter.ts";
 import { NO_USAGE } from "../../harness/cursor.ts";
 import { lastReply, tailItems } from "../../harness/tail.ts";
 import type { Session, SessionDraft } from "../../hub/kinds/session.ts";
+import { logRef } from "../../hub/names.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { sessionNamedBy, sessionsNamedBy } from "../hooks/named.ts";
 import { MAX_PROMPT_BYTES, MAX_SUMMARY_BYTES } from "../limits.ts";
@@ -29,6 +30,15 @@ export interface Copy {
   /** Absent when only the copy was seen. */
   readonly from?: Oid;
   readonly to: Oid;
+}
+
+/** A push that is about to be made. */
+export interface Push {
+  readonly tips: readonly string[];
+  /** A name or URL; by default, the branch's. */
+  readonly remote?: string;
+  /** The refs that it names. To send one of those ahead would make it stale. */
+  readonly refs?: readonly string[];
 }
 
 /** Records a prompt. The first one opens the session. */
@@ -113,7 +123,10 @@ export async function renew(capture: Capture, copies: readonly Copy[]): Promise<
 }
 
 /** Sends ahead the sessions that the unpushed commits behind `tips` name, if the remote takes them. */
-export async function carry(capture: Capture, tips: readonly string[], to?: string): Promise<void> {
+export async function carry(
+  capture: Capture,
+  { tips, remote: to, refs = [] }: Push,
+): Promise<void> {
   const { repo } = capture;
   const [{ carrySessions }, { defaultRemote }] = await Promise.all([
     import("../../sync/sessions.ts"),
@@ -123,7 +136,9 @@ export async function carry(capture: Capture, tips: readonly string[], to?: stri
   if (remote === undefined || capture.config.hub !== null) return;
   const log = ["log", "--no-show-signature", "--format=%B", "--grep=^Session:", "--ignore-missing"];
   const messages = git(repo, [...log, ...tips, "--not", `--remotes=${remote}`, "--"]);
-  const sessions = [...new Set(sessionsNamedBy(messages))];
+  const sessions = [...new Set(sessionsNamedBy(messages))].filter((id) =>
+    !refs.includes(logRef("session", id))
+  );
   using workspace = openSessions(capture, { publishes: true });
   await carrySessions(workspace, { remote, sessions });
 }
