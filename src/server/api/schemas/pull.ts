@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { ledger, maybeText, record, text, texts } from "./fields.ts";
+import { ledger, maybeText, text, texts, timeline } from "./fields.ts";
 
 export const pullState = z.enum(["open", "closed", "merged"]);
 
@@ -72,5 +72,5 @@ export const shownPull = z.object({
   checks: z.array(check),
   headChecks: z.array(check),
   blockers: z.array(z.object({ reason: text, hint: text })),
-  events: z.array(z.object({ ...record, signer: maybeText })),
+  events: timeline,
 });
