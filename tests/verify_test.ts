@@ -154,6 +154,16 @@ Deno.test("nothing passes without the pinned identity, or with part of the range
   assert.deepEqual([shallow.code, /is shallow/.test(shallow.stderr)], [1, true]);
 });
 
+Deno.test("a fresh clone of a plain remote verifies by the pin that `hub enable` keeps", async () => {
+  using box = new Sandbox();
+  const { base, repoId, commit } = await project(box);
+  await commit("One");
+  box.git(".", "clone", "--quiet", "--mirror", "work", "forge.git");
+  box.git(".", "clone", "--quiet", "forge.git", "ci");
+  await box.ok("ci", "hub", "enable", "--sessions", "--repo-id", repoId);
+  assert.match(await box.ok("ci", "verify", `${base}..HEAD`), /verified 1 commit in/);
+});
+
 Deno.test("the Markdown summary puts failures first, and a subject stays text", async () => {
   using box = new Sandbox();
   const { base, commit, verify } = await project(box);

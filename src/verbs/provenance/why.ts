@@ -1,5 +1,5 @@
-import { misuse } from "../../errors.ts";
-import { resolveRevision } from "../../git/revision.ts";
+import { misuse, notFound } from "../../errors.ts";
+import { findRevision } from "../../git/revision.ts";
 import type { Hub } from "../../hub/hub.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { blameLine } from "../../provenance/blame.ts";
@@ -19,8 +19,14 @@ export async function why(
   const [, file, number] = FILE_LINE.exec(target) ?? [];
   if (Number(number) === 0) throw misuse("lines are counted from 1");
   const { commit, line } = file === undefined
-    ? { commit: resolveRevision(repo, target), line: null }
+    ? { commit: findRevision(repo, target), line: null }
     : blameLine(repo, context.cwd, file, Number(number));
+  if (commit === undefined) {
+    throw notFound(
+      `${JSON.stringify(target)} names no commit in this repository`,
+      "for a file, give a line too, as in src/retry.ts:42; for a commit, fetch it first",
+    );
+  }
   using catalog = openCatalog(repo);
   return await explain({ repo, catalog }, hub ?? null, commit, line);
 }
