@@ -56,7 +56,7 @@ for (const format of ["sha1", "sha256"]) {
 
     const { after, packed } = await gcOf(box, "repo");
     assert.deepEqual([after.packs, after.looseObjects, packed], [1, 0, before.split("\n").length]);
-    assert.match(box.read("repo/packed-refs"), /refs\/heads\/main/);
+    assert.match(box.read("repo/packed-refs"), /refs\/tags\/v1/);
     assert.equal(box.git("repo", "rev-list", "--all", "--objects"), before);
     box.git("repo", "fsck", "--strict");
 
