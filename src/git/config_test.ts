@@ -55,7 +55,9 @@ Deno.test("includes, conditions and the environment override in git's order", ()
     nocase: "gitdir/i:WORK/",
     branch: "onbranch:ma*",
     url: "hasconfig:remote.*.url:https://example.com/**",
+    classes: "gitdir:~/[i-k]ob*/w?rk/.git",
     other: "gitdir:elsewhere/",
+    shallow: "gitdir:~/*/.git",
   };
   for (const [name, condition] of Object.entries(conditions)) {
     box.write(`home/${name}.inc`, `[seen]\nby = ${name}`);
@@ -63,7 +65,7 @@ Deno.test("includes, conditions and the environment override in git's order", ()
   }
   box.git(work, "config", "seen.by", "local");
   const expected = box.git(work, "config", "--get-all", "seen.by").split("\n");
-  deepEqual(expected, ["folder", "nocase", "branch", "url", "local"]);
+  deepEqual(expected, ["folder", "nocase", "branch", "url", "classes", "local"]);
 
   using repo = findRepository(work, {
     ...box.env,

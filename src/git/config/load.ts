@@ -1,5 +1,5 @@
+import globToRegExp from "glob-to-regexp";
 import { dirname, resolve } from "pathe";
-import picomatch from "picomatch";
 import type { Env } from "../../context.ts";
 import { failure } from "../../errors.ts";
 import { ifPresent, readText } from "../../files.ts";
@@ -84,9 +84,9 @@ function holds(condition: string, file: string, around: Surroundings): boolean {
     const { gitDir } = around;
     subjects = [gitDir, gitDir && ifPresent(() => Deno.realPathSync(gitDir))];
   }
-  const options = { dot: true, nobrace: true, noext: true, nocase: kind === "gitdir/i" };
-  const matches = picomatch(pattern.replace(/[()]/g, "\\$&"), options);
-  return subjects.some((subject) => subject && matches(subject));
+  const flags = kind === "gitdir/i" ? "i" : "";
+  const glob = globToRegExp(pattern, { extended: true, globstar: true, flags });
+  return subjects.some((subject) => subject && glob.test(subject));
 }
 
 /** `GIT_CONFIG_COUNT` with its pairs, then `git -c`, which hooks get as `'key'='value'` words. */

@@ -14,6 +14,7 @@ import { checkUpdates, type Ref, RefConflict, type RefStore, type RefUpdate } fr
 const MAX_SYMBOLIC_DEPTH = 5;
 /** Past this many refs, one write of `packed-refs` is cheaper than a file each, and so is a read. */
 const MANY = 128;
+const FEW = 16;
 
 /** Git's `files` back end: a file for each ref, over `packed-refs` for those that have none. */
 export class FileRefs implements RefStore {
@@ -79,7 +80,12 @@ export class FileRefs implements RefStore {
   }
 
   pack(prefix: string = "refs/"): void {
-    const names = this.#loose.names(prefix).filter((name) => this.#canPack(name));
+    // A kill here would leave a lock in the way of a person's `git commit`, so a few branches stay loose.
+    const names = [...Map.groupBy(this.#loose.names(prefix), dirname)]
+      .flatMap(([folder, names]) =>
+        `${folder}/`.startsWith("refs/heads/") && names.length <= FEW ? [] : names
+      )
+      .filter((name) => this.#canPack(name));
     if (names.length === 0) return;
     using locks = new Locks(this.commonDir);
     locks.take(names.map((name) => this.#loose.pathOf(name)));
