@@ -12,8 +12,6 @@ import type { Workspace } from "../workspace.ts";
 import { baseTip } from "./branches.ts";
 import { planMerge } from "./plan.ts";
 
-export { baseTip };
-
 export interface Mergeable {
   readonly ok: boolean;
   readonly reasons: readonly string[];

@@ -77,8 +77,17 @@ export async function writePolicy(
  */
 export function parseRules(source: Uint8Array | string, what: string): Rules {
   const object = z.record(z.string(), z.unknown());
+  const anything = z.optional(z.unknown());
   const whole = parseJson(object, source, what);
-  const fields = "rules" in whole ? parseValue(object, whole.rules, `${what}: rules`) : whole;
+  const shown = z.strictObject({
+    rules: object,
+    ref: anything,
+    commit: anything,
+    signer: anything,
+  });
+  const fields = "rules" in whole
+    ? parseValue(shown, whole, what, 'put every rule inside "rules"').rules
+    : whole;
   parseValue(z.object({ version: z.optional(z.literal(1)) }), fields, what);
   const given = Object.entries(fields).filter(([name]) => !PASSED_OVER.includes(name));
   const strict = z.strictObject({

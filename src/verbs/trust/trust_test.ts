@@ -179,5 +179,6 @@ Deno.test("a file of rules reads the same as people save it, and a mistyped rule
     /secrets: unknown field "pack"/,
   );
   throws(() => parseRules('{"public":"false"}', "rules.json"), /public: expected boolean/);
+  throws(() => parseRules('{"rules":{},"public":true}', "rules.json"), /unknown field "public"/);
   throws(() => parseRules('{"version":2}', "rules.json"), /version/);
 });
