@@ -120,6 +120,14 @@ Deno.test("objects are refused when, and only when, git's strict check refuses t
   }
 });
 
+Deno.test("an untidy identity can be let through, but not what readers would misread", async () => {
+  using box = new Sandbox();
+  using quarantine = new Quarantine(box.open(box.init("repo", "--bare")));
+  await ingestPack(quarantine, [packOf(commitBy("Dev <dev@example.com> 1 +051800"))]);
+  const runOn = made("commit", `tree ${tree.id}\nparent ${commit.id}\n ${SOMEONE}\n\nwork\n`);
+  await assert.rejects(ingestPack(quarantine, [packOf(runOn)]), /missingAuthor/);
+});
+
 Deno.test("a malformed pack is refused with its cause", async () => {
   using box = new Sandbox();
   const whole = packOf(blob, made("blob", noise(700_000, 1)));

@@ -44,12 +44,17 @@ export function checkCommit(bytes: Uint8Array, hash: HashKind, onLink: OnLink): 
     onLink(parent, "commit");
   }
 
-  faults.push(...checkIdentity("author", take("author"), "missingAuthor"));
+  // Whatever stands in an author's place could read as more of the last parent.
+  const author = take("author");
+  if (author === undefined) return [{ name: "missingAuthor", detail: "it has no author" }];
+  faults.push(...checkIdentity("author", author));
   if (take("author") !== undefined) {
     faults.push({ name: "multipleAuthors", detail: "it has two authors", harmless: true });
     while (take("author") !== undefined);
   }
-  return [...faults, ...checkIdentity("committer", take("committer"), "missingCommitter")];
+  const committer = take("committer");
+  if (committer !== undefined) return [...faults, ...checkIdentity("committer", committer)];
+  return [...faults, { name: "missingCommitter", detail: "it has no committer", harmless: true }];
 }
 
 /** A tag's faults. */
@@ -66,7 +71,7 @@ export function checkTag(bytes: Uint8Array, hash: HashKind, onLink: OnLink): Fau
   onLink(object, type);
   // The earliest tags have no tagger, and git only mentions it.
   const tagger = take("tagger");
-  return tagger === undefined ? faults : [...faults, ...checkIdentity("tagger", tagger, "")];
+  return tagger === undefined ? faults : [...faults, ...checkIdentity("tagger", tagger)];
 }
 
 /** The headers, each taken only if it is the next one. */
@@ -90,8 +95,7 @@ function readHeaders(
   return { take, faults };
 }
 
-function checkIdentity(role: string, line: string | undefined, ifMissing: string): Fault[] {
-  if (line === undefined) return [{ name: ifMissing, detail: `it has no ${role}`, harmless: true }];
+function checkIdentity(role: string, line: string): Fault[] {
   if (GOOD_IDENTITY.test(line)) return [];
   const [, name] = IDENTITY.find(([pattern]) => !pattern.test(line))!;
   return [{ name, detail: `its ${role} is not "Name <email> time zone"`, harmless: true }];
