@@ -30,6 +30,8 @@ const enable = (box, url, ...flags) =>
 const WAYS_IN = {
   "a key, with no git installed": async (box, { url }) => {
     const { path } = await writeTestKey(box.root, "claude");
+    // The offline build needs the PATH once, to unpack itself.
+    await box.ok(".", "--version");
     return box.waymark("work", ["hub", "enable", url, "--yes"], {
       env: { PATH: "", WAYMARK_KEY: path },
     });
