@@ -135,7 +135,8 @@ for (const extension of ["pack", "idx"]) {
         if (ran.stdout.trim() !== answers[index]) assertClearError(ran, /corrupt|missing/, args);
       }
     }
-    for (const args of [...writes, ["fsck"]]) {
+    const [opening, ...others] = writes;
+    for (const args of [...others, ["fsck"]]) {
       assertClearError(
         await box.waymark("work", args),
         /corrupt|missing|objects\/pack|problem/,
@@ -146,6 +147,13 @@ for (const extension of ["pack", "idx"]) {
     // Nothing that was run meanwhile has taken the damage for the truth.
     Deno.writeFileSync(path, whole);
     deepEqual(await answersOf(box), answers);
+
+    // A new log may need nothing that is in the pack. If it is acknowledged, it must be kept.
+    Deno.truncateSync(path, whole.length >> 2);
+    const opened = await box.waymark("work", opening);
+    if (opened.code !== 0) assertClearError(opened, /corrupt|missing/, opening);
+    Deno.writeFileSync(path, whole);
+    equal(JSON.parse(await box.ok("work", ...READS[0])).length, opened.code === 0 ? 2 : 1);
   });
 }
 
