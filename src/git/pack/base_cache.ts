@@ -8,6 +8,8 @@ const OVERHEAD = 256;
 export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {
   #young = new Map<Key, Value>();
   #old = new Map<Key, Value>();
+  /** Small objects share a buffer, and one of them is enough to keep all of it in memory. */
+  readonly #youngBuffers = new Set<ArrayBufferLike>();
   #youngBytes = 0;
 
   /** It exceeds `maxBytes` only to keep the latest objects when they are larger than that. */
@@ -22,13 +24,19 @@ export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {
   }
 
   set(key: Key, object: Value): void {
-    const size = object.bytes.length + OVERHEAD;
-    if (this.#youngBytes + size > this.maxBytes / 2) {
+    const { buffer } = object.bytes;
+    if (this.#youngBytes + this.#costOf(buffer) > this.maxBytes / 2) {
       this.#old = this.#young;
       this.#young = new Map();
+      this.#youngBuffers.clear();
       this.#youngBytes = 0;
     }
     this.#young.set(key, object);
-    this.#youngBytes += size;
+    this.#youngBytes += this.#costOf(buffer);
+    this.#youngBuffers.add(buffer);
+  }
+
+  #costOf(buffer: ArrayBufferLike): number {
+    return OVERHEAD + (this.#youngBuffers.has(buffer) ? 0 : buffer.byteLength);
   }
 }

@@ -123,6 +123,10 @@ export class PackFile implements ObjectSource, Disposable {
     return this;
   }
 
+  isOpen(): boolean {
+    return this.#users > 0;
+  }
+
   [Symbol.dispose](): void {
     if (--this.#users !== 0) return;
     this.data[Symbol.dispose]();

@@ -10,7 +10,7 @@ import type { PackFile } from "../../git/pack/pack_file.ts";
 import type { Planned } from "../../git/pack/plan.ts";
 import { streamPack } from "../../git/pack/stream_pack.ts";
 import type { Repository } from "../../git/repository.ts";
-import { MAX_ONE_REPLAY_BYTES, MAX_REPLAY_BYTES } from "./limits.ts";
+import { MAX_ONE_REPLAY_BYTES, MAX_REPLAY_BYTES, MAX_REPLAYS } from "./limits.ts";
 
 /** What a span or an id costs to remember. */
 const ITEM_BYTES = 100;
@@ -33,6 +33,7 @@ export interface Clone {
 }
 
 const recipes = new LRUCache<string, Recipe>({
+  max: MAX_REPLAYS,
   maxSize: MAX_REPLAY_BYTES,
   sizeCalculation: ({ bytes }, key) => bytes + key.length,
 });
@@ -50,6 +51,10 @@ export async function recipeFor(repo: Repository, clone: Clone): Promise<Recipe 
     kept.rewritten.every((id) => repo.objects.has(id));
   if (isValid) return kept;
 
+  // A void recipe would keep the index of each of its packs in memory.
+  for (const [other, { packs }] of [...recipes]) {
+    if (packs.values().some((pack) => !pack.isOpen())) recipes.delete(other);
+  }
   const making = makeRecipe(repo, clone).then((recipe) => {
     recipes.set(key, recipe);
     return recipe;
