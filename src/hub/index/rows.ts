@@ -64,7 +64,9 @@ export async function foldRow(
 export function storeRow(index: Database, kind: LogKind, row: Row, isFirst: boolean): void {
   const { id, tip, problem, entry, redactions } = row;
   if (!isFirst) {
-    for (const table of ["hub_logs", "hub_keys", "hub_events", "hub_redactions"]) {
+    // Left to itself, SQLite takes the primary key, and scans every key of this kind.
+    const keys = "hub_keys INDEXED BY hub_keys_by_log";
+    for (const table of ["hub_logs", keys, "hub_events", "hub_redactions"]) {
       index.run(`DELETE FROM ${table} WHERE kind = ? AND id = ?`, kind, id);
     }
     for (const table of kind === "session" ? ["hub_usage", "hub_lessons"] : []) {
