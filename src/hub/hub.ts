@@ -25,7 +25,7 @@ import type { Log } from "./log/fold.ts";
 import { distill, type Memory } from "./memory/distill.ts";
 import { LOG_KINDS, type LogKind, parseLogRef } from "./names.ts";
 import { refound, withRefs } from "./preview.ts";
-import { LogReader, noIdentity } from "./reader.ts";
+import { LogReader } from "./reader.ts";
 import type { Redaction } from "./redactions.ts";
 import type { Trust } from "./trust/trust.ts";
 
@@ -55,10 +55,8 @@ export class Hub implements Disposable {
   }
 
   /** As `trust`, for work that cannot go on without one. */
-  async requireTrust(): Promise<Trust> {
-    const trust = await this.trust();
-    if (trust === null) throw noIdentity();
-    return trust;
+  requireTrust(): Promise<Trust> {
+    return this.reader.requireTrust();
   }
 
   /** A log with every record's verdict; null if there is no such ref. Throws if it is broken. */

@@ -13,10 +13,12 @@ import {
   type HistoryRecord,
   type Known,
   readHistory,
+  weightOf,
 } from "./log/history.ts";
 import type { Arrival } from "./log/judge.ts";
 import type { Kind } from "./log/kind.ts";
 import { GENESIS_REF, type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
+import { foldTail, rememberTail, type Tail } from "./tail.ts";
 import type { TrustEvent } from "./trust/events.ts";
 import { foldTrust } from "./trust/fold.ts";
 import { type Genesis, readGenesis } from "./trust/genesis.ts";
@@ -60,13 +62,16 @@ export class LogReader {
     return this.#trust = trust;
   }
 
+  async requireTrust(): Promise<Trust> {
+    const trust = await this.trust();
+    if (trust === null) throw noIdentity();
+    return trust;
+  }
+
   /** Null if there is no such ref. */
   async log<K extends LogKind>(kind: K, id: string): Promise<Logs[K] | null> {
     const tip = this.repo.refs.get(logRef(kind, id));
-    const trust = tip === null ? null : await this.trust();
-    if (tip === null) return null;
-    if (trust === null) throw noIdentity();
-    return await this.fold({ kind, id, tip }, trust);
+    return tip === null ? null : await this.fold({ kind, id, tip }, await this.requireTrust());
   }
 
   /** As `log`, for a reader that only passes through, and that one broken log must not stop. */
@@ -77,6 +82,25 @@ export class LogReader {
       if (error instanceof WaymarkError) return null;
       throw error;
     }
+  }
+
+  /** What it takes to add to a session; null if there is no such ref. */
+  async tail(id: string): Promise<Tail | null> {
+    const ref = logRef("session", id);
+    const tip = this.repo.refs.get(ref);
+    if (tip === null) return null;
+    const session = { repo: this.repo, trust: await this.requireTrust(), id, tip };
+    let tail = (await foldTail(session, null))?.tail;
+    if (tail === undefined) {
+      const { state } = await this.fold({ kind: "session", id, tip }, session.trust);
+      const { records } = await this.#history(ref, tip);
+      const { participants, redacted, unreadable } = state;
+      tail = { tip, participants, commits: records.length, bytes: weightOf(records) };
+      // The door must notice if a payload that is gone comes back.
+      if (redacted.length + unreadable.length > 0) return tail;
+    }
+    if (tail.commits > FEW) rememberTail(session, tail);
+    return tail;
   }
 
   /** Folds a log at any tip. In a `sweep` over many logs, it stores none of their records. */
@@ -96,14 +120,17 @@ export class LogReader {
 
   /** Judges what the ref's value here adds to `from`. Throws if it is no log, or over a limit. */
   async arrival(ref: string, arrival: Arrival): Promise<Added> {
-    const trust = await this.trust();
+    const trust = await this.requireTrust();
     const tip = this.repo.refs.get(ref);
     const name = parseLogRef(ref);
-    if (trust === null) throw noIdentity();
     if (tip === null || (!name && ref !== TRUST_REF)) throw notFound(`${ref} is not a log`);
 
-    const history = await this.#history(ref, tip);
     const { from } = arrival;
+    if (name?.kind === "session" && from !== null) {
+      const added = await foldTail({ repo: this.repo, trust, id: name.id, tip }, arrival);
+      if (added) return added;
+    }
+    const history = await this.#history(ref, tip);
     if (name) {
       const judged = judgeAdded(rulesOf(name.kind), { id: name.id, history, trust, arrival });
       return { ...judged, flaws: flawsOf(history, from, null) };

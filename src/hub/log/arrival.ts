@@ -8,7 +8,7 @@ import type { Kind } from "./kind.ts";
 
 /** What a change of a log's ref would add to it. */
 export interface Added {
-  /** Every commit of the new value, with the fold's verdict. */
+  /** The new value's commits, with the fold's verdict. It may leave out a past with no redaction. */
   readonly records: readonly LogRecord[];
   /** The commits that the ref does not reach yet, in fold order, as the door judges them. */
   readonly added: readonly LogRecord[];

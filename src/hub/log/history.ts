@@ -5,7 +5,7 @@ import { MAX_LOG_BYTES, MAX_LOG_COMMITS, MAX_PARENTS, MAX_TRUST_COMMITS } from "
 import { TRUST_REF } from "../names.ts";
 import { type AnyEvent, type Decoded, decodePayload, type EventTable } from "./events.ts";
 import { type Ancestry, ancestryOf, causalOrder } from "./order.ts";
-import { readRecord, type Stem, type StoredRecord } from "./stored.ts";
+import { type Reading, readRecord, type Stem, type StoredRecord } from "./stored.ts";
 
 /** A commit of a log, with its payload decoded. This is what the index keeps of a long log. */
 export interface HistoryRecord<Event = AnyEvent> extends Omit<StoredRecord, "payload"> {
@@ -82,16 +82,27 @@ export async function readHistory(
   }
   const all = await Promise.all(records);
   const counted = all.filter(({ content }) => !REMOVALS.has(content?.event?.type));
-  checkSize(ref, counted.length, counted.reduce((sum, { weight }) => sum + weight, 0));
+  checkSize(ref, counted.length, weightOf(counted));
   return historyOf(all);
 }
 
-function readDecoded(objects: ObjectStore, commit: Oid, stem: Stem, events: EventTable) {
+/** The bytes of these records, as the limit on a log counts them. */
+export function weightOf(records: readonly HistoryRecord[]): number {
+  return records.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+/** As `readRecord`, with the payload decoded. */
+export function readDecoded(
+  objects: ObjectStore,
+  commit: Oid,
+  stem: Stem,
+  events: EventTable,
+): Reading<HistoryRecord> | null {
   const reading = readRecord(objects, commit, stem);
   const decoded = ({ payload, ...stored }: StoredRecord): HistoryRecord => (
     { ...stored, content: payload === null ? null : decodePayload(events, payload) }
   );
-  return reading && { ...reading, record: Promise.resolve(reading.record).then(decoded) };
+  return reading && { ...reading, record: reading.record.then(decoded) };
 }
 
 function checkSize(ref: string, commits: number, bytes: number): void {

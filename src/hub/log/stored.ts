@@ -39,10 +39,10 @@ export interface StoredRecord {
 }
 
 /** A commit that was read, and the check of its signatures, which is under way. */
-export interface Reading {
+export interface Reading<Record = StoredRecord> {
   readonly parents: readonly Oid[];
   readonly weight: number;
-  readonly record: StoredRecord | Promise<StoredRecord>;
+  readonly record: Promise<Record>;
 }
 
 const signatureFile = z.array(z.string());
@@ -75,12 +75,16 @@ export function readRecord(objects: ObjectStore, commit: Oid, stem: Stem): Readi
     claimedSigner: null,
     padded: entries.length > (sig === undefined ? 1 : 2),
   };
-  if (blob === undefined) return { parents, weight: 0, record: bare };
+  if (blob === undefined) return { parents, weight: 0, record: Promise.resolve(bare) };
 
   const signatures = sig === undefined ? [] : readSignatures(objects, sig);
   const unread = (problem: string, missing = false): Reading => {
     const claimedSigner = claimedSignerOf(signatures?.[0]);
-    return { parents, weight: 0, record: { ...bare, problem, missing, claimedSigner } };
+    return {
+      parents,
+      weight: 0,
+      record: Promise.resolve({ ...bare, problem, missing, claimedSigner }),
+    };
   };
   const header = objects.header(blob);
   if (header === undefined) return unread("its payload is missing", true);

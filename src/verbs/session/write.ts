@@ -2,9 +2,11 @@ import { misuse } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { SessionDraft, Transcript } from "../../hub/kinds/session.ts";
 import type { Outcome } from "../../hub/kinds/task.ts";
+import { logRef } from "../../hub/names.ts";
 import { newId } from "../../hub/write.ts";
-import { append, type Appended } from "../append.ts";
-import { resolveId } from "../lookup.ts";
+import { append, type Appended, stage } from "../append.ts";
+import { requireTrust, resolveId } from "../lookup.ts";
+import { localCaller, write } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 import { commitsNamed, instructionsNamed, logsNamed, refsNamed } from "./mentions.ts";
 
@@ -54,18 +56,31 @@ export interface CloseOptions extends Report {
 }
 
 /**
- * Adds events to a session, as they are given. In another's session it first appends
- * `session.resumed`, naming the head that was read.
+ * As `append`, for events that depend on no more than whether the session is new, and at a cost that
+ * does not grow with it. In another's session it first appends `session.resumed`.
  */
-async function appendToSession(
+export async function appendToSession(
   workspace: Workspace,
   id: string,
-  drafts: readonly SessionDraft[],
+  draft: (isNew: boolean) => readonly SessionDraft[],
 ): Promise<Appended> {
-  const principal = (await workspace.signer()).publicKey.fingerprint;
-  return await append(workspace, "session", id, (log) => {
-    if (log === null || log.state.participants.includes(principal)) return drafts;
-    return [{ type: "session.resumed", principal, head: log.state.tip }, ...drafts];
+  const { hub, context } = workspace;
+  const signer = await workspace.signer();
+  const principal = signer.publicKey.fingerprint;
+  await requireTrust(workspace);
+  return await write(workspace, await localCaller(workspace), async (objects) => {
+    const trust = await hub.requireTrust();
+    const tail = await hub.reader.tail(id);
+    const handover = tail && !tail.participants.includes(principal)
+      ? [{ type: "session.resumed", principal, head: tail.tip } as const]
+      : [];
+    const target = {
+      ref: logRef("session", id),
+      from: tail?.tip ?? null,
+      trust,
+      now: context.now(),
+    };
+    return await stage(objects, target, [...handover, ...draft(tail === null)], [signer]);
   });
 }
 
@@ -78,7 +93,7 @@ export async function openSession(
     instructionsNamed(workspace.repo, options.instructions);
   const [task] = await logsNamed(workspace, "task", options.task ? [options.task] : []);
   const session = newId(workspace.context.now());
-  const { records: [{ id, commit }] } = await appendToSession(workspace, session, [
+  const { records: [{ id, commit }] } = await appendToSession(workspace, session, () => [
     {
       type: "session.opened",
       agent: { kind, model, harness },
@@ -149,7 +164,7 @@ export async function addEvent(
   draft: SessionDraft,
 ): Promise<SessionWrite> {
   const session = await resolveId(workspace, "session", prefix);
-  const { id, commit } = (await appendToSession(workspace, session, [draft])).records.at(-1)!;
+  const { id, commit } = (await appendToSession(workspace, session, () => [draft])).records.at(-1)!;
   return { session, id, commit };
 }
 
