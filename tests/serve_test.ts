@@ -114,6 +114,17 @@ Deno.test("SIGTERM lets a push that has begun finish, and waits for no idle clie
   assert.equal(writer.repo.refs.get("refs/heads/main"), head);
 });
 
+Deno.test("a server that ran out of file descriptors answers again when it has some", async () => {
+  using box = new Sandbox();
+  const program = ["sh", "-c", 'ulimit -n 200; exec "$@"', "sh", ...WAYMARK];
+  await using server = await startServer(box, { program });
+  const connect = () => Deno.connect({ hostname: "127.0.0.1", port: server.port });
+  const crowd = await Promise.all(Array.from({ length: 200 }, connect));
+  await server.says(/could not accept a connection: Too many open files/);
+  for (const socket of crowd) socket.close();
+  assert.equal((await (await fetch(`${server.url}/health`)).json()).status, "ok");
+});
+
 Deno.test({ name: "--cert serves git over TLS", ignore: !onPath("openssl") }, async () => {
   using box = new Sandbox();
   const writer = await project(box);

@@ -1,17 +1,11 @@
 import { type Context as HonoContext, Hono } from "hono";
 import { notFound } from "../errors.ts";
 import { VERSION } from "../version.ts";
+import type { Connection } from "./connections.ts";
 import { indexPage } from "./index_page.ts";
 import { type Exchange, Reception, type ReceptionOptions } from "./reception.ts";
 import { logLine } from "./request_log.ts";
 import { ROUTES } from "./routes.ts";
-
-/** What the listener knows of a request, besides the request. */
-export interface Connection {
-  readonly peer: string;
-  /** Settles when the response has been sent, or the client has gone. */
-  readonly completed: Promise<void>;
-}
 
 export interface AppOptions extends ReceptionOptions {
   log(line: string): void;

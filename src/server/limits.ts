@@ -35,3 +35,12 @@ export const WEBHOOK_MAX_RETRY_MS = 5 * 60_000;
 
 /** How long after a push its delivery is given up. */
 export const WEBHOOK_GIVE_UP_MS = 86_400_000;
+
+/** How long a new connection has to send a request's headers. */
+export const FIRST_REQUEST_MS = 30_000;
+
+/** How long it then has, after each answer, to take the last of that and send the next headers. */
+export const IDLE_CONNECTION_MS = 5 * 60_000;
+
+/** The wait after a connection could not be accepted, as when too many files are open. */
+export const ACCEPT_RETRY_MS = 500;
