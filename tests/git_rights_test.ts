@@ -11,7 +11,16 @@ import { purgeRedacted } from "../src/hub/purge.ts";
 import { POLICY_REF } from "../src/policy/document.ts";
 import { commandBody, gitAnswer, gitRequest, pushBody } from "./support/git_requests.ts";
 import { HubWriter, keyOf } from "./support/hub.ts";
-import { commitOf, deltaEntry, growHistory, made, noise, packOf, treeOf } from "./support/packs.ts";
+import {
+  commitOf,
+  deltaEntry,
+  growHistory,
+  made,
+  noise,
+  packOf,
+  SOMEONE,
+  treeOf,
+} from "./support/packs.ts";
 import { holdsText, Talker } from "./support/points.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { credentialFor, serveInProcess, withCredential } from "./support/server.ts";
@@ -117,23 +126,64 @@ Deno.test("an object is served by id only while a readable ref reaches it", asyn
 
 Deno.test("a pusher who cannot read a session cannot publish it", async () => {
   await using hub = await publicHub();
-  const { session, writer } = hub;
+  const { session } = hub;
   const naming = treeOf(["100644 stolen", session.blob]);
-  const payload = { ...writer.repo.objects.read(session.blob), id: session.blob };
-  const copy = made("blob", payload.bytes.subarray(1));
-  const copying = treeOf(["100644 stolen", copy.id]);
+  const tag = made("tag", `object ${session.commit}\ntype commit\ntag v\ntagger ${SOMEONE}\n\n`);
   const attempts = [
     [session.commit, packOf()],
     [commitOf(naming.id).id, packOf(commitOf(naming.id), naming)],
-    [commitOf(copying.id).id, packOf(commitOf(copying.id), copying, deltaEntry(payload, copy))],
+    [tag.id, packOf(tag)],
   ] as const;
   for (const [tip, pack] of attempts) {
     assert.match(await push(hub.blind, "refs/heads/leak", tip, pack), /ng \S+ its history needs/);
   }
-  assert.match(
-    await push(hub.blind, "refs/heads/fine", hub.main, packOf()),
-    /ok refs\/heads\/fine/,
-  );
+  assert.match(await push(hub.blind, "refs/heads/fine", hub.main, packOf()), /ok \S+fine/);
+});
+
+Deno.test("a delta tells a pusher nothing of a base that they cannot read", async () => {
+  await using hub = await publicHub();
+  const { box, session, writer } = hub;
+  const payload = { ...writer.repo.objects.read(session.blob), id: session.blob };
+  const copy = made("blob", payload.bytes.subarray(1));
+  const delta = deltaEntry(payload, copy);
+  const guessing = (id: string) => {
+    const tree = treeOf(["100644 guess", id]);
+    const commit = commitOf(tree.id);
+    return push(hub.blind, "refs/heads/leak", commit.id, packOf(commit, tree, delta));
+  };
+  const answer = await guessing(copy.id);
+  assert.match(answer, /ng .* a delta on \w+, which is missing/);
+  assert.equal(await guessing(made("blob", "a wrong guess").id), answer);
+  assert.equal(await push(hub.blind, "refs/heads/leak", hub.main, packOf(delta, delta)), answer);
+
+  // Stock git is told to send its bases along.
+  await box.run(["git", "clone", hub.anyone, "a"]);
+  const file = "src/part0/file0.txt";
+  box.commit("a", "edit", { [file]: `${box.git("a", "show", `HEAD:${file}`)}\nmore` });
+  const pushed = await box.run(["git", "push", hub.blind, "main"], { cwd: "a" });
+  assert.equal(pushed.code, 0, pushed.stderr);
+});
+
+Deno.test("claiming to have a hidden commit changes nothing in a fetch", async () => {
+  await using hub = await publicHub();
+  const { session, writer: { repo } } = hub;
+  // A file that is nearly the hidden one, at its path, would be sent as a delta on it.
+  const alike = repo.objects.read(session.blob).bytes.subarray(1);
+  const tree = writeFiles(repo.objects, { "event.json": alike });
+  const tip = writeCommit(repo.objects, { ...readCommit(repo.objects, hub.main), tree });
+  hub.writer.point("refs/heads/alike", tip);
+  const claiming = (word: string, id: string, last: string) => {
+    const args = [`want ${tip}`, `${word} ${id}`, "deepen 1", "thin-pack", last];
+    return gitAnswer(hub.anyone, "git-upload-pack", commandBody("fetch", args));
+  };
+  for (const word of ["have", "shallow"]) {
+    for (const last of ["done", "no-progress"]) {
+      const absent = await claiming(word, "1".repeat(40), last);
+      assert.match(absent, /PACK|NAK/);
+      assert.equal(await claiming(word, session.commit, last), absent);
+    }
+  }
+  assert.match(await claiming("have", hub.main, "no-progress"), /ACK/);
 });
 
 Deno.test("a redacted payload is never served, and its log goes only to Waymark", async () => {

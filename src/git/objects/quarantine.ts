@@ -14,8 +14,6 @@ const LARGE_PACK = 512 * 1024;
 /** A pack that has been received and checked. */
 export interface Arrival extends Shape {
   readonly pack: NewPack;
-  /** The objects that were copied into it from the repository, as the bases of its deltas. */
-  readonly borrowed: readonly Oid[];
 }
 
 /**
@@ -88,11 +86,6 @@ export class Quarantine implements ObjectStore, Disposable {
     return this.#arrivals.map(({ reader }) => reader);
   }
 
-  /** The repository's objects that the packs' deltas were built on. */
-  borrowed(): Oid[] {
-    return this.#arrivals.flatMap(({ borrowed }) => borrowed);
-  }
-
   /** Objects that between them reach all that is held, where that is known without a walk. */
   roots(): Oid[] | undefined {
     return this.#written.size > 0 ? undefined : this.#arrivals.flatMap(({ roots }) => roots);
@@ -101,7 +94,7 @@ export class Quarantine implements ObjectStore, Disposable {
   /** Whether it is known that nothing held names anything that is not. */
   isClosed(): boolean {
     return this.#written.size === 0 &&
-      this.#arrivals.every(({ closed, borrowed }) => closed && borrowed.length === 0);
+      this.#arrivals.every(({ closed }) => closed);
   }
 
   /** Drops the written objects that are not in `kept`, and all packs but `replacement`. */

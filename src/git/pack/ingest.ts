@@ -9,6 +9,8 @@ import { receiveInto } from "./receive.ts";
 export interface IngestOptions {
   /** Which harmless faults of old histories to let through. By default, all of them. */
   readonly tolerates?: Tolerance;
+  /** Whether its deltas may be built on the repository's own objects. By default, they may. */
+  readonly thin?: boolean;
 }
 
 /**
@@ -18,7 +20,7 @@ export interface IngestOptions {
 export async function ingestPack(
   quarantine: Quarantine,
   chunks: Chunks,
-  { tolerates = () => true }: IngestOptions = {},
+  { tolerates = () => true, thin = true }: IngestOptions = {},
 ): Promise<void> {
   using unfinished = new DisposableStack();
   const pack = unfinished.use(new NewPack(quarantine.repo.database.packFolder, quarantine.hash));
@@ -26,13 +28,16 @@ export async function ingestPack(
   let borrowed;
   try {
     await receiveInto(pack, chunks);
-    borrowed = await indexPack(pack, { bases: quarantine, inspect: inspector.inspect });
+    const bases = thin ? quarantine : undefined;
+    borrowed = await indexPack(pack, { bases, inspect: inspector.inspect });
   } catch (error) {
     if (error instanceof WaymarkError || isSystemError(error)) throw error;
     throw failure(`the pack is malformed: ${messageOf(error)}`, "send it again");
   }
   if (pack.ids.size === 0) return;
-  quarantine.hold({ pack, borrowed, ...inspector.summary() });
+  const { roots, closed } = inspector.summary();
+  // A borrowed base was not inspected, so what it names is not known.
+  quarantine.hold({ pack, roots, closed: closed && borrowed.length === 0 });
   unfinished.move();
   inspector.checkSubmodules(quarantine);
 }

@@ -17,7 +17,7 @@ export async function trimQuarantine(quarantine: Quarantine, tips: readonly Oid[
 
   const { copyObjects } = await import("./copy.ts");
   const pack = await copyObjects({ ...quarantine.repo, objects: quarantine }, packed, packs);
-  quarantine.narrow(kept, { pack, borrowed: [], roots: tips, closed: false });
+  quarantine.narrow(kept, { pack, roots: tips, closed: false });
 }
 
 function* reachedWithin(quarantine: Quarantine, tips: Iterable<Oid>): Generator<void, Set<Oid>> {

@@ -33,10 +33,16 @@ export function advertiseV2({ hash }: Repository): Uint8Array {
 }
 
 /** Protocol v0 opens with the refs. `HEAD`, if it is among them, must be first. */
-export function advertiseV0(repo: Repository, service: Service, refs: readonly Ref[]): Uint8Array {
+export function advertiseV0(
+  repo: Repository,
+  service: Service,
+  refs: readonly Ref[],
+  more: readonly string[] = [],
+): Uint8Array {
   const head = refs[0]?.name === "HEAD" ? repo.refs.target("HEAD") : null;
   const capabilities = [
     CAPABILITIES[service],
+    ...more,
     ...head ? [`symref=HEAD:${head}`] : [],
     `object-format=${repo.hash.name}`,
     AGENT,
@@ -80,6 +86,7 @@ export function listRefs(
 
 /** What an annotated tag points to. */
 export function peeledOf({ objects }: Repository, { name, id }: Ref): Oid | undefined {
-  const peeled = name.startsWith("refs/tags/") ? peel(objects, id) : id;
+  // Branches and logs can be very many, and are always commits.
+  const peeled = /^refs\/(heads|hub)\//.test(name) ? id : peel(objects, id);
   return peeled === id ? undefined : peeled;
 }

@@ -3,11 +3,10 @@ import { concat } from "../../bytes.ts";
 import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
 import type { Wanted } from "../pack/select.ts";
-import { peel } from "../tag.ts";
 import { type History, stepsBetween } from "../walk.ts";
 import { type FetchRequest, ONLY_SHALLOW } from "./fetch_request.ts";
 import { DELIMITER, FLUSH, packetLines } from "./pkt_line.ts";
-import { type ShallowUpdate, updateShallows } from "./shallow.ts";
+import { commitsOf, type ShallowUpdate, updateShallows } from "./shallow.ts";
 
 export interface Round {
   /** All of the answer that comes before the pack. */
@@ -28,20 +27,36 @@ interface Findings {
   readonly isReady: boolean;
 }
 
-/** Answers a request whose wants the client may have. See `updateShallows` for `excluded`. */
+/** What the server has looked up for a request. */
+export interface Bounds {
+  /** The tips that `deepen-not` named. */
+  readonly excluded: readonly Oid[];
+  /**
+   * If given, the client is taken to have only what these tips reach. Otherwise, by claiming a
+   * hidden commit, it could learn that commit's files from the deltas that are built on them.
+   */
+  readonly readable?: readonly Oid[];
+}
+
+/** Answers a request whose wants the client may have. */
 export function* negotiate(
   repo: History,
   request: FetchRequest,
-  excluded: readonly Oid[],
+  { excluded, readable }: Bounds,
 ): Generator<void, Round> {
   const { objects } = repo;
   const { flags, version } = request;
-  const isCommit = (id: Oid): boolean => objects.header(id)?.type === "commit";
-  const common: Oid[] = [];
-  for (const id of new Set(request.haves)) {
-    if (isCommit(id)) common.push(id);
+  const held = new Set<Oid>();
+  for (const id of new Set([...request.haves, ...request.shallows])) {
+    if (objects.header(id)?.type === "commit") held.add(id);
     yield;
   }
+  if (readable && held.size > 0) {
+    for (const { id } of yield* stepsBetween(repo, held, commitsOf(repo, readable))) {
+      held.delete(id);
+    }
+  }
+  const common = [...new Set(request.haves)].filter((id) => held.has(id));
 
   const update = yield* updateShallows(repo, request, excluded);
   const shallow = new Set([...repo.shallow(), ...request.shallows, ...update.shallow]);
@@ -49,8 +64,7 @@ export function* negotiate(
   const isDone = flags.includes("done");
   let isReady = false;
   if (!isDone && common.length > 0 && !flags.includes("wait-for-done")) {
-    const tips = request.wants.map((id) => peel(objects, id)).filter(isCommit);
-    const unsent = yield* stepsBetween(history, tips, common);
+    const unsent = yield* stepsBetween(history, commitsOf(repo, request.wants), common);
     isReady = unsent.every(({ parents }) => parents.length > 0);
   }
 
@@ -58,7 +72,7 @@ export function* negotiate(
   if (!isDone && !(isReady && (version === 2 || flags.includes("no-done")))) return { answer };
   const deepened = update.unshallow.flatMap((id) => readCommit(objects, id).parents);
   const wants = [...request.wants, ...deepened];
-  return { answer, pack: { history, wants, haves: [...common, ...request.shallows] } };
+  return { answer, pack: { history, wants, haves: [...held] } };
 }
 
 function answerV0(

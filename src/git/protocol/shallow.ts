@@ -26,14 +26,12 @@ export function* updateShallows(
   if (!deepen) return { shallow: [...ours.difference(theirs)], unshallow: [] };
 
   const { objects } = history;
-  const commitsOf = (ids: readonly Oid[]): Oid[] =>
-    ids.map((id) => peel(objects, id)).filter((id) => objects.header(id)?.type === "commit");
-  const tips = commitsOf(wants);
+  const tips = commitsOf(history, wants);
   const { depth, since } = deepen;
   let cut: Cut;
   if (depth === undefined) {
     const between = excluded.length > 0
-      ? yield* stepsBetween(history, tips, commitsOf(excluded))
+      ? yield* stepsBetween(history, tips, commitsOf(history, excluded))
       : null;
     const allowed = between && new Set(between.map(({ id }) => id));
     const isIn = (id: Oid): boolean =>
@@ -52,6 +50,11 @@ export function* updateShallows(
     shallow: [...cut.ends.difference(theirs)],
     unshallow: [...theirs.intersection(cut.reached).difference(cut.ends)],
   };
+}
+
+/** The commits that these objects are, or are tags of. */
+export function commitsOf({ objects }: History, ids: readonly Oid[]): Oid[] {
+  return ids.map((id) => peel(objects, id)).filter((id) => objects.header(id)?.type === "commit");
 }
 
 interface Cut {

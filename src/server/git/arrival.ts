@@ -12,6 +12,11 @@ import type { Visit } from "../visit.ts";
 import { reachOf } from "./reach.ts";
 import { isLog, withoutLogs } from "./visible_refs.ts";
 
+/** A delta can copy any byte of its base, and whether the push then succeeds tells which it was. */
+export function mayPushThin({ access }: Visit): boolean {
+  return access.sessions;
+}
+
 /** What is wrong with a command, whatever the pack holds. */
 export function objectToCommand({ repo }: Visit, { name }: RefUpdate): Objection | undefined {
   const isTooLong = name.length * 3 > MAX_REF_PART_BYTES && (
@@ -65,10 +70,9 @@ async function objectToAll(
   const { missing, adopted } = await checkConnectivity(quarantine, tips, knownTips(visit, updates));
   // Whether a tombstone explains a log's missing payload is for the door.
   let lacking = missing.find(({ type }) => type !== "blob" || !isLog(name))?.id;
-  const leanedOn = couldExpose(visit, name) ? [...adopted, ...quarantine.borrowed()] : [];
-  if (!lacking && leanedOn.length > 0) {
+  if (!lacking && adopted.length > 0 && couldExpose(visit, name)) {
     const readable = await reachOf(visit);
-    lacking = leanedOn.find((id) => !readable.has(id));
+    lacking = adopted.find((id) => !readable.has(id));
   }
   if (lacking) {
     return refuse(

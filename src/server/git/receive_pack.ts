@@ -13,7 +13,7 @@ import { POINT_REFS } from "../../point/refs.ts";
 import { pass, precheck } from "../../policy/door.ts";
 import { HttpError } from "../problem.ts";
 import type { Visit } from "../visit.ts";
-import { objectToCommand, objectToHistory } from "./arrival.ts";
+import { mayPushThin, objectToCommand, objectToHistory } from "./arrival.ts";
 import { PushOutcome } from "./outcome.ts";
 import { blameClient, bodyOf, discard, gitResponse } from "./streams.ts";
 import { isLog } from "./visible_refs.ts";
@@ -62,7 +62,8 @@ async function receive(reader: PacketReader, visit: Visit, outcome: PushOutcome)
   if (outcome.open().some(({ to }) => to !== null)) {
     // Another process may have erased something from a pack that is still open here.
     repo.database.refresh();
-    await ingestPack(quarantine, reader.rest(), { tolerates: toleranceOf(repo.config) });
+    const options = { tolerates: toleranceOf(repo.config), thin: mayPushThin(visit) };
+    await ingestPack(quarantine, reader.rest(), options);
     for (const [update, objection] of await objectToHistory(visit, quarantine, outcome.open())) {
       outcome.object(update, objection);
     }

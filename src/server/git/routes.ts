@@ -3,6 +3,7 @@ import { misuse } from "../../errors.ts";
 import { advertiseV0, advertiseV2 } from "../../git/protocol/advertisement.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Visit } from "../visit.ts";
+import { mayPushThin } from "./arrival.ts";
 import { gitResponse } from "./streams.ts";
 import { asksForV2 } from "./upload_pack.ts";
 import { refsForV0, withoutLogs } from "./visible_refs.ts";
@@ -18,7 +19,10 @@ export async function advertise(request: Request, visit: Visit): Promise<Respons
   const { repo } = visit;
   const service = new URL(request.url).searchParams.get("service");
   if (service === "git-receive-pack") {
-    return gitResponse(service, "advertisement", await advertiseToPushers(repo));
+    const body = mayPushThin(visit)
+      ? await advertiseToPushers(repo)
+      : advertiseV0(repo, service, withoutLogs(visit), ["no-thin"]);
+    return gitResponse(service, "advertisement", body);
   }
   if (service !== "git-upload-pack") {
     throw misuse("only git's smart HTTP protocol is served", "add ?service=git-upload-pack");

@@ -21,7 +21,7 @@ import { HttpError, problemOf } from "../problem.ts";
 import type { Visit } from "../visit.ts";
 import { type Order, sendPack } from "./send_pack.ts";
 import { blameClient, bodyOf, gitResponse, streamOf } from "./streams.ts";
-import { refsForV2 } from "./visible_refs.ts";
+import { refsForV0, refsForV2 } from "./visible_refs.ts";
 import { checkWants } from "./wants.ts";
 
 /** Whether the client asks for protocol v2. */
@@ -65,7 +65,11 @@ async function fetch(request: FetchRequest, visit: Visit): Promise<Answer> {
     const filter = request.filter === undefined ? undefined : parseFilter(request.filter);
     const { isSource } = await checkWants(visit, wants);
     const excluded = request.deepen?.not.map((name) => tipNamed(visit, name)) ?? [];
-    const { answer, pack } = await new Pace().run(negotiate(visit.repo, request, excluded));
+    const readable = visit.access.sessions
+      ? undefined
+      : [...wants, ...refsForV0(visit).map(({ id }) => id)];
+    const round = negotiate(visit.repo, request, { excluded, readable });
+    const { answer, pack } = await new Pace().run(round);
     if (!pack) return answer;
     const hasBands = version === 2 || flags.includes("side-band-64k");
     return streamOf(framed(visit, answer, { ...pack, flags, filter, isSource }, hasBands));
