@@ -1,4 +1,4 @@
-import { checksum, DamagedIndex } from "../../cache/seal.ts";
+import { DamagedIndex } from "../../cache/seal.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import { printable } from "../printable.ts";
 import type { PointSummary } from "../read.ts";
@@ -14,27 +14,27 @@ export interface Outline {
   readonly commit: string;
 }
 
-/** A checksum, then fields, between tabs. Ten thousand of these are read much faster than JSON. */
-export function sealOutline({ id, manifest }: PointSummary): string {
+/**
+ * Fields between tabs. Ten thousand of these are read much faster than JSON, and like the index's
+ * other rows that are read by the thousand, they rely on the file's mark rather than a checksum.
+ */
+export function formatOutline({ id, manifest }: PointSummary): string {
   const { parents, kind, title, created_at, git } = manifest;
-  const row = [id, parents.join(" "), kind, title, created_at, short(git.commit ?? "")]
+  return [id, parents.join(" "), kind, title, created_at, short(git.commit ?? "")]
     .map((field) => printable(field).replace(/\s/g, " ").toWellFormed()).join("\t");
-  return `${checksum(row)}\t${row}`;
 }
 
-export function parseOutline(sealed: string): Outline {
-  const fields = sealed.split("\t");
-  if (fields.length !== 7 || Number(fields[0]) !== checksum(sealed, fields[0].length + 1)) {
-    throw new DamagedIndex("a row fails its checksum");
-  }
-  const parents = fields[2];
+export function parseOutline(row: string): Outline {
+  const fields = row.split("\t");
+  if (fields.length !== 6) throw new DamagedIndex("a row is not an outline");
+  const parents = fields[1];
   return {
-    id: fields[1],
+    id: fields[0],
     // Nearly every Point has one parent, and splitting is the dearest step here.
     parents: parents.includes(" ") ? parents.split(" ") : parents ? [parents] : [],
-    kind: fields[3],
-    title: fields[4],
-    createdAt: fields[5],
-    commit: fields[6],
+    kind: fields[2],
+    title: fields[3],
+    createdAt: fields[4],
+    commit: fields[5],
   };
 }

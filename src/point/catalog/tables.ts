@@ -5,7 +5,7 @@ import { seal } from "../../cache/seal.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Point } from "../read.ts";
 import { keysOf } from "./keys.ts";
-import { parseOutline, sealOutline } from "./outline.ts";
+import { formatOutline, parseOutline } from "./outline.ts";
 
 /**
  * A Point's `rank` is its date in milliseconds, raised if need be to above those of its parents. So
@@ -14,7 +14,7 @@ import { parseOutline, sealOutline } from "./outline.ts";
  */
 export const POINT_TABLES: Tables = {
   name: "points",
-  version: 2,
+  version: 3,
   sql: `
     CREATE TABLE points (
       rank INTEGER, id TEXT, origin TEXT, lineage INTEGER, summary TEXT, PRIMARY KEY (rank, id)
@@ -60,7 +60,7 @@ export function insert(database: Database, points: readonly Point[]): void {
       "INSERT OR IGNORE INTO point_outlines VALUES (?, ?, ?)",
       rank,
       id,
-      sealOutline(point),
+      formatOutline(point),
     );
     for (const key of keysOf(point)) {
       database.run("INSERT OR IGNORE INTO point_keys VALUES (?, ?, ?)", key, rank, id);
