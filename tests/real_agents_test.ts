@@ -1,5 +1,5 @@
 // Claude Code, Codex and Gemini CLI themselves, against a scripted model with no network.
-import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
 import { listFailures } from "../src/capture/failures.ts";
 import { stat } from "../src/files.ts";
 import { type Agent, AGENTS } from "../src/harness/adapter.ts";
@@ -130,6 +130,24 @@ for (const agent of AGENTS) {
     equal(parent, captured(box, "first").points[0]);
   });
 }
+
+test("a fork of a Claude Code conversation reports only its own tokens", async (box) => {
+  box.init("work");
+  await HubWriter.create(box, "work", { claude: ["hub.session"] });
+  const key = await writeTestKey(box.root, "claude");
+  await box.ok("work", "enable", "--agent", "claude", "--key", key.path);
+  await runAgent(box, "claude", "work", { prompt: PROMPT, commands: [committing("a")] });
+  const args = ["--continue", "--fork-session"];
+  await runAgent(box, "claude", "work", { prompt: "Go on", commands: [committing("b")], args });
+
+  const [parent, fork] = [captured(box, "work", "HEAD~"), captured(box, "work")];
+  deepEqual(fork.prompts, ["Go on"]);
+  notEqual(fork.trailers[0], parent.trailers[0]);
+  using hub = openHub(box.open("work"), box.context("work"));
+  for (const { trailers } of [parent, fork]) {
+    equal((await hub.session(trailers[0]))?.usage?.outputTokens, 2 * TOKENS.output);
+  }
+});
 
 test("Codex hears its context once, though the user's settings have the hooks too", async (box) => {
   await enabledClone(box, "work");

@@ -15,6 +15,7 @@ const EXPECTED: [file: string, shape: string, responses: number][] = [
   ["claude/two-turns", TURN.repeat(2), 4],
   ["claude/resumed", TURN.repeat(2), 4],
   ["claude/compacted", `${TURN.repeat(2)}SNN${TURN}`, 6],
+  ["claude/forked", `SRNN${TURN}PR`, 1],
   ["claude/minimal-resumable", "PR", 0],
   ["codex/two-turns", TURN.repeat(2), 4],
   ["codex/compacted", `${TURN.repeat(2)}RPR`, 6],

@@ -104,7 +104,9 @@ function viewBlock(record: Fields, block: Fields): Item[] {
 }
 
 function usageOf(record: Fields): ResponseUsage | undefined {
-  if (record.type !== "assistant") return undefined;
+  // A fork copies its parent's responses, and says which session paid for them.
+  const isCopied = (record.requestSessionId ?? record.sessionId) !== record.sessionId;
+  if (record.type !== "assistant" || isCopied) return undefined;
   const message = fieldsOf(record.message);
   const response = stringOf(message.id);
   if (response === undefined || message.usage === undefined) return undefined;
