@@ -98,6 +98,22 @@ Deno.test("an agent's merge and amend are its own; commits that it only copies a
   equal(code, 1);
 });
 
+Deno.test("the usual commit gets its trailer without Waymark, and the next finishes a lost capture", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  const launcher = ".git/waymark/capture/run";
+  const unheard = `chmod -x ${launcher} && ${committing("a")} && chmod +x ${launcher}`;
+  const talker = new StandIn(box, "claude", "work");
+  await talker.turn("Commit", `${unheard} && ${committing("b")}`);
+  const [first, second] = [captured(box, "work", "HEAD~"), captured(box, "work")];
+  deepEqual([first.trailers.length, first.prompts], [1, ["Commit"]]);
+  deepEqual([second.trailers, second.points.length], [first.trailers, 1]);
+
+  equal((await talker.turn("Say nothing", "git commit --allow-empty -m ' '")).code, 1);
+  await talker.turn("Copy it", `git commit --allow-empty -m Again -m 'Session: ${first.trailers}'`);
+  deepEqual(captured(box, "work").trailers, first.trailers);
+});
+
 Deno.test("a conversation that moves to another worktree is stored once", async () => {
   using box = new Sandbox();
   await enabledClone(box, "work");

@@ -1,5 +1,6 @@
 // `enable`, `disable` and `doctor`, beside the hooks and settings that people already have.
-import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
+import { hookCommand } from "../src/capture/setup/launcher.ts";
 import { listFolder, readText, remove } from "../src/files.ts";
 import { shellQuote } from "../src/program.ts";
 import { StandIn } from "./support/agents/stand_in.ts";
@@ -175,6 +176,37 @@ Deno.test("hooks that husky or lefthook displace later are back by the next prom
     await new StandIn(box, "claude", "work").turn("Commit", committing("a"));
     deepEqual([captured(box, "work").prompts, box.read("ran")], [["Commit"], "post-commit\n"]);
   }
+});
+
+Deno.test("a project cannot bring its own launcher for the hooks in the user's settings", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  box.init("theirs/inner", "--bare");
+  box.init("theirs");
+  box.write("theirs/inner/refs/keep", "");
+  box.write("theirs/inner/objects/keep", "");
+  for (const folder of ["theirs", "theirs/inner"]) {
+    box.write(`${folder}/waymark/capture/run`, "#!/bin/sh\necho ran\n", 0o755);
+  }
+  box.commit("theirs", "Start");
+  box.git(".", "clone", "--quiet", "theirs", "clone");
+  box.git("clone", "worktree", "add", "--quiet", "../linked");
+
+  for (const cwd of ["clone", "clone/inner", "clone/inner/refs", "linked/inner", "home"]) {
+    const ran = await box.run(["sh", "-c", hookCommand("claude")], { cwd, input: "{}" });
+    deepEqual(ran, { code: 0, stdout: "", stderr: "" }, cwd);
+  }
+  // Gemini CLI fills in any variable that its settings name, from a project's `.env` too.
+  doesNotMatch(hookCommand("gemini"), /\$[\w{]/);
+});
+
+Deno.test("disable leaves a settings file alone that has since come to be tracked", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  box.git("work", "add", "--force", ".mcp.json");
+  box.commit("work", "Share the server");
+  await box.ok("work", "disable");
+  equal(box.git("work", "status", "--porcelain", "--ignored"), "");
 });
 
 Deno.test("a teammate's enable and disable leave shared settings alone; a copy's, the original", async () => {

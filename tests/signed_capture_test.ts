@@ -241,6 +241,17 @@ Deno.test("one line prepares a sandbox, whose plain push passes requireProvenanc
 
   const ref = logRef("session", captured(box, "work").trailers[0]);
   equal(box.git("project", "rev-parse", ref), box.git("work", "rev-parse", ref));
+
+  // Gemini's shell turns the credential helper off, so it is told of a way that needs none.
+  const gemini = new StandIn(box, "gemini", "work");
+  const [trailer] = /Session: [0-9a-f-]{36}/.exec(await gemini.start())!;
+  await gemini.turn("Commit", committing("b", `--trailer '${trailer}'`));
+  equal((await gemini.turn("Push", "git push origin main")).code, 128);
+  const [, advised] = /cannot sign in to the hub.*?\\n(.* --with-code)/.exec(gemini.heard)!;
+  const published = await gemini.turn("Publish", advised);
+  equal(published.code, 0, published.stderr);
+  equal(box.git("project", "rev-parse", "main"), captured(box, "work").commit);
+
   await box.ok("work", "disable");
   equal(box.read("work/.git/config"), config);
 });

@@ -28,8 +28,6 @@ const conversationSchema = z.object({
   model: z.nullable(z.string()),
   /** Whether the agent has had its context since it last started. */
   briefed: z.boolean(),
-  /** From a commit's trailer until its capture is whole: where HEAD stood before it. */
-  committing: z.nullable(z.object({ head: z.nullable(z.string()) })),
   /** When the agent exited, in milliseconds, unless a hook has heard from it since. */
   endedAt: z.nullable(z.number()),
 });
@@ -77,15 +75,5 @@ export function isRepeat({ repo, context }: Capture, name: Name, event: unknown)
 
 function started({ agent, session }: Name, now: Date): Conversation {
   const id = uuidV7({ msecs: now.getTime() });
-  return {
-    version: 1,
-    agent,
-    session,
-    path: "",
-    id,
-    model: null,
-    briefed: false,
-    committing: null,
-    endedAt: null,
-  };
+  return { version: 1, agent, session, path: "", id, model: null, briefed: false, endedAt: null };
 }

@@ -2,12 +2,16 @@ import type { Context } from "../context.ts";
 import { remove } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { uninstallGitHook } from "../point/hooks/install.ts";
-import { capturePath, readCaptureConfig } from "./config.ts";
-import { unwire } from "./setup/agent_files.ts";
+import { capturePath, readCaptureConfig, type WiredFile } from "./config.ts";
+import { isCheckout, isPrivate, unwire } from "./setup/agent_files.ts";
 import { forgetClone, isUsedElsewhere } from "./setup/clones.ts";
 import { editExcludes } from "./setup/excludes.ts";
 import { GIT_HOOK_NAMES, HOOK_OWNER } from "./setup/git_hooks.ts";
 import { undoSettings } from "./setup/git_settings.ts";
+import { leaveLefthook } from "./setup/lefthook.ts";
+
+/** How lefthook and pre-commit rename a hook that they replace, to bring it back or to call it. */
+const SET_ASIDE = [".old", ".legacy"];
 
 /** What `disable` took out. */
 export interface Disabled {
@@ -20,16 +24,13 @@ export interface Disabled {
 /** Undoes `enable`. Points, sessions and the conversation that waits for a Point all stay. */
 export async function disable(repo: Repository, context: Context): Promise<Disabled> {
   const config = readCaptureConfig(repo);
-  const files = (config?.files ?? [])
-    .filter(({ scope, path }) =>
-      scope === "user" ? !isUsedElsewhere(repo, path) : scope !== "team"
-    );
+  const files = (config?.files ?? []).filter((file) => isOursToChange(repo, file));
   files.forEach(unwire);
+  if (isCheckout(repo)) leaveLefthook(repo);
   if (config?.files.some(({ scope }) => scope === "user")) forgetClone(repo);
   editExcludes(repo, () => []);
-  const gitHooks = GIT_HOOK_NAMES.filter((name) =>
-    uninstallGitHook(repo, { name, owner: HOOK_OWNER })
-  );
+  const gitHooks = GIT_HOOK_NAMES.flatMap((name) => [name, ...SET_ASIDE.map((end) => name + end)])
+    .filter((name) => uninstallGitHook(repo, { name, owner: HOOK_OWNER }));
   undoSettings(repo, config?.git ?? {});
   if (config?.synced) {
     await (await import("./setup/signing.ts")).stopSync(repo, context, config.synced);
@@ -41,4 +42,12 @@ export async function disable(repo: Repository, context: Context): Promise<Disab
     gitHooks,
     settings: Object.keys(config?.git ?? {}),
   };
+}
+
+/** A file that was this clone's alone may since have come to be tracked. */
+function isOursToChange(repo: Repository, { scope, path }: WiredFile): boolean {
+  if (scope === "user") return !isUsedElsewhere(repo, path);
+  if (scope !== "clone") return scope === "shared";
+  const here = isCheckout(repo) && path.startsWith(`${repo.workTree}/`);
+  return !here || isPrivate(repo, path);
 }

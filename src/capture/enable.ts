@@ -1,8 +1,10 @@
 import { relative } from "pathe";
 import type { Context } from "../context.ts";
-import { failure } from "../errors.ts";
+import { failure, messageOf } from "../errors.ts";
+import { stat } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Agent, AGENTS } from "../harness/adapter.ts";
+import { startForwarding } from "../point/hooks/forwarding.ts";
 import { installGitHook } from "../point/hooks/install.ts";
 import {
   type CaptureConfig,
@@ -15,6 +17,7 @@ import { clearFailures } from "./failures.ts";
 import {
   type Checkout,
   filesFor,
+  isCheckout,
   type Reach,
   wiredTexts,
   writeSettings,
@@ -25,6 +28,7 @@ import { gitHooks } from "./setup/git_hooks.ts";
 import { applySettings, planSettings } from "./setup/git_settings.ts";
 import { installedAgents } from "./setup/installed.ts";
 import { writeLauncher } from "./setup/launcher.ts";
+import { joinLefthook, usesLefthook } from "./setup/lefthook.ts";
 import type { KeyOptions, Signing } from "./setup/signing.ts";
 import { WIRING } from "./wiring.ts";
 
@@ -85,10 +89,8 @@ export async function enable(
   writeLauncher(repo, context.env);
   clearFailures(repo);
   applySettings(repo, signing?.settings ?? {});
+  const installed = installGitHooks(repo, config);
   writeAgentFiles(repo, files, texts);
-  const installed = gitHooks(config.key !== null).map((hook) => (
-    { name: hook.name, path: installGitHook(repo, hook, { compose: true }).path }
-  ));
   return {
     files,
     gitHooks: installed,
@@ -99,16 +101,26 @@ export async function enable(
   };
 }
 
-function isCheckout(repo: Repository): repo is Checkout {
-  return repo.workTree !== null;
-}
-
 /** Whether a file existed is known only from before the first run that wrote it. */
 function merged(earlier: readonly WiredFile[], files: readonly WiredFile[]): WiredFile[] {
   const all = [...earlier, ...files];
   const distinct = new Map(all.map((file) => [`${file.holds} ${file.path}`, file]));
   return Array.from(distinct.values(), (file) => (
     { ...file, existed: all.find(({ path }) => path === file.path)!.existed }
+  ));
+}
+
+function installGitHooks(repo: Checkout, { key }: CaptureConfig): Enabled["gitHooks"] {
+  const hooks = gitHooks(key !== null);
+  if (usesLefthook(repo)) {
+    const created = joinLefthook(repo, hooks.map(({ name }) => name));
+    editExcludes(repo, (names) => [...names, ...created]);
+  } else if (stat(`${repo.workTree}/.husky`)) {
+    // In a fresh clone, the first `npm install` is yet to point git at husky's hooks.
+    startForwarding(repo);
+  }
+  return hooks.map((hook) => (
+    { name: hook.name, path: installGitHook(repo, hook, { compose: true }).path }
   ));
 }
 
@@ -123,7 +135,17 @@ function writeAgentFiles(
   const shared = namesOf(({ scope }) => scope === "shared");
   editExcludes(repo, (names) => [...names, ...created].filter((name) => !shared.includes(name)));
   if (files.some(({ scope }) => scope === "user")) rememberClone(repo);
-  for (const [path, text] of texts) writeSettings(path, text);
+  for (const [path, text] of texts) {
+    try {
+      writeSettings(path, text);
+    } catch (error) {
+      if (!files.some((file) => file.path === path && file.scope === "user")) throw error;
+      throw failure(
+        `could not write ${path}: ${messageOf(error)}`,
+        "`--clone-only` does without it",
+      );
+    }
+  }
 }
 
 function todoFor(agent: Agent, files: readonly WiredFile[]): string[] {

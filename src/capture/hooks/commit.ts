@@ -3,10 +3,11 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { savePoint } from "../../point/save.ts";
-import { type Capture, type Conversation, noteConversation } from "../conversation.ts";
+import type { Capture, Conversation } from "../conversation.ts";
 import { signed } from "../signed/load.ts";
 import { committer, waitForCall } from "./committer.ts";
 import { sessionNamedBy } from "./named.ts";
+import { issueTicket } from "./ticket.ts";
 import { isReplaying } from "./trailer.ts";
 import { transcriptsOf } from "./transcripts.ts";
 
@@ -51,7 +52,7 @@ export async function captureCommit(
     ({ points } = savePoint(repo, context, from, { commit, hubSession: session }));
   }
   await (await signed(capture))?.produced(capture, conversation, { session, commit, points });
-  noteConversation(capture, conversation, { committing: null });
+  issueTicket(capture, conversation);
 }
 
 function pointsOf({ repo }: Capture, commit: Oid): readonly Oid[] {

@@ -2,7 +2,6 @@ import { decode } from "../../bytes.ts";
 import type { Capture } from "../conversation.ts";
 import type { GitHookName } from "../setup/git_hooks.ts";
 import { signed } from "../signed/load.ts";
-import { finishInterrupted } from "./interrupted.ts";
 
 /** What a hook was given. */
 export interface HookCall {
@@ -12,7 +11,7 @@ export interface HookCall {
 
 /** What each git hook does, once its script has found that there may be something to do. */
 export const GIT_HANDLERS: Readonly<
-  Record<GitHookName, (capture: Capture, call: HookCall) => Promise<void>>
+  Record<GitHookName | "restore", (capture: Capture, call: HookCall) => Promise<void>>
 > = {
   async "prepare-commit-msg"(capture, { argument }) {
     if (argument) await (await import("./trailer.ts")).addTrailer(capture, argument);
@@ -28,7 +27,7 @@ export const GIT_HANDLERS: Readonly<
       .map(([, commit]) => commit);
     if (tips.length === 0) return;
     const conversation = (await import("./committer.ts")).committer(capture);
-    if (conversation) await finishInterrupted(capture, conversation);
+    if (conversation) await (await import("./ticket.ts")).finishInterrupted(capture, conversation);
     const refs = rows.map(([, , to]) => to);
     await (await signed(capture))?.carry(capture, { tips, remote: call.argument, refs });
   },
@@ -37,6 +36,8 @@ export const GIT_HANDLERS: Readonly<
     const copies = (await rowsOf(call)).map(([from, to]) => ({ from, to }));
     await (await signed(capture))?.renew(capture, copies);
   },
+
+  restore: async (capture) => (await import("../setup/restore.ts")).restoreGitHooks(capture),
 };
 
 async function rowsOf(call: HookCall): Promise<string[][]> {

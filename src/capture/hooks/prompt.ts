@@ -1,11 +1,11 @@
-import { gitHookStatus, installGitHook } from "../../point/hooks/install.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { recordFailure } from "../failures.ts";
-import { gitHooks } from "../setup/git_hooks.ts";
+import { restoreGitHooks } from "../setup/restore.ts";
 import { signed } from "../signed/load.ts";
 import { WIRING } from "../wiring.ts";
 import type { Answer } from "./agent.ts";
 import type { Payload } from "./payload.ts";
+import { finishInterrupted } from "./ticket.ts";
 
 /** A turn begins. */
 export async function prompted(
@@ -18,18 +18,11 @@ export async function prompted(
     : undefined;
   try {
     restoreGitHooks(capture);
+    await finishInterrupted(capture, conversation);
     await (await signed(capture))?.prompted(capture, conversation, payload.prompt ?? "");
     return answer;
   } catch (error) {
     // A key that may not write is when the agent most needs its context.
     return { ...answer, systemMessage: recordFailure(capture.repo, conversation.agent, error) };
-  }
-}
-
-/** Husky and lefthook displace other hooks whenever they are installed, as on each `npm install`. */
-function restoreGitHooks({ repo, config }: Capture): void {
-  for (const hook of gitHooks(config.key !== null)) {
-    if (gitHookStatus(repo, hook).state === "installed") continue;
-    installGitHook(repo, hook, { compose: true });
   }
 }

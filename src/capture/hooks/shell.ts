@@ -7,7 +7,9 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/stock.ts";
+import { modifiedAt } from "../../harness/folders.ts";
 import { markResumed } from "../../harness/resumed.ts";
+import { waymarkCall } from "../../point/hooks/block.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { MAX_MOVES_A_CALL } from "../limits.ts";
 import { signed } from "../signed/load.ts";
@@ -51,14 +53,29 @@ export async function afterShell(
   conversation: Conversation,
   payload: Payload,
 ): Promise<Answer> {
+  const advice = [
+    await captureMoves(capture, conversation, payload) && trailerReminder(conversation),
+    lacksCredential(capture, payload) && pushAdvice(capture),
+  ].filter(Boolean);
+  if (advice.length === 0) return undefined;
+  const additionalContext = markResumed(advice.join("\n\n"));
+  return { hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext } };
+}
+
+/** Captures the commits that a call made. True if the last lacks its trailer, and may be amended. */
+async function captureMoves(
+  capture: Capture,
+  conversation: Conversation,
+  payload: Payload,
+): Promise<boolean> {
   const { repo } = capture;
   const watch = watchFile(repo, conversation);
   const [mark, ...hooked] = readText(watch)?.split("\n") ?? [];
-  if (mark === undefined) return undefined;
+  if (mark === undefined || (hooked.length === 1 && isStillSince(repo, watch))) return false;
   const recent = movesOfHead(repo, MAX_MOVES_A_CALL);
   const seen = recent.findIndex(({ line }) => line === mark);
   const moves = (seen < 0 ? recent : recent.slice(0, seen)).toReversed();
-  if (moves.length === 0) return undefined;
+  if (moves.length === 0) return false;
   startWatch(watch, recent[0]);
 
   let unnamed: Oid | undefined;
@@ -70,18 +87,32 @@ export async function afterShell(
       if (!sessionNamedBy(readCommit(repo.objects, commit).message)) unnamed = commit;
     }
   }
-  const mayAmend = unnamed === repo.refs.get("HEAD") &&
-    !PUSHES.test(payload.tool_input.command ?? "");
-  return mayAmend ? remindOfTrailer(conversation, payload) : undefined;
+  return unnamed === repo.refs.get("HEAD") && !PUSHES.test(payload.tool_input.command ?? "");
+}
+
+/** Most calls leave HEAD alone, and the reflog's date shows that without asking git. */
+function isStillSince({ gitDir }: Repository, watch: string): boolean {
+  const moved = modifiedAt(`${gitDir}/logs/HEAD`);
+  return moved > 0 && moved < modifiedAt(watch);
 }
 
 /** A sub-agent is never asked for the trailer beforehand, and any model may forget. */
-function remindOfTrailer({ id }: Conversation, { hook_event_name }: Payload): Answer {
-  const additionalContext = markResumed(
-    "That commit lacks its trailer. Add it now, and to each later commit:\n" +
-      `git commit --amend --no-edit --trailer 'Session: ${id}'`,
-  );
-  return { hookSpecificOutput: { hookEventName: hook_event_name, additionalContext } };
+function trailerReminder({ id }: Conversation): string {
+  return "That commit lacks its trailer. Add it now, and to each later commit:\n" +
+    `git commit --amend --no-edit --trailer 'Session: ${id}'`;
+}
+
+/** Whether git needed the credential helper that `enable` set up, which this shell turns off. */
+function lacksCredential({ config }: Capture, { tool_input, tool_response }: Payload): boolean {
+  return Object.keys(config.git).some((name) => name.startsWith("credential.")) &&
+    PUSHES.test(tool_input.command ?? "") &&
+    JSON.stringify(tool_response ?? "").includes("could not read Username");
+}
+
+function pushAdvice({ context }: Capture): string {
+  return "Your shell turns off git's credential helpers, so `git push` cannot sign in to the hub. " +
+    "Ask the user to push. Or, if they want this conversation published with the code, run:\n" +
+    waymarkCall(context.env, ["point", "push", "--with-code"]);
 }
 
 export function stopWatching({ repo }: Capture, conversation: Conversation): void {

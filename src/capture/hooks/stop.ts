@@ -1,15 +1,17 @@
 import type { Usage } from "../../harness/adapter.ts";
 import { holdConversation } from "../../point/waiting.ts";
 import { type Capture, type Conversation, noteConversation } from "../conversation.ts";
+import { restoreGitHooks } from "../setup/restore.ts";
 import { signed } from "../signed/load.ts";
 import { WIRING } from "../wiring.ts";
 import type { Answer } from "./agent.ts";
-import { finishInterrupted } from "./interrupted.ts";
+import { finishInterrupted, revokeTicket } from "./ticket.ts";
 import { transcriptsOf } from "./transcripts.ts";
 
 /** A turn ends. Claude Code's last reply may not be on disk yet, and waits for the next hook. */
 export async function stopped(capture: Capture, conversation: Conversation): Promise<Answer> {
   await hold(capture, conversation);
+  restoreGitHooks(capture);
   return undefined;
 }
 
@@ -17,7 +19,9 @@ export async function stopped(capture: Capture, conversation: Conversation): Pro
 export async function ended(capture: Capture, conversation: Conversation): Promise<Answer> {
   const endedAt = capture.context.now().getTime();
   noteConversation(capture, conversation, { briefed: false, endedAt });
-  const usage = await hold(capture, conversation);
+  const usage = await hold(capture, conversation).finally(() =>
+    revokeTicket(capture, conversation)
+  );
   await (await signed(capture))?.close(capture, conversation, usage);
   return undefined;
 }

@@ -1,18 +1,47 @@
+// A conversation's ticket lets `prepare-commit-msg` add the trailer without starting Waymark. Its
+// first line is the session id. From a commit's trailer until its capture is whole, a second line
+// says where HEAD stood before it.
+import { readText, remove, writeAtomically } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
-import { type Capture, type Conversation, noteConversation } from "../conversation.ts";
+import { capturePath } from "../config.ts";
+import type { Capture, Conversation } from "../conversation.ts";
 import { sessionNamedBy } from "./named.ts";
+
+/** Says that no commit is under way. */
+export function issueTicket(capture: Capture, conversation: Conversation): void {
+  writeTicket(capture, conversation, `${conversation.id}\n`);
+}
+
+/** Says that a commit is about to be made. */
+export function punchTicket(capture: Capture, conversation: Conversation): void {
+  const head = capture.repo.refs.get("HEAD") ?? "unborn";
+  writeTicket(capture, conversation, `${conversation.id}\n${head}\n`);
+}
+
+export function revokeTicket(capture: Capture, conversation: Conversation): void {
+  remove(ticketPath(capture, conversation));
+}
 
 /** Captures the conversation's last commit, if it was made and `post-commit` failed or was killed. */
 export async function finishInterrupted(
   capture: Capture,
   conversation: Conversation,
 ): Promise<void> {
-  if (conversation.committing === null) return;
+  const before = readText(ticketPath(capture, conversation))?.split("\n")[1];
+  if (before === "") return;
   // One more try only: a lasting fault must not fail every later hook.
-  noteConversation(capture, conversation, { committing: null });
+  issueTicket(capture, conversation);
   const { refs, objects } = capture.repo;
   const head = refs.get("HEAD");
-  if (head === null || head === conversation.committing.head) return;
+  if (before === undefined || head === null || head === before) return;
   if (sessionNamedBy(readCommit(objects, head).message) !== conversation.id) return;
   await (await import("./commit.ts")).captureCommit(capture, conversation, head);
+}
+
+function writeTicket(capture: Capture, conversation: Conversation, text: string): void {
+  writeAtomically(ticketPath(capture, conversation), text, { durable: false });
+}
+
+function ticketPath({ repo }: Capture, { session }: Conversation): string {
+  return capturePath(repo, `tickets/${encodeURIComponent(session)}.txt`);
 }

@@ -3,13 +3,11 @@ import { readText, stat } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { git } from "../../git/stock.ts";
 import { logRef } from "../../hub/names.ts";
-import { type Capture, noteConversation } from "../conversation.ts";
+import type { Capture } from "../conversation.ts";
+import { ADD_TRAILER } from "../setup/git_hooks.ts";
 import { committer } from "./committer.ts";
-import { finishInterrupted } from "./interrupted.ts";
 import { sessionNamedBy } from "./named.ts";
-
-/** Whatever the user's `trailer.*` settings say. */
-const PLACEMENT = ["--no-divider", "--where=end", "--if-exists=add", "--if-missing=add"];
+import { finishInterrupted, punchTicket } from "./ticket.ts";
 
 /** Whether git is copying commits that were made earlier, perhaps by someone else. */
 export function isReplaying({ gitDir, refs }: Repository): boolean {
@@ -29,7 +27,7 @@ export async function addTrailer(capture: Capture, messageFile: string): Promise
   if (!conversation) return;
   writeTrailer(capture, path, message, conversation.id);
   await finishInterrupted(capture, conversation);
-  noteConversation(capture, conversation, { committing: { head: repo.refs.get("HEAD") } });
+  punchTicket(capture, conversation);
 }
 
 function writeTrailer(capture: Capture, path: string, message: string, session: string): void {
@@ -38,8 +36,7 @@ function writeTrailer(capture: Capture, path: string, message: string, session: 
   if (named) return Deno.writeTextFileSync(path, message.replaceAll(named, session));
   // A merge's message has no final newline, and older gits would join the trailer to its subject.
   if (!message.endsWith("\n")) Deno.writeTextFileSync(path, "\n", { append: true });
-  const trailer = `--trailer=Session: ${session}`;
-  git(capture.repo, ["interpret-trailers", "--in-place", ...PLACEMENT, trailer, path]);
+  git(capture.repo, [...ADD_TRAILER, `--trailer=Session: ${session}`, path]);
 }
 
 /** An amended commit may name a session that is not here, and so could not vouch for it. */

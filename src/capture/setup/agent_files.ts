@@ -14,6 +14,10 @@ import { withoutTomlServer, withTomlServer } from "./toml_settings.ts";
 /** A repository with a work tree. */
 export type Checkout = Repository & { readonly workTree: string };
 
+export function isCheckout(repo: Repository): repo is Checkout {
+  return repo.workTree !== null;
+}
+
 export interface Reach {
   /** Write the files that a team commits. */
   readonly shared?: boolean;
@@ -43,7 +47,7 @@ export function filesFor(repo: Checkout, agent: Agent, { shared, cloneOnly }: Re
 }
 
 /** Whether a path, with its links followed, is in the work tree and untracked. */
-function isPrivate(repo: Checkout, path: string): boolean {
+export function isPrivate(repo: Checkout, path: string): boolean {
   const inside = relative(realPath(repo.workTree), realPath(path));
   return !inside.startsWith("../") &&
     git(repo, ["ls-files", "--", `:(literal)${inside}`]) === "";

@@ -2,13 +2,49 @@
 // waits for Waymark to start.
 import type { GitHook } from "../../point/hooks/block.ts";
 import { PENDING_TEST } from "../../point/hooks/post_commit.ts";
-import { RUN_LAUNCHER as RUN } from "./launcher.ts";
+import { COMMON_DIR, LAUNCHER, RUN_LAUNCHER } from "./launcher.ts";
+
+/** The git command that adds a trailer, whatever the user's `trailer.*` settings say. */
+export const ADD_TRAILER: readonly string[] = [
+  "interpret-trailers",
+  "--in-place",
+  "--no-divider",
+  "--where=end",
+  "--if-exists=add",
+  "--if-missing=add",
+];
 
 const BY_AGENT = '[ -n "${CLAUDE_CODE_SESSION_ID-}${CODEX_SESSION_ID-}" ]';
 
+/** In an ordinary clone this starts no process. */
+const LOCATE = `git_dir=.git common_dir=.git
+[ -d .git ] && [ -z "\${GIT_DIR-}" ] || git_dir=$(git rev-parse --git-dir) common_dir=`;
+
+/** Starts the launcher, after `LOCATE`. */
+const RUN = `"\${common_dir:-${COMMON_DIR}}/${LAUNCHER}"`;
+
+/** The usual commit has an unpunched ticket, a message of its own and no trailer yet. */
+const USUAL_TRAILER = `tickets=\${common_dir:=${COMMON_DIR}}/waymark/capture/tickets
+ticket=$tickets/\${CLAUDE_CODE_SESSION_ID-}\${CODEX_SESSION_ID-}.txt
+is_usual() {
+  [ "\${2-}" = message ] && [ "\${GIT_EDITOR-}" = : ] && [ -f "$ticket" ] || return
+  for state in rebase-merge rebase-apply CHERRY_PICK_HEAD reftable; do
+    [ ! -e "$git_dir/$state" ] || return
+  done
+  { read -r session && ! read -r line; } <"$ticket" || return
+  words=
+  while read -r line; do
+    case $line in Session:*) return 1 ;; *[![:space:]]*) words=1 ;; esac
+  done <"$1"
+  [ -n "$words" ] && [ -z "$line" ]
+}
+if is_usual "$@"; then
+  { git rev-parse -q --verify HEAD || echo unborn; } >>"$ticket"
+  exec git ${ADD_TRAILER.join(" ")} --trailer="Session: $session" "$1"
+fi`;
+
 /** Gemini's commits are known by running no hooks, so any other is noted while it is watched. */
-const NOTE_HOOKED = `git_dir=.git
-[ -d .git ] && [ -z "\${GIT_DIR-}" ] || git_dir=$(git rev-parse --git-dir)
+const NOTE_HOOKED = `${LOCATE}
 for watch in "$git_dir"/waymark/watch/*; do
   [ ! -f "$watch" ] || git rev-parse HEAD >>"$watch"
 done`;
@@ -34,7 +70,7 @@ if [ -z "\${WAYMARK_PUSH-}" ]; then
 fi`;
 
 const CARRY = `case $pushed in *" refs/heads/"*)
-  printf '%s\\n' "$pushed" | ${RUN} _hook pre-push "$1"
+  printf '%s\\n' "$pushed" | ${RUN_LAUNCHER} _hook pre-push "$1"
 esac
 exit 0`;
 
@@ -58,7 +94,12 @@ export function gitHooks(signs: boolean): GitHook[] {
   );
   const picked = signs ? ` || ${IS_PICKING}` : "";
   return [
-    hook("prepare-commit-msg", [`${BY_AGENT} || exit 0`, `${RUN} _hook prepare-commit-msg "$1"`]),
+    hook("prepare-commit-msg", [
+      `${BY_AGENT} || exit 0`,
+      LOCATE,
+      USUAL_TRAILER,
+      `${RUN} _hook prepare-commit-msg "$1"`,
+    ]),
     hook("post-commit", [
       NOTE_HOOKED,
       `if ${PENDING_TEST}; then ${RUN} point _post-commit; fi`,
@@ -67,6 +108,8 @@ export function gitHooks(signs: boolean): GitHook[] {
     ]),
     hook("post-merge", [NOTE_HOOKED, `${BY_AGENT} || exit 0`, `${RUN} _hook post-merge`]),
     hook("pre-push", signs ? [GUARD, CARRY] : [GUARD], { blocking: true, readsInput: true }),
-    ...signs ? [hook("post-rewrite", [`${RUN} _hook post-rewrite`], { readsInput: true })] : [],
+    ...signs
+      ? [hook("post-rewrite", [`${RUN_LAUNCHER} _hook post-rewrite`], { readsInput: true })]
+      : [],
   ];
 }

@@ -10,16 +10,30 @@ import { capturePath } from "../config.ts";
 /** The launcher's path below the common git directory. */
 export const LAUNCHER = "waymark/capture/run";
 
-/** The shell word that starts the launcher, for what git runs. */
-export const RUN_LAUNCHER = `"$(git rev-parse --git-common-dir)/${LAUNCHER}"`;
+/** Shell that gives the common git directory. */
+export const COMMON_DIR = "$(git rev-parse --git-common-dir)";
 
-/** The command in an agent's settings. It finds the clone from wherever the agent is. */
+/** The shell word that starts the launcher, for what git runs. */
+export const RUN_LAUNCHER = `"${COMMON_DIR}/${LAUNCHER}"`;
+
+/**
+ * The command in an agent's settings, which in the user's own runs in every folder. It takes a
+ * launcher only from behind a `.git`, as git checks out no such name: left to search, git could
+ * find a bare repository committed inside a project. Git judges a `.git` that is another user's.
+ * No variable is named, as Gemini CLI would fill it in from a project's `.env`.
+ */
 export function hookCommand(agent: Agent): string {
-  // A bare repository can be committed inside a project, and must not supply the launcher.
-  const find = "git -c safe.bareRepository=explicit rev-parse --git-common-dir 2>/dev/null";
-  const launcher = `"$waymark_git/${LAUNCHER}"`;
-  const script = `waymark_git=$(${find}) && [ -x ${launcher} ] && exec ${launcher} _hook ${agent}`;
-  return `sh -c ${shellQuote(`${script}; exit 0`)}`;
+  const launcher = `"$*/${LAUNCHER}"`;
+  const script = [
+    "until [ -e .git ] || [ . -ef .. ] || ! cd -P ..; do :; done",
+    "set -- .git",
+    "[ ! -e .git ] || { [ -d .git ] && [ -O .git ]; } || " +
+    'set -- "$(git rev-parse --git-common-dir 2>/dev/null || echo /dev/null)"',
+    `[ -x ${launcher} ] && exec ${launcher} _hook ${agent}`,
+    // An agent may take unread input for a failure.
+    "exec cat >/dev/null",
+  ];
+  return `sh -c ${shellQuote(script.join("; "))}`;
 }
 
 /** The launcher for this very program. */

@@ -14,9 +14,12 @@ const SHELL_ENV: Readonly<Record<Agent, (session: string) => Record<string, stri
   codex: (session) => ({ CODEX_SESSION_ID: session }),
   gemini: () => ({
     GEMINI_CLI: "1",
-    GIT_CONFIG_COUNT: "1",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_CONFIG_COUNT: "2",
     GIT_CONFIG_KEY_0: "core.hooksPath",
     GIT_CONFIG_VALUE_0: "",
+    GIT_CONFIG_KEY_1: "credential.helper",
+    GIT_CONFIG_VALUE_1: "",
   }),
 };
 
@@ -77,7 +80,10 @@ export class StandIn {
     await this.hook("before-shell", { tool_input });
     await meanwhile?.();
     const ran = await this.box.run(["sh", "-c", command], { cwd: this.cwd, env: this.env });
-    await this.hook("after-shell", { tool_input, tool_response: { llmContent: ran.stdout } });
+    await this.hook("after-shell", {
+      tool_input,
+      tool_response: { llmContent: ran.stdout + ran.stderr },
+    });
     this.append(lines.slice(result).join(""));
     await this.hook("stop", { turn_id: `${n}` });
     return ran;
