@@ -16,7 +16,7 @@ export const AGENT = `waymark/${VERSION}`;
 
 /** One request. */
 export interface Call {
-  readonly method: "GET" | "HEAD" | "POST" | "PUT";
+  readonly method: "GET" | "HEAD" | "POST" | "PUT" | "DELETE";
   /** What follows the repository's URL. */
   readonly path: string;
   readonly headers?: Readonly<Record<string, string>>;
