@@ -1,5 +1,7 @@
 /** Tasks through the command line, in a bare repository. */
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match, rejects } from "node:assert/strict";
+import { claimTask } from "../src/verbs/task/claim.ts";
+import { openWorkspace } from "../src/verbs/workspace.ts";
 import { HubWriter } from "./support/hub.ts";
 import { writeTestKey } from "./support/keys.ts";
 import { holdsText } from "./support/points.ts";
@@ -55,6 +57,21 @@ Deno.test("of many processes claiming at once, one exits 0 and the rest 3", asyn
   const ran = await Promise.all(AGENTS.map((name) => tryAs(name, "claim", task)));
   deepEqual(ran.map(({ code }) => code).sort(), [0, 3, 3, 3, 3, 3]);
   equal(box.git("project", "rev-list", "--count", `refs/hub/task/${task}`), "2");
+});
+
+Deno.test("a claim loses to one that its own key made after it set out", async () => {
+  using box = new Sandbox();
+  const { as } = await start(box);
+  const task = await as("operator", "open", "--title", "Work");
+  using workspace = openWorkspace(box.context("project"), { key: box.path("a0") });
+  const askedAt = new Date();
+  await as("a0", "claim", task);
+  await rejects(claimTask(workspace, task, { askedAt }), { kind: "refused", message: /is held/ });
+
+  // Two renewals do not race: the key held the lease before both.
+  const later = new Date();
+  await as("a0", "claim", task);
+  await claimTask(workspace, task, { askedAt: later });
 });
 
 Deno.test("processes that share a key each get a different next task", async () => {

@@ -12,7 +12,8 @@ export default command({
     const { flags, terminal } = call;
     const named = workspaceAndId(call, "--task", flags.task);
     using workspace = named.workspace;
-    const claimed = await claimTask(workspace, named.id, flags);
+    const askedAt = new Date(performance.timeOrigin);
+    const claimed = await claimTask(workspace, named.id, { ttl: flags.ttl, askedAt });
     terminal.show(claimed, flags.json, ({ task }) => `Claimed ${task} for ${flags.ttl}s`);
   },
 });

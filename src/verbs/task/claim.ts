@@ -11,6 +11,9 @@ const DEFAULT_LEASE_SECONDS = 3600;
 /** How many free tasks `nextTask` looks at in one go. */
 const CANDIDATES = 16;
 
+/** The events that begin or end a lease. */
+const LEASE_EVENTS = new Set<string | null>(["task.claimed", "task.released", "task.closed"]);
+
 export interface ClaimOptions {
   /** The lease, in seconds. */
   readonly ttl?: number;
@@ -24,17 +27,22 @@ class Unavailable extends WaymarkError {
 }
 
 /**
- * Takes a lease on a task, or renews the signer's own. A claim that set out to take a free task
- * never turns into a renewal, so of two that race with one key, one still loses.
+ * Takes a lease on a task, or renews one that the signer held at `askedAt`. A claim that set out
+ * to take a free task never turns into a renewal, so of many that race with one key, one wins.
  */
 export async function claimTask(
   workspace: Workspace,
   prefix: string,
-  { ttl }: ClaimOptions = {},
+  { ttl, askedAt = workspace.context.now() }: ClaimOptions & { readonly askedAt?: Date } = {},
 ): Promise<Task> {
   const id = await resolveId(workspace, "task", prefix);
-  const { state } = (await workspace.hub.logOf("task", id))!;
-  const renews = taskAt(state, workspace.context.now()).claim !== null;
+  const signer = (await workspace.signer()).publicKey.fingerprint;
+  const { records } = (await workspace.hub.logOf("task", id))!;
+  const last = records.findLast(({ status, type, at }) =>
+    status === "accepted" && LEASE_EVENTS.has(type) && new Date(at!) <= askedAt
+  );
+  const renews = last?.signer === signer && last.event?.type === "task.claimed" &&
+    new Date(last.event.expiresAt) > askedAt;
   return await lease(workspace, id, { ttl, renews });
 }
 
