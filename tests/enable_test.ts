@@ -113,6 +113,22 @@ Deno.test("hooks in the user's settings stay until the last clone is disabled, a
   equal(box.read("home/.gemini/settings.json"), "{}\n");
 });
 
+Deno.test("--clone-only takes earlier hooks out of the user's settings", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  await box.ok("work", "enable", "--clone-only");
+  deepEqual(Object.keys(snapshot(box, "home")), ["home/.gitconfig"]);
+  await box.ok("work", "doctor");
+});
+
+Deno.test("an identity that could not be checked is refused, not ignored", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  const { code, stderr } = await box.waymark("work", ["enable", "--repo-id", "SHA256:x"]);
+  equal(code, 2);
+  match(stderr, /--repo-id is checked only with a key/);
+});
+
 /** Each sets up a `post-commit` and a `pre-push` that write to `ran`, in that tool's own layout. */
 const HOOK_MANAGERS: Record<string, (box: Sandbox, script: string) => void> = {
   "husky"(box, script) {

@@ -4,7 +4,7 @@ import type { Repository } from "../git/repository.ts";
 import { uninstallGitHook } from "../point/hooks/install.ts";
 import { capturePath, readCaptureConfig, type WiredFile } from "./config.ts";
 import { isCheckout, isPrivate, unwire } from "./setup/agent_files.ts";
-import { forgetClone, isUsedElsewhere } from "./setup/clones.ts";
+import { forgetClone } from "./setup/clones.ts";
 import { editExcludes } from "./setup/excludes.ts";
 import { GIT_HOOK_NAMES, HOOK_OWNER } from "./setup/git_hooks.ts";
 import { undoSettings } from "./setup/git_settings.ts";
@@ -24,10 +24,10 @@ export interface Disabled {
 /** Undoes `enable`. Points, sessions and the conversation that waits for a Point all stay. */
 export async function disable(repo: Repository, context: Context): Promise<Disabled> {
   const config = readCaptureConfig(repo);
-  const files = (config?.files ?? []).filter((file) => isOursToChange(repo, file));
+  const files = (config?.files ?? []).filter((file) => isOursInClone(repo, file));
   files.forEach(unwire);
   if (isCheckout(repo)) leaveLefthook(repo);
-  if (config?.files.some(({ scope }) => scope === "user")) forgetClone(repo);
+  files.push(...forgetClone(repo, config?.files ?? []));
   editExcludes(repo, () => []);
   const gitHooks = GIT_HOOK_NAMES.flatMap((name) => [name, ...SET_ASIDE.map((end) => name + end)])
     .filter((name) => uninstallGitHook(repo, { name, owner: HOOK_OWNER }));
@@ -45,8 +45,7 @@ export async function disable(repo: Repository, context: Context): Promise<Disab
 }
 
 /** A file that was this clone's alone may since have come to be tracked. */
-function isOursToChange(repo: Repository, { scope, path }: WiredFile): boolean {
-  if (scope === "user") return !isUsedElsewhere(repo, path);
+function isOursInClone(repo: Repository, { scope, path }: WiredFile): boolean {
   if (scope !== "clone") return scope === "shared";
   const here = isCheckout(repo) && path.startsWith(`${repo.workTree}/`);
   return !here || isPrivate(repo, path);

@@ -22,7 +22,7 @@ import {
   wiredTexts,
   writeSettings,
 } from "./setup/agent_files.ts";
-import { rememberClone } from "./setup/clones.ts";
+import { forgetClone, rememberClone } from "./setup/clones.ts";
 import { editExcludes } from "./setup/excludes.ts";
 import { gitHooks } from "./setup/git_hooks.ts";
 import { applySettings, planSettings } from "./setup/git_settings.ts";
@@ -73,6 +73,7 @@ export async function enable(
   const texts = wiredTexts(repo, files);
   const signing = options.signing &&
     await (await import("./setup/signing.ts")).prepareSigning(repo, context, options.signing);
+  if (cloneOnly) forgetClone(repo, earlier.files);
 
   // The record is written first, so that `disable` can undo a run that was cut short.
   const config: CaptureConfig = {
@@ -82,7 +83,7 @@ export async function enable(
     key: signing?.key ?? earlier.key,
     hub: signing ? signing.hub : earlier.hub,
     synced: signing?.synced?.remote ?? earlier.synced,
-    files: merged(earlier.files, files),
+    files: merged(earlier.files, files).filter(({ scope }) => !cloneOnly || scope !== "user"),
     git: planSettings(repo, earlier.git, signing?.settings ?? {}),
   };
   writeCaptureConfig(repo, config);

@@ -47,11 +47,17 @@ export async function captureCommit(
   const { repo, context } = capture;
   const session = sessionNamedBy(readCommit(repo.objects, commit).message) ?? conversation.id;
   let points = pointsOf(capture, commit);
-  if (points.length === 0) {
+  const isRetry = points.length > 0;
+  if (!isRetry) {
     const from = transcriptsOf(conversation, context);
     ({ points } = savePoint(repo, context, from, { commit, hubSession: session }));
   }
-  await (await signed(capture))?.produced(capture, conversation, { session, commit, points });
+  await (await signed(capture))?.produced(capture, conversation, {
+    session,
+    commit,
+    points,
+    isRetry,
+  });
   issueTicket(capture, conversation);
 }
 

@@ -2,6 +2,7 @@ import type { Session, SessionDraft, SessionEvent } from "../../hub/kinds/sessio
 import { readRules } from "../../policy/document.ts";
 import { scannerFor } from "../../policy/scanner.ts";
 import { append } from "../../verbs/append.ts";
+import { appendToSession } from "../../verbs/session/write.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
 import { cutTo } from "../cut.ts";
 
@@ -21,11 +22,7 @@ export async function record(
   draft: (session: Session | null, quote: Quote, own: SessionEvent[]) => SessionDraft[],
 ): Promise<void> {
   if (!await workspace.hub.trust()) return;
-  const scanner = await scannerFor(readRules(workspace.repo));
-  const mask = (text: string): string => scanner.mask(text).text;
-  // Cutting can leave what looks like a new secret, hence the second pass.
-  const quote: Quote = (text, bytes) =>
-    mask(cutTo(mask(text.slice(0, bytes + SECRET_REACH)), bytes));
+  const quote = await quoteFor(workspace);
   const principal = (await workspace.signer()).publicKey.fingerprint;
 
   await append(workspace, "session", id, (log) => {
@@ -38,4 +35,22 @@ export async function record(
     if (!session || drafts.length === 0 || session.participants.includes(principal)) return drafts;
     return [{ type: "session.resumed", principal, head: session.tip }, ...drafts];
   });
+}
+
+/** As `record`, for events that need not see the session, at a cost that does not grow with it. */
+export async function recordBlind(
+  workspace: Workspace,
+  id: string,
+  draft: (isNew: boolean, quote: Quote) => SessionDraft[],
+): Promise<void> {
+  if (!await workspace.hub.trust()) return;
+  const quote = await quoteFor(workspace);
+  await appendToSession(workspace, id, (isNew) => draft(isNew, quote));
+}
+
+async function quoteFor({ repo }: Workspace): Promise<Quote> {
+  const scanner = await scannerFor(readRules(repo));
+  const mask = (text: string): string => scanner.mask(text).text;
+  // Cutting can leave what looks like a new secret, hence the second pass.
+  return (text, bytes) => mask(cutTo(mask(text.slice(0, bytes + SECRET_REACH)), bytes));
 }

@@ -13,7 +13,7 @@ import type { Capture, Conversation } from "../conversation.ts";
 import { sessionNamedBy, sessionsNamedBy } from "../hooks/named.ts";
 import { MAX_PROMPT_BYTES, MAX_SUMMARY_BYTES } from "../limits.ts";
 import { WIRING } from "../wiring.ts";
-import { type Quote, record } from "./record.ts";
+import { type Quote, record, recordBlind } from "./record.ts";
 import { typedWords } from "./typed.ts";
 import { openSessions } from "./workspace.ts";
 
@@ -23,6 +23,8 @@ export interface Product {
   readonly session: string;
   readonly commit: Oid;
   readonly points: readonly Oid[];
+  /** Whether an earlier hook saved those Points, and so may have recorded the commit too. */
+  readonly isRetry: boolean;
 }
 
 /** A commit that git made from another. */
@@ -50,32 +52,37 @@ export async function prompted(
   const prompt = typedWords(given);
   if (prompt === "") return;
   using workspace = openSessions(capture);
-  await record(workspace, conversation.id, (session, quote) => [
-    ...session ? [] : [opening(capture.repo, conversation)],
+  await recordBlind(workspace, conversation.id, (isNew, quote) => [
+    ...isNew ? [opening(capture.repo, conversation)] : [],
     { type: "session.prompted", prompt: quote(prompt, MAX_PROMPT_BYTES) },
   ]);
 }
 
+/** Records a commit, once. */
 export async function produced(
   capture: Capture,
   conversation: Conversation,
-  { session: id, commit, points }: Product,
+  { session: id, commit, points, isRetry }: Product,
 ): Promise<void> {
+  const refs = branchOf(capture.repo);
+  const product: SessionDraft = {
+    type: "session.produced",
+    commits: [commit],
+    refs,
+    points: [...points],
+  };
+  const isOwn = id === conversation.id;
   using workspace = openSessions(capture);
+  const isOpen = workspace.repo.refs.get(logRef("session", id)) !== null;
+  const hasPrompt = isOpen && (!isOwn || conversation.briefed);
+  if (hasPrompt && !isRetry) return await recordBlind(workspace, id, () => [product]);
+
   await record(workspace, id, (session, quote) => {
-    const isOwn = id === conversation.id;
     if (session ? session.commits.includes(commit) : !isOwn) return [];
     return [
       ...session ? [] : [opening(capture.repo, conversation)],
-      ...isOwn && !(session && conversation.briefed)
-        ? missedPrompt(conversation, session, quote)
-        : [],
-      {
-        type: "session.produced",
-        commits: [commit],
-        refs: branchOf(capture.repo),
-        points: [...points],
-      },
+      ...hasPrompt ? [] : missedPrompt(conversation, session, quote),
+      product,
     ];
   });
 }

@@ -1,3 +1,4 @@
+import { misuse } from "../../errors.ts";
 import { command } from "../command.ts";
 import { setUp, setupFlags } from "./setup.ts";
 
@@ -7,7 +8,13 @@ export default command({
     "No tracked file changes without --shared. It can be run again, and `disable` undoes it.",
   example: "waymark enable\nwaymark enable --agent claude --key ~/.ssh/agent-claude",
   async run(call) {
-    const { key } = call.flags;
+    const { key, repoId } = call.flags;
+    if (key === undefined && repoId !== undefined) {
+      throw misuse(
+        "--repo-id is checked only with a key",
+        "add --key FILE, or run `waymark session enable`",
+      );
+    }
     await setUp(call, key === undefined ? undefined : { key, hub: null });
   },
 });
