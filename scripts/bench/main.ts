@@ -1,10 +1,12 @@
-// deno task bench [SUITE...] [--quick] [--seed N] [--repository DIR] [--transcript FILE] [--json FILE]
+// deno task bench [SUITE...] [--quick] [--seed N] [--repository DIR] [--transcript FILE] [--compiled]
+//   [--json FILE] [--chart FILE.svg]
 import { parseArgs } from "node:util";
 import { resolve } from "pathe";
 import { formatJson } from "../../src/json.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { build } from "../build/build.ts";
 import { filesBelow } from "../build/checkout.ts";
+import { chart } from "./chart.ts";
 import { formatRow, HEADER, meets } from "./results.ts";
 import type { Row, Suite } from "./suite.ts";
 
@@ -17,6 +19,7 @@ const { values, positionals } = parseArgs({
     repository: { type: "string" },
     transcript: { type: "string" },
     json: { type: "string" },
+    chart: { type: "string" },
   },
 });
 const callers = (path?: string): string | undefined =>
@@ -62,3 +65,4 @@ for (const name of positionals.length > 0 ? positionals : suites) {
 const results = rows.map(meets).filter((met) => met !== undefined);
 console.log(`\n${results.filter(Boolean).length} of ${results.length} targets met`);
 if (values.json) Deno.writeTextFileSync(callers(values.json)!, formatJson(rows));
+if (values.chart) Deno.writeTextFileSync(callers(values.chart)!, chart(rows));

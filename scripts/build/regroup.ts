@@ -14,6 +14,7 @@ const HOT = [
   "src/cli/task/list.ts",
   "src/cli/trust/whoami.ts",
   "src/cli/capture/hook.ts",
+  "src/capture/hooks/prompt.ts",
   "src/capture/hooks/stop.ts",
   "src/capture/hooks/commit.ts",
   "src/capture/signed/sessions.ts",

@@ -13,6 +13,8 @@ import { processTerminal, type Terminal } from "./terminal.ts";
 export async function main(): Promise<number> {
   const env = Deno.env.toObject();
   const terminal = processTerminal(env);
+  // Git trusts the system's certificate authorities, such as a company's own; Deno must be told to.
+  if (!env.DENO_TLS_CA_STORE) Deno.env.set("DENO_TLS_CA_STORE", "mozilla,system");
   try {
     await run(Deno.args, env, terminal);
     return 0;

@@ -49,3 +49,11 @@ export function corrupt(what: string, why: string): WaymarkError {
     "run `git fsck`, and restore what it names from another clone",
   );
 }
+
+/** A pack or its index is damaged, so any object may be out of reach: no reader may skip past it. */
+export class DamagedPack extends WaymarkError {
+  constructor(path: string, why: string) {
+    const { message, hint } = corrupt(path, why);
+    super("failed", message, hint);
+  }
+}

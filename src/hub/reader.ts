@@ -1,6 +1,7 @@
 import type { Cache } from "../cache/cache.ts";
 import { failure, notFound, WaymarkError } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
+import { DamagedPack } from "../git/object.ts";
 import type { Repository } from "../git/repository.ts";
 import { recallRecords, rememberRecords } from "./index/records.ts";
 import { eventsOf, KINDS, type Logs } from "./kinds/kinds.ts";
@@ -79,7 +80,7 @@ export class LogReader {
     try {
       return await this.log(kind, id);
     } catch (error) {
-      if (error instanceof WaymarkError) return null;
+      if (error instanceof WaymarkError && !(error instanceof DamagedPack)) return null;
       throw error;
     }
   }

@@ -30,6 +30,8 @@ export const tools = {
   actionlint: present(`${TOOLS}/conda/bin/actionlint`) ?? onPath("actionlint"),
   /** The npm prefix that holds Claude Code, Codex and Gemini CLI at their pinned versions. */
   agents: present(`${TOOLS}/agents/node_modules/.bin`) && `${TOOLS}/agents`,
+  /** The folder that holds husky and lefthook. */
+  hookManagers: present(`${TOOLS}/hooks/node_modules/.bin`),
   chromium: onPath("chromium") ?? onPath("chromium-browser") ?? onPath("google-chrome"),
   sshd: onPath("sshd"),
 };

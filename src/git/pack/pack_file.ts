@@ -1,7 +1,7 @@
 import { messageOf, WaymarkError } from "../../errors.ts";
 import { type Chunks, inflate, inflateChunks, inflateStart } from "../deflate.ts";
 import type { HashKind, Oid } from "../hash.ts";
-import { corrupt, type GitObject, type ObjectHeader } from "../object.ts";
+import { DamagedPack, type GitObject, type ObjectHeader } from "../object.ts";
 import type { ObjectSource } from "../objects/store.ts";
 import { BaseCache } from "./base_cache.ts";
 import { applyDelta, parseDeltaHeader } from "./delta.ts";
@@ -113,7 +113,7 @@ export class PackFile implements ObjectSource, Disposable {
       return read();
     } catch (error) {
       if (error instanceof WaymarkError) throw error;
-      throw corrupt(`${this.stem}.pack`, `${messageOf(error)}, reading ${id}`);
+      throw new DamagedPack(`${this.stem}.pack`, `${messageOf(error)}, reading ${id}`);
     }
   }
 

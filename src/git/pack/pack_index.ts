@@ -1,6 +1,6 @@
 import { viewOf } from "../../bytes.ts";
 import type { HashKind, Oid } from "../hash.ts";
-import { corrupt } from "../object.ts";
+import { DamagedPack } from "../object.ts";
 import type { StoredBytes } from "./stored_bytes.ts";
 
 /** A signature, then the version. */
@@ -38,12 +38,12 @@ export class PackIndex {
   constructor(readonly path: string, readonly hash: HashKind, readonly stored: StoredBytes) {
     const head = this.#read(0, INDEX_TABLES_START);
     if (INDEX_HEADER.some((byte, at) => head[at] !== byte)) {
-      throw corrupt(path, "it is not a version 2 pack index");
+      throw new DamagedPack(path, "it is not a version 2 pack index");
     }
     this.#counts = viewOf(head);
     this.count = this.#countBelow(256);
     const least = INDEX_TABLES_START + this.count * (hash.size + 8) + 2 * hash.size;
-    if (stored.size < least) throw corrupt(path, "it is cut short");
+    if (stored.size < least) throw new DamagedPack(path, "it is cut short");
   }
 
   /** Where the object's entry starts in the pack. */
@@ -101,7 +101,9 @@ export class PackIndex {
     if (known) return known;
     const start = this.#countBelow(first);
     const count = this.#countBelow(first + 1) - start;
-    if (count < 0 || start + count > this.count) throw corrupt(this.path, "its counts decrease");
+    if (count < 0 || start + count > this.count) {
+      throw new DamagedPack(this.path, "its counts decrease");
+    }
     const size = this.hash.size;
     const offsetsStart = INDEX_TABLES_START + this.count * (size + 4);
     return this.#buckets[first] = {
@@ -122,7 +124,7 @@ export class PackIndex {
 
   #read(offset: number, length: number): Uint8Array {
     const bytes = this.stored.read(offset, length);
-    if (bytes.length < length) throw corrupt(this.path, "it is cut short");
+    if (bytes.length < length) throw new DamagedPack(this.path, "it is cut short");
     return bytes;
   }
 }

@@ -2,6 +2,7 @@ import type { Database } from "../../cache/database.ts";
 import { parseRow } from "../../cache/seal.ts";
 import { WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { DamagedPack } from "../../git/object.ts";
 import { UnsoundLog } from "../log/history.ts";
 import { type LogKind, logRef } from "../names.ts";
 import type { LogReader } from "../reader.ts";
@@ -54,7 +55,7 @@ export async function foldRow(
     const redactions = redactionsOf(reader.repo.objects, log);
     return { id, tip, settled, problem: null, entry: entryOf(kind, log), events, redactions };
   } catch (error) {
-    if (!(error instanceof WaymarkError)) throw error;
+    if (!(error instanceof WaymarkError) || error instanceof DamagedPack) throw error;
     const problem = `skipped ${ref}: ${error.message}`;
     return { ...EMPTY, id, tip: error instanceof UnsoundLog ? tip : null, problem };
   }
