@@ -12,12 +12,11 @@ export default command({
   example: "waymark point fetch",
   async run({ flags, context, terminal }) {
     const report = await fetch(scopeOf(context), flags.remote);
-    const { remote, branches, added, redacted, faults } = report;
+    const { remote, branches, added, faults } = report;
     terminal.show(report, flags.json, () =>
       [
         `fetched ${counted(added, "new Point")} from ${remote}`,
         ...branches.map(({ name, tip }) => `  ${remote}/${name} is at ${short(tip)}`),
-        ...redacted > 0 ? [`replaced ${counted(redacted, "Point")} with redacted versions`] : [],
       ].join("\n"));
     if (faults.length === 0) return;
     throw failure(

@@ -6,10 +6,12 @@ import type { Oid } from "../../git/hash.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Catalog } from "../catalog.ts";
+import type { Outline } from "../catalog/outline.ts";
 import { CHAIN_BYTES } from "../limits.ts";
 import { type Point, readPoint } from "../read.ts";
 import { writePoint } from "../write.ts";
 import { uniteContent } from "./content.ts";
+import { trueVersions } from "./versions.ts";
 
 /** About what a manifest, a tree and a commit take in memory. */
 const SMALL_OBJECTS_BYTES = 2048;
@@ -36,12 +38,16 @@ export function rewrite(real: Repository, catalog: Catalog, edit?: Edit): Replac
   let batched = 0;
   const current = (id: Oid): Oid => replaced.get(id) ?? id;
 
-  for (const versions of catalog.versions()) {
-    const [{ parents }] = versions;
-    const isEdited = versions.some((version) => edit?.appliesTo(version.id));
-    if (versions.length === 1 && !isEdited && !parents.some((id) => replaced.has(id))) continue;
+  const needsWork = (claimed: readonly Outline[]): boolean =>
+    claimed.length > 1 || edit?.appliesTo(claimed[0].id) ||
+    claimed[0].parents.some((id) => replaced.has(id));
+  // Lazily, as each step depends on what the ones before it replaced.
+  const versions = catalog.versions().values().filter(needsWork).flatMap((claimed) =>
+    trueVersions(repo, claimed.map(({ id }) => readPoint(repo, id)), current)
+  );
 
-    const all = versions.map((version) => readPoint(repo, version.id));
+  for (const all of versions) {
+    const isEdited = all.some(({ id }) => edit?.appliesTo(id));
     const latest = latestOf(all);
     const united = latest.reduce((ours, theirs) => uniteContent(repo, ours, theirs));
     const edited = isEdited ? edit!.apply(repo, united) : united;

@@ -1,5 +1,6 @@
+import type { Context } from "../../context.ts";
 import { failure, type WaymarkError } from "../../errors.ts";
-import type { Oid } from "../../git/hash.ts";
+import { type Oid, short } from "../../git/hash.ts";
 import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Catalog, openCatalog } from "../../point/catalog.ts";
@@ -21,6 +22,7 @@ import type { Transport } from "../../transport/transport.ts";
 /** A remote, and the way to it. */
 export interface Link {
   readonly repo: Repository;
+  readonly context: Context;
   readonly remote: Remote;
   readonly transport: Transport;
 }
@@ -96,10 +98,16 @@ function record(link: Link, refs: readonly Ref[]): Omit<Fetched, "listed"> {
 
   const replaced = rewrite(repo, catalog);
   moveRefs(repo, catalog, replaced);
-  const isNew = (id: Oid): boolean => added.has(id);
+  const lost = replaced.keys().filter((id) => !added.has(id)).toArray();
+  if (lost.length > 0) {
+    link.context.warn(
+      `a redaction on ${link.transport.name} replaces ${lost.length} of the Points here, and ` +
+        `erases the old copies; the first is now ${short(replaced.get(lost[0])!)}`,
+    );
+  }
   return {
     added: added.values().filter((id) => !replaced.has(id)).toArray().length,
-    redacted: replaced.keys().filter((id) => !isNew(id)).toArray().length,
+    redacted: lost.length,
     faults,
   };
 }

@@ -1,4 +1,3 @@
-import type { Context } from "../../context.ts";
 import { failure, refusal } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
@@ -40,13 +39,12 @@ interface Plan {
  */
 export async function pushPoints(
   link: Link,
-  context: Context,
   selected: Selected,
   code?: Ref,
 ): Promise<Pushed> {
   const { plan, fetched } = await pushUntilSettled(link.transport, async () => {
     const fetched = await fetchPoints(link, "refs/heads/");
-    const plan = planPush(link, context, selected, fetched);
+    const plan = planPush(link, selected, fetched);
     // Forges make the first branch that they are given the default one.
     const first = code ? [codeUpdate(link.repo, code, fetched.listed.get(code.name) ?? null)] : [];
     return { plan, fetched, updates: [...first, plan.update] };
@@ -55,7 +53,7 @@ export async function pushPoints(
 
   const { name, from, to } = plan.update;
   if (!code && from === null && fetched.listed.keys().every((ref) => ref.startsWith(POINT_REFS))) {
-    context.warn(
+    link.context.warn(
       `${link.transport.name} has no code branch, so a forge may take ${branchName(name)} as its ` +
         "default branch; push the code, then check that setting",
     );
@@ -68,8 +66,8 @@ export async function pushPoints(
   };
 }
 
-function planPush(link: Link, context: Context, selected: Selected, fetched: Fetched): Plan {
-  const { repo, transport } = link;
+function planPush(link: Link, selected: Selected, fetched: Fetched): Plan {
+  const { repo, context, transport } = link;
   using catalog = openCatalog(repo);
   const isBranch = "branch" in selected;
   const tip = resolvePoint(repo, catalog, isBranch ? selected.branch : selected.point).id;

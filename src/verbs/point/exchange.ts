@@ -40,7 +40,7 @@ export async function push(
   const selected = select(client, options.name);
   const code = options.withCode ? codeToPush(repo, context.env, options.codeBranch) : undefined;
   const link = await linkTo(client, { name: options.remote, direction: "push" });
-  return { remote: link.transport.name, ...await pushPoints(link, context, selected, code) };
+  return { remote: link.transport.name, ...await pushPoints(link, selected, code) };
 }
 
 /** Fetches all of a remote's Points. */
@@ -69,7 +69,8 @@ export async function linkTo(client: Client, choice: RemoteChoice): Promise<Link
     return await workspace.signer();
   });
   const { repo, context } = client;
-  return { repo, remote, transport: await connect({ ...client, repo, context, signer }, remote) };
+  const transport = await connect({ ...client, repo, context, signer }, remote);
+  return { repo, context, remote, transport };
 }
 
 function select({ repo }: Scope, name: string | undefined): Selected {

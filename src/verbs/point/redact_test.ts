@@ -1,4 +1,4 @@
-import { deepEqual, equal, notEqual, rejects } from "node:assert/strict";
+import { deepEqual, equal, match, notEqual, rejects } from "node:assert/strict";
 import { foreignPoint, holdsText, Talker, team } from "../../../tests/support/points.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { remove } from "../../files.ts";
@@ -131,4 +131,35 @@ Deno.test("a committed file with the same bytes as a session survives the sessio
   const { point } = agent.save();
   notEqual((await redact(agent, { name: "master", text })).point, point);
   equal(box.git("repo", "show", "HEAD:log.jsonl"), line.trim());
+});
+
+Deno.test("a claim that is not a redaction of the same events replaces nothing", async () => {
+  using box = new Sandbox();
+  const [ours] = team(box, "ours");
+  const unpushed = ours.record("my only copy");
+  const { manifest } = ours.point(unpushed);
+  const sessions = { empty: "", guessed: '{"id":"1","text":"[REDACTED]","redacted":true}\n' };
+  for (const [branch, session] of Object.entries(sessions)) {
+    const files = { "manifest.json": JSON.stringify(manifest), "session.jsonl": session };
+    const message = `T\n\nPoint-Replaces: ${unpushed}`;
+    const claim = await foreignPoint(box, "remote.git", files, { message });
+    box.git("remote.git", "update-ref", headRef(branch), claim);
+  }
+  equal((await fetch(ours)).redacted, 0);
+  equal(ours.point("master").id, unpushed);
+  await redact(ours, { name: "master", text: "only" });
+  await fetch(ours);
+  deepEqual(ours.prompts(), ["my [REDACTED] copy"]);
+});
+
+Deno.test("a push that applies a teammate's redaction says so", async () => {
+  using box = new Sandbox();
+  const [ours, theirs] = team(box, "ours", "theirs");
+  ours.record(`use ${text}`);
+  await push(ours);
+  await fetch(theirs);
+  await redact(theirs, { name: "master", text, push: true });
+  deepEqual(box.warnings, []);
+  await push(ours);
+  match(box.warnings.join(), /a redaction on origin replaces 1 of the Points here/);
 });
