@@ -31,7 +31,7 @@ export function prepareCommit(
   discard(repo, identify(from, context).key);
   const { branch, parents } = readPosition(repo, catalog);
   const { before, after } = hold(repo, context, catalog, from);
-  const clean = title ? titleOf(title) : undefined;
+  const clean = title ? titleOf(title, from.scanner) : undefined;
   writeCapture(repo, "pending", {
     version: 1,
     title: clean?.title ?? null,

@@ -6,12 +6,7 @@ import type { Usage } from "../harness/adapter.ts";
 import { type Catalog, openCatalog } from "./catalog.ts";
 import { type ChainFacts, emptyLink, writeChain, writeLinks } from "./chain.ts";
 import { codeState } from "./code_state.ts";
-import {
-  type Conversation,
-  NOTHING_WAITING,
-  waitingPath,
-  writeConversation,
-} from "./conversation.ts";
+import { NOTHING_WAITING, waitingPath, writeConversation } from "./conversation.ts";
 import { lockPoints } from "./local.ts";
 import type { Manifest } from "./manifest.ts";
 import { parentsOnBranch, readPosition } from "./position.ts";
@@ -20,8 +15,7 @@ import { recordPoints } from "./record.ts";
 import { checkBranchName, headRef } from "./refs.ts";
 import { resolvePoint } from "./resolve.ts";
 import { titleOf } from "./title.ts";
-import type { Transcripts } from "./transcripts.ts";
-import { Unsaved, usageOf } from "./unsaved.ts";
+import { type Source, Unsaved, usageOf } from "./unsaved.ts";
 
 export interface SaveOptions {
   /** The first new prompt, by default. */
@@ -52,7 +46,7 @@ export interface Saved {
 export function savePoint(
   repo: Repository,
   context: Context,
-  from: Transcripts | Conversation,
+  from: Source,
   options: SaveOptions = {},
 ): Saved {
   if (typeof options.branch === "string") checkBranchName(options.branch);
@@ -67,12 +61,14 @@ export function save(
   repo: Repository,
   context: Context,
   catalog: Catalog,
-  from: Transcripts | Conversation,
+  from: Source,
   options: SaveOptions & { readonly git: Manifest["git"] },
 ): Saved {
   const { branch, parents, tip } = destination(repo, catalog, options);
   const unsaved = new Unsaved(repo, context, catalog, from);
-  const { points, events } = writeUnsaved(repo, context, catalog, unsaved, { ...options, parents });
+  const { title, masked: maskedInTitle } = titleOf(options.title ?? "", from.scanner);
+  const facts = { ...options, title, parents };
+  const { points, events } = writeUnsaved(repo, context, catalog, unsaved, facts);
   const point = points.at(-1)?.id ?? null;
   if (point) {
     const move = branch === null ? undefined : { branch, from: tip, to: point, follow: true };
@@ -84,7 +80,7 @@ export function save(
   const newest = catalog.newestOf(before.session);
   remove(waitingPath(repo, before.key));
   writeConversation(repo, { ...before, newest, cursors, waiting: NOTHING_WAITING });
-  const masked = before.waiting.masked + unsaved.masked + titleOf(options.title ?? "").masked;
+  const masked = before.waiting.masked + unsaved.masked + maskedInTitle;
   return {
     point,
     points: points.map(({ id }) => id),

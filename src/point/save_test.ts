@@ -75,6 +75,27 @@ Deno.test("plain events survive their file being cut, copied and reused", () => 
   deepEqual(agent.events(), [a, b, c, { id: "a", text: "another event with a used id" }]);
 });
 
+for (const session of ["named", undefined]) {
+  Deno.test(`events with no id may repeat in another file (session ${session})`, () => {
+    using box = new Sandbox();
+    box.init("repo");
+    const agent = new Talker(box, "repo");
+    const save = (name, ...texts) => {
+      const path = box.write(name, texts.map((text) => JSON.stringify({ text })).join("\n"));
+      return savePoint(agent.repo, agent.context, { paths: [path], session }).events;
+    };
+    equal(save("one.jsonl", "go on", "yes", "done"), 3);
+    equal(save("two.jsonl", "go on", "yes", "more", "done"), 4);
+    equal(save("three.jsonl", "go on"), 1);
+    equal(save("older copy.jsonl", "go on", "yes"), 0);
+    equal(save("grown copy.jsonl", "go on", "yes", "done", "last"), 1);
+    remove(box.path("repo/.git/point"));
+    equal(save("one.jsonl", "go on", "yes", "done"), 0);
+    equal(save("two.jsonl", "go on", "yes", "more", "done", "again"), 1);
+    equal(save("two.jsonl", "a summary", "done", "again"), 1);
+  });
+}
+
 Deno.test("a forked session does not store its parent's events again", {
   ignore: !shared("harnesses/samples"),
 }, () => {

@@ -1,10 +1,13 @@
-import { defaultScanner } from "../secrets/scanner.ts";
+import { defaultScanner, type Scanner } from "../secrets/scanner.ts";
 import { MAX_TITLE_LENGTH } from "./limits.ts";
 import { printable } from "./printable.ts";
 
 /** Any text as a title: one short line. It is masked first, as half a secret is not recognised. */
-export function titleOf(text: string): { title: string; masked: number } {
-  const { text: clean, count } = defaultScanner.mask(printable(text));
+export function titleOf(
+  text: string,
+  scanner: Scanner = defaultScanner,
+): { title: string; masked: number } {
+  const { text: clean, count } = scanner.mask(printable(text));
   const line = clean.replace(/\s+/g, " ").trim();
   const title = line.length > MAX_TITLE_LENGTH ? `${line.slice(0, MAX_TITLE_LENGTH - 1)}…` : line;
   return { title: title.toWellFormed(), masked: count };

@@ -5,7 +5,7 @@ import type { Format } from "../harness/adapter.ts";
 import { digestOf } from "../harness/ids.ts";
 import { readTranscript } from "../harness/read.ts";
 import { viewEvent } from "../harness/view.ts";
-import { defaultScanner } from "../secrets/scanner.ts";
+import { defaultScanner, type Scanner } from "../secrets/scanner.ts";
 import type { Catalog } from "./catalog.ts";
 import { eventOn, type PointEvent } from "./events.ts";
 import type { PointSummary } from "./read.ts";
@@ -17,6 +17,8 @@ export interface Transcripts {
   /** These two stand in for what the main transcript says of itself. */
   readonly agent?: string;
   readonly session?: string;
+  /** Set if the repository has secret rules of its own. */
+  readonly scanner?: Scanner;
 }
 
 /** Which conversation some transcripts are. */

@@ -4,7 +4,7 @@ import type { Repository } from "../git/repository.ts";
 import type { Usage } from "../harness/adapter.ts";
 import { addUsage, NO_USAGE } from "../harness/cursor.ts";
 import { type Reading, readTranscript } from "../harness/read.ts";
-import { defaultScanner } from "../secrets/scanner.ts";
+import type { Scanner } from "../secrets/scanner.ts";
 import type { Catalog } from "./catalog.ts";
 import {
   type Conversation,
@@ -14,8 +14,16 @@ import {
   waitingPath,
 } from "./conversation.ts";
 import { HeldEvents } from "./held.ts";
-import { bannedTextMasker } from "./redaction/banned.ts";
+import { eventMasker, type MaskedEvent } from "./masking.ts";
 import { cursorName, type Identified, identify, type Transcripts } from "./transcripts.ts";
+
+/** Some transcripts, or only what waits of a conversation. */
+export type Source = Transcripts | Conversation & Pick<Transcripts, "scanner">;
+
+interface FileReading extends Reading {
+  /** Whether a file at this path was read before. */
+  readonly isKnown: boolean;
+}
 
 /**
  * One pass over the events of a conversation that no Point holds: those that wait, then those that
@@ -34,7 +42,8 @@ export class Unsaved {
   masked = 0;
 
   readonly #repo: Repository;
-  readonly #readings: ReadonlyMap<string, Reading>;
+  readonly #readings: ReadonlyMap<string, FileReading>;
+  readonly #ownRules?: Scanner;
   readonly #held = new HeldEvents();
   /** The positions in the waiting file of events that a Point turned out to hold. */
   readonly #saved = new Set<number>();
@@ -43,12 +52,13 @@ export class Unsaved {
     repo: Repository,
     context: Context,
     catalog: Catalog,
-    from: Transcripts | Conversation,
+    from: Source,
   ) {
     const { paths, ...named } = "key" in from
       ? { ...from, paths: [], relatives: (): [] => [] }
       : { ...identify(from, context), paths: from.paths };
     this.#repo = repo;
+    this.#ownRules = from.scanner;
     const stored = readConversation(repo, named.key) ?? started(named);
     this.before = { ...stored, agent: from.agent ? named.agent : stored.agent };
     const { key, session, newest, waiting, cursors } = this.before;
@@ -58,7 +68,11 @@ export class Unsaved {
     this.#readings = new Map(paths.map((path) => {
       const name = cursorName(path, context);
       const options = { cursor: this.inStep ? cursors[name] : undefined, warn: context.warn };
-      return [name, readTranscript(typeof path === "string" ? name : path, options)];
+      const isKnown = name in cursors || catalog.by("file", key, { limit: 1 }).length > 0;
+      return [name, {
+        ...readTranscript(typeof path === "string" ? name : path, options),
+        isKnown,
+      }];
     }));
     if (this.inStep && !this.#readings.values().some(({ fromStart }) => fromStart)) return;
     const points = [...catalog.by("session", session), ...named.relatives(catalog)];
@@ -66,7 +80,7 @@ export class Unsaved {
     if (!this.inStep) {
       waitingLines(repo, key).forEach((line, n) => this.#held.has(line) && this.#saved.add(n));
     }
-    for (const line of waitingLines(repo, key)) this.#held.add(line);
+    this.#held.add(waitingLines(repo, key));
   }
 
   /** What waits, then what is new. */
@@ -82,16 +96,10 @@ export class Unsaved {
 
   /** The events that are new in the transcripts, masked. */
   *fresh(): Generator<Uint8Array> {
-    const maskBanned = bannedTextMasker(this.#repo);
-    for (const { events, format, fromStart } of this.#readings.values()) {
-      for (const { id, line } of events) {
-        const isPlain = format === "plain";
-        if (!isPlain && !this.#held.isNewId(id)) continue;
-        const { bytes: scanned, count } = defaultScanner.maskLines(line);
-        const bytes = maskBanned(scanned);
-        if (isPlain && fromStart && this.#held.has(bytes)) continue;
-        this.masked += count + (bytes === scanned ? 0 : 1);
-        yield bytes;
+    for (const reading of this.#readings.values()) {
+      for (const { line, count } of this.#newIn(reading)) {
+        this.masked += count;
+        yield line;
       }
     }
   }
@@ -100,6 +108,16 @@ export class Unsaved {
   cursors(): Conversation["cursors"] {
     const moved = this.#readings.entries().map(([name, reading]) => [name, reading.cursor()]);
     return { ...this.inStep ? this.before.cursors : {}, ...Object.fromEntries(moved) };
+  }
+
+  /** An agent's events are known by their ids. Plain ones are compared as they would be stored. */
+  #newIn({ events, format, fromStart, isKnown }: FileReading): Iterable<MaskedEvent> {
+    const mask = eventMasker(this.#repo, this.#ownRules);
+    const all = Iterator.from(events);
+    if (format !== "plain") return all.filter(({ id }) => this.#held.isNewId(id)).map(mask);
+    if (!fromStart) return all.map(mask);
+    if (!isKnown) return this.#held.newInUnknownFile(all.map(mask));
+    return all.map(mask).filter((event) => !this.#held.hasEvent(event));
   }
 }
 

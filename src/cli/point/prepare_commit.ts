@@ -1,4 +1,5 @@
 import { prepareCommit } from "../../point/handshake.ts";
+import { underOwnRules } from "../../verbs/point/own_rules.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { command } from "../command.ts";
 import { required } from "../flags.ts";
@@ -12,8 +13,9 @@ export default command({
   example: "waymark point _prepare-commit --session conversation.jsonl",
   async run({ flags, context, terminal }) {
     const paths = [await transcriptOf(flags.session, terminal)];
-    const from = { paths, agent: flags.agent, session: flags.sessionId };
-    const { events, masked } = prepareCommit(scopeOf(context).repo, context, from, flags);
+    const { repo } = scopeOf(context);
+    const from = await underOwnRules(repo, { paths, agent: flags.agent, session: flags.sessionId });
+    const { events, masked } = prepareCommit(repo, context, from, flags);
     terminal.note(`prepared ${counted(events, "event")}; masked ${counted(masked, "secret")}`);
   },
 });

@@ -22,7 +22,7 @@ export default command({
     if (flags.detach && flags.branch !== undefined) {
       throw misuse("--branch and --detach cannot both be given", "choose one");
     }
-    const saved = saveConversation(scopeOf(context), {
+    const saved = await saveConversation(scopeOf(context), {
       transcript: flags.session && await transcriptOf(flags.session, terminal),
       agent: flags.agent,
       session: flags.sessionId,

@@ -86,12 +86,14 @@ async function boundaryMarker(
 ): Promise<((catalog: Catalog, parents: readonly Oid[]) => void) | undefined> {
   const { repo, context } = scope;
   if (!AGENTS.some((agent) => ARCHIVES[agent].running(context.cwd, context.env))) return undefined;
-  const [{ markBoundary }, { liveTranscripts }] = await Promise.all([
+  const [{ markBoundary }, { underOwnRules }, { liveTranscripts }] = await Promise.all([
     import("../../point/boundary.ts"),
+    import("./own_rules.ts"),
     import("./save.ts"),
   ]);
   const live = liveTranscripts(scope);
-  return live && ((catalog, parents) => markBoundary(repo, context, catalog, live, parents));
+  const from = live && await underOwnRules(repo, live);
+  return from && ((catalog, parents) => markBoundary(repo, context, catalog, from, parents));
 }
 
 async function tipsOrFetched(scope: Scope, names: readonly string[]): Promise<Oid[]> {

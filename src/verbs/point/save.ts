@@ -4,6 +4,7 @@ import { findLiveTranscript, subagentTranscripts } from "../../harness/live.ts";
 import { type Conversation, listWaiting } from "../../point/conversation.ts";
 import { type Saved, type SaveOptions, savePoint } from "../../point/save.ts";
 import type { Transcripts } from "../../point/transcripts.ts";
+import { underOwnRules } from "./own_rules.ts";
 import type { Scope } from "./scope.ts";
 
 /** Which conversation is meant. With no transcript, it is looked for. */
@@ -15,11 +16,12 @@ export interface ConversationChoice {
 }
 
 /** Saves what is new in a conversation as a `stash` Point. */
-export function saveConversation(
+export async function saveConversation(
   scope: Scope,
   options: ConversationChoice & Omit<SaveOptions, "commit">,
-): Saved {
-  return savePoint(scope.repo, scope.context, chooseConversation(scope, options), options);
+): Promise<Saved> {
+  const from = await underOwnRules(scope.repo, chooseConversation(scope, options));
+  return savePoint(scope.repo, scope.context, from, options);
 }
 
 /** The transcript that was named; else the live one; else what was left waiting most recently. */
