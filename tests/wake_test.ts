@@ -209,8 +209,12 @@ Deno.test("a server retries by itself, and reads its rules again on SIGHUP alone
   await open();
   await server.says(/old succeeded[^]*old succeeded/);
 
-  setRules({ ref: "refs/hub/*", run: ["touch", box.path("new")] });
+  setRules(
+    { ref: "refs/hub/*", run: ["touch", box.path("new")] },
+    noting("typo", "", { on: ["x"] }),
+  );
   server.signal("SIGHUP");
+  await server.says(/rule typo waits for x, which never happens/);
   await server.says(/(rule\(s\) in force[^]*){3}/);
   await open();
   await server.says(/touch#1 succeeded/);
@@ -231,6 +235,24 @@ Deno.test("after kill -9, what was running is woken again", async () => {
   assert.equal((await wake()).stdout, "1 run, 0 failed\n");
   assert.deepEqual(lines("woken"), Array(2).fill(`task.opened ${ref}`));
   assert.deepEqual((await runs()).map(({ status }) => status), ["succeeded", "interrupted"]);
+});
+
+Deno.test("kill -9 leaves no program running, and none runs beside the one that replaces it", async () => {
+  using box = new Sandbox();
+  const { rule, setRules, lines, wake, open } = await project(box);
+  const stubborn = "trap '' TERM; sleep 300 & echo $! > child; wait";
+  const look = "ps -o stat= -p $(cat child) | grep -v Z > beside; true";
+  setRules(rule("agent", `if test -e child; then ${look}; else ${stubborn}; fi`));
+  await open();
+  await using server = await startServer(box, { root: "repos", flags: ["--wake"] });
+  const reaper = ["pgrep", "-P", `${server.pid}`, "-f", "_reap"];
+  await eventually("the reaper", async () => (await box.run(reaper)).code === 0);
+  const runs = async () => JSON.parse((await wake("status", "--json")).stdout).runs;
+  await eventually("the run", async () => lines("child").length > 0 && (await runs()).length > 0);
+  await server.stop("SIGKILL");
+
+  assert.equal((await wake()).stdout, "1 run, 0 failed\n");
+  assert.equal(box.read("beside"), "");
 });
 
 Deno.test("without --wake a server starts nothing", async () => {

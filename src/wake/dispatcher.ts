@@ -68,6 +68,11 @@ export class Dispatcher {
     );
   }
 
+  /** Starts nothing for a while. */
+  pause(ms: number): void {
+    for (const queue of this.#queues.values()) queue.pause(ms);
+  }
+
   /** Tries what failed again, without further waiting. */
   hurry(): void {
     for (const queue of this.#queues.values()) queue.hurry();

@@ -16,6 +16,9 @@ export const MAX_OUTPUT_BYTES = 64 * 1024;
 /** How long a program has between SIGTERM and SIGKILL. */
 export const KILL_GRACE_MS = 2000;
 
+/** How long nothing starts after wake was killed, while the programs that it left are ended. */
+export const AFTER_KILL_MS = KILL_GRACE_MS + 1000;
+
 /** The longest wait before a failed run is tried again. */
 export const MAX_BACKOFF_MS = 5 * 60_000;
 

@@ -24,7 +24,6 @@ export interface Ended {
 
 /** What the dispatcher tells its owner. */
 export type Report =
-  | { readonly type: "warning"; readonly message: string }
   | { readonly type: "ran"; readonly repository: string; readonly run: Run }
   /** The rules are in force. With `once`, all that was due has been tried. */
   | { readonly type: "settled"; readonly problems: number };
@@ -36,7 +35,11 @@ export type ToDispatcher =
   | Ended;
 
 /** `halted` answers `stop`: no `start` will follow it. */
-export type FromDispatcher = Start | Report | { readonly type: "halted" };
+export type FromDispatcher =
+  | Start
+  | Report
+  | { readonly type: "warning"; readonly message: string }
+  | { readonly type: "halted" };
 
 export type ToRunner =
   | { readonly type: "programs"; readonly programs: ReadonlyMap<string, Program> }
@@ -45,6 +48,7 @@ export type ToRunner =
   | Start;
 
 export type FromRunner =
+  | { readonly type: "spawned"; readonly ticket: number; readonly pid: number }
   | { readonly type: "signal"; readonly pid: number; readonly signal: "SIGTERM" | "SIGKILL" }
   | Ended;
 

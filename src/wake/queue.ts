@@ -49,10 +49,16 @@ export class Queue<Job> {
     this.#resume();
   }
 
+  /** Starts nothing for a while. */
+  pause(ms: number): void {
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => this.#resume(), ms);
+  }
+
   /** Tries the failed jobs again without further waiting. */
   hurry(): void {
     for (const job of this.#resting.keys()) this.#rouse(job);
-    this.#resume();
+    if (this.#failedInARow.size > 0) this.#resume();
   }
 
   #advance(): void {
@@ -80,10 +86,7 @@ export class Queue<Job> {
     this.#failures.set(job, failures);
     this.#resting.set(job, setTimeout(() => this.#rouse(job), this.#backoff(failures)));
     this.#failedInARow.add(job);
-    if (this.#failedInARow.size > 1) {
-      clearTimeout(this.#pause);
-      this.#pause = setTimeout(() => this.#resume(), this.#backoff(this.#failedInARow.size - 1));
-    }
+    if (this.#failedInARow.size > 1) this.pause(this.#backoff(this.#failedInARow.size - 1));
   }
 
   #rouse(job: Job): void {

@@ -13,13 +13,17 @@ export interface RunHost {
   warn(message: string): void;
 }
 
-/** Runs jobs and keeps each in the journal. Call it while holding the repository's wake lock. */
+/** Marks the runs that the lock's last holder was killed during, and says if there were any. */
+export function closeKilledRuns({ repo }: Hub): boolean {
+  const journal = runJournal(repo);
+  const left = journal.list().filter(({ status }) => status === "running");
+  for (const run of left) journal.put({ ...run, status: "interrupted", reason: "wake was killed" });
+  return left.length > 0;
+}
+
+/** Runs jobs and keeps each in the journal. */
 export function recordedRuns({ repo, context }: Hub, host: RunHost): Attempt<Job> {
   const journal = runJournal(repo);
-  for (const run of journal.list().filter(({ status }) => status === "running")) {
-    journal.put({ ...run, status: "interrupted", reason: "wake was killed" });
-  }
-
   const keep = (run: Run): void => {
     try {
       journal.put(run);

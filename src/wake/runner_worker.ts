@@ -3,7 +3,7 @@ import type { Outcome } from "../verbs/serve/wake_runs.ts";
 import type { FromRunner, Start, ToRunner } from "./messages.ts";
 import type { Program } from "./rule.ts";
 import { joinSupervisor } from "./scoped.ts";
-import { runProgram, type SignalGroup } from "./spawn.ts";
+import { runProgram, type Warden } from "./spawn.ts";
 
 const REMOVED: Outcome = {
   status: "interrupted",
@@ -28,10 +28,12 @@ const supervisor = joinSupervisor<ToRunner, FromRunner>((message) => {
   }
 });
 
-const signalGroup: SignalGroup = (pid, signal) => supervisor.post({ type: "signal", pid, signal });
-
 async function start({ ticket, rule, variables }: Start): Promise<void> {
+  const warden: Warden = {
+    spawned: (pid) => supervisor.post({ type: "spawned", ticket, pid }),
+    signal: (pid, signal) => supervisor.post({ type: "signal", pid, signal }),
+  };
   const program = programs.get(rule);
-  const outcome = program && await runProgram(program, variables, signalGroup, stop.signal);
+  const outcome = program && await runProgram(program, variables, warden, stop.signal);
   supervisor.post({ type: "ended", ticket, outcome: outcome ?? REMOVED });
 }

@@ -4,8 +4,11 @@ import type { Outcome } from "../verbs/serve/wake_runs.ts";
 import { KILL_GRACE_MS, MAX_OUTPUT_BYTES } from "./limits.ts";
 import type { Program } from "./rule.ts";
 
-/** Signals a process and everything that it started. */
-export type SignalGroup = (pid: number, signal: "SIGTERM" | "SIGKILL") => void;
+/** Who looks after a program's process group, which takes more rights than starting it does. */
+export interface Warden {
+  spawned(pid: number): void;
+  signal(pid: number, signal: "SIGTERM" | "SIGKILL"): void;
+}
 
 /** How long to wait for the last output, when a background child keeps the pipes open. */
 const DRAIN_MS = 100;
@@ -17,7 +20,7 @@ const DRAIN_MS = 100;
 export async function runProgram(
   program: Program,
   variables: Readonly<Record<string, string>>,
-  signalGroup: SignalGroup,
+  warden: Warden,
   stop: AbortSignal,
 ): Promise<Outcome> {
   let child: Deno.ChildProcess;
@@ -36,13 +39,14 @@ export async function runProgram(
     return { status: "failed", reason: messageOf(error), exitCode: null, output: "" };
   }
 
+  warden.spawned(child.pid);
   const tail = new Tail();
   const drained = Promise.all([tail.read(child.stdout), tail.read(child.stderr)]);
   const exited = await within(program.timeoutSeconds * 1000, child.status, stop);
   if (exited === undefined) {
-    signalGroup(child.pid, "SIGTERM");
+    warden.signal(child.pid, "SIGTERM");
     await within(KILL_GRACE_MS, Promise.all([child.status, drained]));
-    signalGroup(child.pid, "SIGKILL");
+    warden.signal(child.pid, "SIGKILL");
   }
   const { code, signal } = await child.status;
   await within(DRAIN_MS, drained);

@@ -7,8 +7,8 @@ import { wakeFolder } from "../verbs/serve/wake_runs.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { idleRules } from "./idle_rules.ts";
 import { Ledger } from "./ledger.ts";
-import { FIRST_RETRY_MS, POLL_MS, SWEEP_MS } from "./limits.ts";
-import { recordedRuns, type RunHost } from "./recorded_runs.ts";
+import { AFTER_KILL_MS, FIRST_RETRY_MS, POLL_MS, SWEEP_MS } from "./limits.ts";
+import { closeKilledRuns, recordedRuns, type RunHost } from "./recorded_runs.ts";
 import type { Trigger } from "./rule.ts";
 
 /** What a station asks of its worker. */
@@ -42,7 +42,7 @@ export class Station {
 
   /** Tries each due job once, and returns when all have ended. */
   async once(triggers: readonly Trigger[]): Promise<void> {
-    this.#triggers = triggers;
+    this.#adopt(triggers);
     writeAtomically(this.#note, "", { durable: false });
     while (stat(this.#note) && this.#triggers.length > 0) {
       const held = this.#take(undefined);
@@ -58,8 +58,7 @@ export class Station {
 
   /** Keeps dispatching under these rules, until it is given others or stopped. */
   watch(triggers: readonly Trigger[]): void {
-    this.#triggers = triggers;
-    this.#held?.dispatcher.setRules(triggers);
+    this.#adopt(triggers);
     this.#sweptAt = 0;
     this.#poll ??= setInterval(() => this.#guard(() => this.#look()), POLL_MS);
     this.#guard(() => this.#look());
@@ -76,6 +75,12 @@ export class Station {
     this.#held?.dispatcher.stop();
     await this.#held?.dispatcher.idle();
     this.#release();
+  }
+
+  #adopt(triggers: readonly Trigger[]): void {
+    this.#triggers = triggers;
+    this.#held?.dispatcher.setRules(triggers);
+    this.#guard(() => idleRules(this.hub, triggers).forEach(this.host.warn));
   }
 
   #look(): void {
@@ -122,7 +127,7 @@ export class Station {
     const run = recordedRuns(this.hub, this.host);
     const dispatcher = new Dispatcher(this.hub, ledger, { run, warn, fail, firstRetryMs });
     dispatcher.setRules(this.#triggers);
-    idleRules(this.hub, this.#triggers).forEach(warn);
+    if (closeKilledRuns(this.hub)) dispatcher.pause(AFTER_KILL_MS);
     cleanUp.move();
     return this.#held = { lock, ledger, dispatcher };
   }

@@ -1,3 +1,4 @@
+import type { Context } from "../context.ts";
 import { workerUrl } from "../program.ts";
 import {
   type FromDispatcher,
@@ -7,6 +8,7 @@ import {
   type ToDispatcher,
   type ToRunner,
 } from "./messages.ts";
+import { Reaper, signalGroup } from "./reaper.ts";
 import type { Rule } from "./rule.ts";
 import { type Scoped, startWorker } from "./scoped.ts";
 import { DISPATCHER_SCOPE, type Reach, RUNNER_SCOPE } from "./scopes.ts";
@@ -26,28 +28,28 @@ export class WakeSupervisor {
   readonly #dispatcher: Scoped<ToDispatcher>;
   /** The last one takes new runs. The others are seeing theirs out, under earlier rules. */
   readonly #runners: Scoped<ToRunner>[] = [];
+  readonly #reaper: Reaper;
   readonly #halted = Promise.withResolvers<void>();
   readonly #crash = Promise.withResolvers<never>();
   /** Rejects if a worker crashes. */
   readonly crashed: Promise<never> = this.#crash.promise;
 
-  constructor(reach: Reach, report: (report: Report) => void) {
+  constructor(reach: Reach, context: Context, report: (report: Report) => void) {
+    this.#reaper = new Reaper(context);
     this.#dispatcher = startWorker<ToDispatcher, FromDispatcher>(
       workerUrl("wake/dispatcher_worker.ts"),
       DISPATCHER_SCOPE.permissions(reach),
       (message) => {
         if (message.type === "start") this.#runners.at(-1)!.post(message);
         else if (message.type === "halted") this.#halted.resolve();
+        else if (message.type === "warning") context.warn(message.message);
         else report(message);
       },
     );
     this.#dispatcher.closed.catch(this.#crash.reject);
   }
 
-  /**
-   * Puts these rules in force. A worker's rights cannot change, so each call starts a new
-   * runner.
-   */
+  /** Puts these rules in force. A worker's rights are fixed, so each call starts a new runner. */
   apply(repositories: readonly Ruled[], { once }: { once: boolean }): void {
     const programs = new Map(
       repositories.flatMap(({ name, rules }) =>
@@ -57,7 +59,7 @@ export class WakeSupervisor {
     const runner = startWorker<ToRunner, FromRunner>(
       workerUrl("wake/runner_worker.ts"),
       RUNNER_SCOPE.permissions({ programs: [...programs.values()].map(({ path }) => path) }),
-      (message) => message.type === "ended" ? this.#dispatcher.post(message) : signalGroup(message),
+      (message) => this.#fromRunner(message),
     );
     runner.closed.catch(this.#crash.reject);
     runner.post({ type: "programs", programs });
@@ -80,16 +82,13 @@ export class WakeSupervisor {
     await Promise.race([this.#halted.promise, this.#dispatcher.closed.catch(() => {})]);
     for (const runner of this.#runners) runner.post({ type: "retire", now: true });
     await Promise.allSettled([this.#dispatcher, ...this.#runners].map(({ closed }) => closed));
+    await this.#reaper.dismiss();
   }
-}
 
-function signalGroup({ pid, signal }: { pid: number; signal: Deno.Signal }): void {
-  // To `kill`, 0 and 1 would mean our own group and every process.
-  if (!(pid > 1)) return;
-  try {
-    if (Deno.build.os !== "windows") Deno.kill(-pid, signal);
-    else new Deno.Command("taskkill", { args: ["/T", "/F", "/PID", `${pid}`] }).outputSync();
-  } catch {
-    // The group has already gone.
+  #fromRunner(message: FromRunner): void {
+    if (message.type === "signal") return signalGroup(message.pid, message.signal);
+    if (message.type === "spawned") return this.#reaper.started(message.ticket, message.pid);
+    this.#reaper.ended(message.ticket);
+    this.#dispatcher.post(message);
   }
 }

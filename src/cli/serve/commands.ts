@@ -21,6 +21,13 @@ export const commands: readonly CommandEntry[] = [
     load: () => import("./wake_status.ts"),
   },
   {
+    name: "wake _reap",
+    brief: "End the programs of a wake that was killed",
+    // To find `taskkill` on Windows, it needs the PATH.
+    needs: ["env", "run"],
+    load: () => import("./wake_reap.ts"),
+  },
+  {
     name: "credential",
     brief: "Mint a short-lived credential for git or curl",
     needs: CONNECTS,

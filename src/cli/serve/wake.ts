@@ -1,6 +1,8 @@
 import { failure, misuse } from "../../errors.ts";
 import type { Run } from "../../verbs/serve/wake_runs.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
+import { idleRules } from "../../wake/idle_rules.ts";
+import { isAtRest, planPass } from "../../wake/plan.ts";
 import { type Ruled, WakeSupervisor } from "../../wake/supervisor.ts";
 import { command } from "../command.ts";
 import { duration, json, toggle, withDefault, withLetter } from "../flags.ts";
@@ -29,12 +31,8 @@ export default command({
     using workspace = workspaceFor(call);
     const ruled = ruledOf(workspace);
     if (flags.watch) {
-      return await (await import("./wake_watch.ts")).watch(
-        workspace,
-        ruled,
-        flags.interval,
-        terminal,
-      );
+      const { watch } = await import("./wake_watch.ts");
+      return await watch(workspace, ruled, flags.interval, terminal);
     }
     Deno.permissions.revokeSync({ name: "net" });
     await (flags.dryRun ? dryRun : pass)(workspace, ruled, flags.json, terminal);
@@ -48,7 +46,6 @@ async function dryRun(
   terminal: Terminal,
 ): Promise<void> {
   Deno.permissions.revokeSync({ name: "run" });
-  const { planPass } = await import("../../wake/plan.ts");
   const jobs = await planPass(hub, rules.map(({ trigger }) => trigger));
   const due = jobs.map(({ trigger, event: { ref, type, commit } }) => (
     { rule: trigger.name, event: type, ref, commit }
@@ -61,12 +58,21 @@ async function dryRun(
 }
 
 async function pass(
-  { repo, context }: Workspace,
+  { repo, hub, context }: Workspace,
   ruled: Ruled,
   asJson: boolean,
   terminal: Terminal,
 ): Promise<void> {
   const counts = { ran: 0, failed: 0 };
+  const showCounts = (): void =>
+    terminal.show(counts, asJson, ({ ran, failed }) => `${ran} run, ${failed} failed`);
+  // Starting the workers is most of the cost, and a timer's pass seldom needs them.
+  const triggers = ruled.rules.map(({ trigger }) => trigger);
+  if (isAtRest(hub, triggers)) {
+    for (const sentence of idleRules(hub, triggers)) context.warn(sentence);
+    return showCounts();
+  }
+
   const settled = Promise.withResolvers<number>();
   function show(run: Run): void {
     counts.ran += 1;
@@ -75,16 +81,15 @@ async function pass(
     counts.failed += 1;
     context.warn(describeRun(run));
   }
-  const supervisor = new WakeSupervisor(reachOf(repo), (report) => {
+  const supervisor = new WakeSupervisor(reachOf(repo), context, (report) => {
     if (report.type === "ran") show(report.run);
-    else if (report.type === "warning") context.warn(report.message);
     else settled.resolve(report.problems);
   });
   supervisor.apply([ruled], { once: true });
   const problems = await Promise.race([settled.promise, supervisor.crashed, interruption()])
     .finally(() => supervisor.stop());
 
-  terminal.show(counts, asJson, ({ ran, failed }) => `${ran} run, ${failed} failed`);
+  showCounts();
   if (counts.failed > 0 || problems !== 0) {
     throw failure("some events are still due", "the next `waymark wake` tries them again");
   }

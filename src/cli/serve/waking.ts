@@ -29,9 +29,8 @@ export function keepWaking(
   terminal: Terminal,
 ): Waking {
   const settled = Promise.withResolvers<void>();
-  const supervisor = new WakeSupervisor(reach, (report) => {
+  const supervisor = new WakeSupervisor(reach, context, (report) => {
     if (report.type === "settled") settled.resolve();
-    else if (report.type === "warning") context.warn(report.message);
     else terminal.note(`wake ${report.repository}: ${describeRun(report.run)}`);
   });
 
