@@ -107,6 +107,11 @@ Deno.test("a listing is paged by its cursor, and refuses a query that makes no s
     assert.equal(status, 400);
     assert.match(json.error, new RegExp(`the query: ${query.split("=")[0]}`));
   }
+  for (const query of ["stat=free", "cursor=50", "cursor=../../HEAD", "cursor=a%00b"]) {
+    const { status, json } = await api.call("GET", `/hub/tasks?${query}`);
+    assert.equal(status, 400);
+    assert.match(json.error, new RegExp(`the query.*${query.split("=")[0]}`));
+  }
   assert.equal((await api.call("GET", "/hub/tasks/ffff")).status, 404);
 });
 

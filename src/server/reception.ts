@@ -65,13 +65,16 @@ export class Reception {
     const relative = (text: string): string =>
       text.replaceAll(`${this.options.settings.root}/`, "");
     const said = { error: relative(problem.error), hint: problem.hint && relative(problem.hint) };
-    const response = problemResponse({ ...problem, ...said }, as);
-    if (problem.status === 401) {
+    // A browser sends its saved password until it is challenged, and so could never give another.
+    const isBrowsing = request.method === "GET" && request.headers.get("Accept")?.includes("html");
+    const status = problem.status === 403 && trust && isBrowsing ? 401 : problem.status;
+    const response = problemResponse({ status, ...said }, as);
+    if (status === 401) {
       const challenge = trust ? { nonce: this.#nonce(), repo: trust.repoId } : undefined;
       response.headers.set("WWW-Authenticate", formatChallenge(challenge));
     }
-    if (problem.status === 429) response.headers.set("Retry-After", "1");
-    if (problem.status >= 500) {
+    if (status === 429) response.headers.set("Retry-After", "1");
+    if (status >= 500) {
       const cause = error instanceof Error ? error.stack : error;
       this.options.context.warn(`${request.method} ${loggedPath(request)} failed: ${cause}`);
     }

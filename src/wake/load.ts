@@ -36,7 +36,7 @@ export function loadRules(repo: RulesPlace, env: Env): Rule[] | undefined {
     seen.set(text, (seen.get(text) ?? 0) + 1);
     const trigger = {
       key: sha256(encode(`${seen.get(text)} ${text}`)).toHex().slice(0, 16),
-      name: rule.name ?? `${basename(rule.run[0])}#${index + 1}`,
+      name: rule.name || `${basename(rule.run[0])}#${index + 1}`,
       ref: rule.ref,
       on: rule.on?.includes("*") ? [] : rule.on ?? [],
       concurrency: rule.concurrency ?? 1,

@@ -16,6 +16,17 @@ Deno.test("a file with a BOM, CRLF, comments and trailing commas reads as a clea
   assert.deepEqual(load(box, typed), load(box, RULE));
 });
 
+Deno.test("a number in quotes, and an empty name, mean what they can only mean", () => {
+  using box = new Sandbox();
+  const clean = load(box, { ...RULE, concurrency: 2, timeout: 60 });
+  for (const name of [null, "", " "]) {
+    assert.deepEqual(
+      load(box, { ...RULE, name, on: null, concurrency: "2", timeout: "60" }),
+      clean,
+    );
+  }
+});
+
 Deno.test("a mistake is reported with its line, column and field", () => {
   using box = new Sandbox();
   const file = (rule: string) => `{"rules": [\n  {${rule}}\n]}`;
@@ -40,6 +51,8 @@ Deno.test("a mistake is reported with its line, column and field", () => {
   ] as const;
   for (const [rule, expected] of cases) assert.throws(() => load(box, file(rule)), expected);
   assert.throws(() => load(box, ""), /wake.json:1:1: this is not JSON/);
+  assert.throws(() => load(box, '{"rules": ['), /, at the end of the file/);
+  assert.throws(() => load(box, "```json\n{}\n```"), /:1:1: .*, at ```json/);
   assert.throws(() => load(box, "[]"), /the file must be an object with "rules"/);
   assert.throws(() => load(box, "[".repeat(200_000)), /wake.json nests/);
 });

@@ -15,6 +15,8 @@ import { MAX_CONCURRENCY, MAX_TIMEOUT_SECONDS } from "./limits.ts";
 
 const EXAMPLE = 'a rule reads {"ref": "refs/hub/task/*", "on": ["task.opened"], "run": ["agent"]}';
 
+const QUOTED_CHARACTERS = 12;
+
 const text = z.string("must be text").check(z.regex(/^[^\0]*$/, "must not hold a NUL"));
 
 const variable = z.string("must be a variable's name").check(
@@ -25,30 +27,40 @@ const variable = z.string("must be a variable's name").check(
   ),
 );
 
-const timeout = z.pipe(
-  z.pipe(z.unknown(), z.transform((value) => typeof value === "string" ? secondsIn(value) : value)),
+/** A number may be written as text, which `read` turns into one. */
+function numeric(
+  read: (text: string) => number | undefined,
+  number: z.ZodMiniType<number>,
+): z.ZodMiniType<number> {
+  return z.pipe(z.transform((value) => typeof value === "string" ? read(value) : value), number);
+}
+
+const timeout = numeric(
+  secondsIn,
   z.number('must be seconds, or a duration such as "15m"').check(
     z.positive("must be above zero"),
     z.maximum(MAX_TIMEOUT_SECONDS, "must be at most 7 days"),
   ),
 );
 
-const concurrency = `must be a whole number from 1 to ${MAX_CONCURRENCY}`;
+const IN_RANGE = `must be a whole number from 1 to ${MAX_CONCURRENCY}`;
+const concurrency = numeric(
+  Number,
+  z.int(IN_RANGE).check(z.minimum(1, IN_RANGE), z.maximum(MAX_CONCURRENCY, IN_RANGE)),
+);
 
 const writtenRule = z.strictObject({
-  name: z.optional(text.check(z.regex(/^\P{Cc}+$/u, "must be one line of plain text"))),
+  name: z.nullish(text.check(z.trim(), z.regex(/^\P{Cc}*$/u, "must be one line of plain text"))),
   ref: z.string("must be a ref, or a prefix that ends in *").check(
     z.startsWith("refs/hub/", "must be under refs/hub/, which is all that wake reads"),
     z.regex(/^[^*\s]*\**$/, "may have * only at its end, and no spaces"),
   ),
-  on: z.optional(z.array(text, "must be a list of event types")),
+  on: z.nullish(z.array(text, "must be a list of event types")),
   run: z.array(text, "must be a list of the program and its arguments; there is no shell").check(
     z.refine((argv) => Boolean(argv[0]), "must name a program"),
   ),
   timeout: z.optional(timeout),
-  concurrency: z.optional(
-    z.int(concurrency).check(z.minimum(1, concurrency), z.maximum(MAX_CONCURRENCY, concurrency)),
-  ),
+  concurrency: z.optional(concurrency),
   cwd: z.optional(text),
   env: z.optional(z.record(variable, text, "must map variables' names to text")),
   passEnv: z.optional(z.array(variable, "must be a list of variables' names")),
@@ -90,9 +102,11 @@ function parseSyntax(source: string, at: (offset: number) => string): Node {
   const errors: ParseError[] = [];
   const tree = parseTree(source, errors, { allowTrailingComma: true });
   if (tree === undefined || errors.length > 0) {
-    const [{ error, offset }] = errors;
+    const [{ error, offset, length }] = errors;
     const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&").toLowerCase();
-    throw failure(`${at(offset)}: this is not JSON (${cause})`, EXAMPLE);
+    const token = source.slice(offset, offset + Math.min(length, QUOTED_CHARACTERS));
+    const found = token === "" ? "the end of the file" : token;
+    throw failure(`${at(offset)}: this is not JSON (${cause}), at ${found}`, EXAMPLE);
   }
   const repeated = repeatedKey(tree);
   if (repeated) throw failure(`${at(repeated.offset)}: "${repeated.value}" is given twice`);

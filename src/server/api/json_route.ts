@@ -31,11 +31,13 @@ interface JsonRoute<Query, Body, Answer>
 /** A route that parses its query and body with their schemas, and answers with JSON. */
 export function jsonRoute<Query, Body, Answer>(route: JsonRoute<Query, Body, Answer>): Route {
   const { run, ...described } = route;
+  // A misspelt filter must not read as no filter.
+  const query = route.query && z.strictObject(route.query.shape);
   async function handle(request: Request, visit: Visit): Promise<Response> {
     const bytes = route.body && await readBody(request, visit);
     const parameters = Object.fromEntries(new URL(request.url).searchParams);
     const input = asClientError(() => ({
-      query: (route.query && parseValue(route.query, parameters, "the query")) as Query,
+      query: (query && parseValue(query, parameters, "the query")) as Query,
       body: (bytes && parseJson(route.body!, bytes, "the body")) as Body,
     }));
     return Response.json(await run(visit, input));

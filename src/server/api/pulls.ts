@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { listPulls, showPull } from "../../verbs/pull/read.ts";
 import { submitMerge } from "../../verbs/pull/submit_merge.ts";
 import type { Route } from "../route.ts";
-import { hubWorkspace } from "./hub_workspace.ts";
+import { hubWorkspace, listingWorkspace } from "./hub_workspace.ts";
 import { jsonRoute, pageOf, paging, wirePage } from "./json_route.ts";
 import { filter, signedEvent, text } from "./schemas/fields.ts";
 import { pullState, pullSummary, shownPull } from "./schemas/pull.ts";
@@ -16,7 +16,8 @@ export const PULL_ROUTES: readonly Route[] = [
     summary: "Pull requests",
     query: z.object({ ...paging, state: z.optional(pullState), base: filter, author: filter }),
     answer: pageOf(pullSummary),
-    run: async (visit, { query }) => wirePage(await listPulls(await hubWorkspace(visit), query)),
+    run: async (visit, { query }) =>
+      wirePage(await listPulls(await listingWorkspace(visit, "pr", query), query)),
   }),
   jsonRoute({
     name: "showPull",

@@ -5,7 +5,7 @@ import { listSessions, showSession } from "../../verbs/session/read.ts";
 import { submitEvent } from "../../verbs/submit.ts";
 import { listTasks, showTask } from "../../verbs/task/read.ts";
 import type { Route } from "../route.ts";
-import { hubWorkspace } from "./hub_workspace.ts";
+import { hubWorkspace, listingWorkspace } from "./hub_workspace.ts";
 import { jsonRoute, pageOf, paging, wirePage } from "./json_route.ts";
 import { filter, signedEvent, text } from "./schemas/fields.ts";
 import { memory, sessionSummary, shownSession } from "./schemas/session.ts";
@@ -28,7 +28,8 @@ export const RECORD_ROUTES: readonly Route[] = [
       decisions: z.optional(z.enum(["open", "answered"])),
     }),
     answer: pageOf(sessionSummary),
-    run: async (visit, { query }) => wirePage(await listSessions(await hubWorkspace(visit), query)),
+    run: async (visit, { query }) =>
+      wirePage(await listSessions(await listingWorkspace(visit, "session", query), query)),
   }),
   jsonRoute({
     name: "showSession",
@@ -61,7 +62,8 @@ export const RECORD_ROUTES: readonly Route[] = [
       holder: filter,
     }),
     answer: pageOf(task),
-    run: async (visit, { query }) => wirePage(await listTasks(await hubWorkspace(visit), query)),
+    run: async (visit, { query }) =>
+      wirePage(await listTasks(await listingWorkspace(visit, "task", query), query)),
   }),
   jsonRoute({
     name: "showTask",
