@@ -130,7 +130,8 @@ Deno.test({ name: "--cert serves git over TLS", ignore: !onPath("openssl") }, as
   const writer = await project(box);
   const made = await box.run(
     ("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem " +
-      "-out cert.pem -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1").split(" "),
+      "-out cert.pem -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1 " +
+      "-addext basicConstraints=CA:false").split(" "),
   );
   assert.equal(made.code, 0, made.stderr);
   const flags = ["--cert", "cert.pem", "--cert-key", "key.pem"];
@@ -144,6 +145,13 @@ Deno.test({ name: "--cert serves git over TLS", ignore: !onPath("openssl") }, as
   const settings = ["-c", `http.sslCAInfo=${box.path("cert.pem")}`, "-c", "http.postBuffer=65536"];
   box.git("work", ...settings, "push", withCredential(`${server.url}/project`, token), "main");
   assert.equal(writer.repo.refs.get("refs/heads/main"), head);
+
+  // Waymark's own requests trust what git is told to trust.
+  box.git(".", "config", "--global", "http.sslCAInfo", box.path("cert.pem"));
+  const key = ["--key", (await writeTestKey(box.root, "operator")).path, "-c", "repo.admin"];
+  const admin = await box.ok(".", "credential", `${server.url}/project`, ...key);
+  const remotely = ["--server", server.url, "--token", admin];
+  assert.equal(await box.ok(".", "webhook", "list", "project", ...remotely), "[]");
 });
 
 Deno.test("a server that cannot start says why", async () => {
@@ -187,6 +195,13 @@ Deno.test("the pages are served by the scoped worker, to those who may read", as
     const signedIn = await get(`/project${page}`, { Authorization: `Basic ${btoa(`:${token}`)}` });
     assert.equal(signedIn.status, 200, `${page}\n${server.stderr}`);
   }
+
+  await writer.revoke("claude", "left");
+  const saved = { Authorization: `Basic ${btoa(`:${token}`)}` };
+  assert.equal((await get("/project/", saved)).status, 403);
+  const inBrowser = await get("/project/", { ...saved, Accept: "text/html" });
+  assert.equal(inBrowser.status, 401, "a browser is asked for another credential");
+  assert.match(inBrowser.text, /this key is revoked/);
 });
 
 Deno.test("webhooks are delivered for pushes, and a retry survives a restart", async () => {

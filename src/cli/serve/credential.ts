@@ -2,11 +2,11 @@ import { failure } from "../../errors.ts";
 import { mintCredential } from "../../hub/auth/credential.ts";
 import { lacks, rightsOf } from "../../policy/rights.ts";
 import { isHttp } from "../../transport/url.ts";
-import { identityAt } from "../../verbs/serve/identity.ts";
+import { credentialAt } from "../../verbs/serve/credential.ts";
 import { command } from "../command.ts";
 import { text } from "../flags.ts";
 import { readFlags, workspaceFor } from "../hub_flags.ts";
-import { capabilityFlag, signerFor, ttl } from "./minting.ts";
+import { capabilityFlag, ttl } from "./minting.ts";
 
 export default command({
   args: "[REPO|URL]",
@@ -25,12 +25,13 @@ export default command({
 
     if (target !== undefined && isHttp(target)) {
       const url = new URL(target);
-      const signer = await signerFor(context, flags.key);
-      const repo = await identityAt(context, url, { root: flags.root });
-      if (!repo) {
-        throw failure(`${url.origin}${url.pathname} is not a hub's repository with members`);
-      }
-      return terminal.print(await mintCredential(signer, { ...terms, repo, audience: url.host }));
+      const token = await credentialAt(context, url, {
+        ...terms,
+        key: flags.key,
+        root: flags.root,
+      });
+      if (token !== undefined) return terminal.print(token);
+      throw failure(`${url.origin}${url.pathname} is not a hub's repository with members`);
     }
 
     using workspace = workspaceFor(call);

@@ -1,21 +1,18 @@
 import { decode } from "../../bytes.ts";
 import { failure } from "../../errors.ts";
-import { mintCredential } from "../../hub/auth/credential.ts";
-import { identityAt } from "../../verbs/serve/identity.ts";
 import { command } from "../command.ts";
 import { text } from "../flags.ts";
-import { capabilityFlag, signerFor, ttl } from "./minting.ts";
+import { capabilityFlag, ttl } from "./minting.ts";
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
 
 /** Git's request: each key with its values, of which `wwwauth[]` may have several. */
 type GitRequest = URLSearchParams;
 
+// Git waits for this twice on every fetch and push, so only `get` loads the code that signs.
 export default command({
   args: "OPERATION",
   flags: {
-    // Git waits for this on every fetch and push, so it does without the hub's shared flags
-    // and code.
     key: text("FILE", "The key to sign with (default: WAYMARK_KEY, else git's user.signingkey)"),
     root: text("DIR", "A folder of repositories to look for the identity in"),
     repo: text("REPO", "A repository here with the same identity (default: found from the URL)"),
@@ -46,18 +43,10 @@ export default command({
       );
     }
 
-    const repo = flags.repo === undefined
-      ? await identityAt(context, url, { challenge, root: flags.root })
-      : (await import("../../verbs/serve/local_identity.ts")).namedIdentity(context, flags);
-    if (repo === undefined) return;
-    const token = await mintCredential(await signerFor(context, flags.key), {
-      repo,
-      capabilities: flags.capability,
-      audience: url.host,
-      ttlSeconds: flags.ttl,
-      now: context.now(),
-    });
-    terminal.print(`username=chr33s-git\npassword=${token}`);
+    const { credentialAt } = await import("../../verbs/serve/credential.ts");
+    const terms = { capabilities: flags.capability, ttlSeconds: flags.ttl, challenge };
+    const token = await credentialAt(context, url, { ...flags, ...terms });
+    if (token !== undefined) terminal.print(`username=chr33s-git\npassword=${token}`);
   },
 });
 

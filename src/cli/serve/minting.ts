@@ -1,8 +1,6 @@
-/** What `credential` and `credential-helper` share. */
-import type { Context } from "../../context.ts";
+/** The flags that `credential` and `credential-helper` share. */
 import { misuse } from "../../errors.ts";
 import { CAPABILITIES, isCapability } from "../../hub/capabilities.ts";
-import { loadSigner, type Signer } from "../../ssh/signer.ts";
 import { duration, type Flag, list, parsed, withDefault, withLetter } from "../flags.ts";
 
 export const ttl: Flag<number> = withDefault(duration("How long it lasts, at most 24h"), "1h");
@@ -17,11 +15,4 @@ export function capabilityFlag(byDefault: string): Flag<string[]> {
     );
   });
   return withLetter("c", withDefault(list(one), byDefault));
-}
-
-/** The user's key, in a repository or outside any. */
-export async function signerFor(context: Context, given: string | undefined): Promise<Signer> {
-  const key = given || context.env.WAYMARK_KEY ||
-    (await import("./configured_key.ts")).configuredKey(context);
-  return await loadSigner(key, context);
 }

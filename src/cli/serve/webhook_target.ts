@@ -1,9 +1,12 @@
 /** Where the webhook commands act: on a repository's files, or through a server's API. */
 import type * as z from "zod/mini";
-import { failure, messageOf, misuse, refusal } from "../../errors.ts";
+import { concat, encode } from "../../bytes.ts";
+import { failure, misuse, refusal } from "../../errors.ts";
 import { parseJson } from "../../json.ts";
 import { problemSchema } from "../../server/problem.ts";
+import { type Call as Request, Endpoint } from "../../transport/http/endpoint.ts";
 import { locateRepository } from "../../verbs/locate.ts";
+import { gitSettings } from "../../verbs/serve/git_settings.ts";
 import type { Place } from "../../verbs/serve/webhooks.ts";
 import type { Call } from "../command.ts";
 import { text } from "../flags.ts";
@@ -18,14 +21,12 @@ export const targetFlags = {
 /** One operation, in both of its forms. */
 export interface Operation<T> {
   local(repo: Place): T;
-  readonly method: string;
+  readonly method: Request["method"];
   /** Below `/:repo/webhooks`. */
   readonly path: string;
   readonly body?: object;
   readonly answer: z.ZodMiniType<T>;
 }
-
-const TIMEOUT_MS = 30_000;
 
 /** Carries out the operation of a command whose arguments are `[REPO]` and then `others` more. */
 export async function onTarget<T>(
@@ -44,19 +45,15 @@ export async function onTarget<T>(
   }
 
   const { method, path, body, answer } = operation;
-  const url = `${server.origin}/${encodeURIComponent(name)}/webhooks${path}`;
-  const response = await fetch(url, {
-    method,
-    headers: flags.token ? { Authorization: `Bearer ${flags.token}` } : {},
-    body: body && JSON.stringify(body),
-    redirect: "error",
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch((error) => {
-    throw failure(`could not reach ${server.origin}: ${messageOf(error.cause ?? error)}`);
-  });
+  const url = `${server.origin}/${encodeURIComponent(name)}`;
+  using response = await new Endpoint(gitSettings(context), { name: server.origin, url }).send(
+    { method, path: `webhooks${path}`, body: body && encode(JSON.stringify(body)) },
+    flags.token && `Bearer ${flags.token}`,
+  );
+  const bytes = concat(await Array.fromAsync(response.body));
   const what = `the answer of ${url} (${response.status})`;
-  if (response.ok) return parseJson(answer, await response.bytes(), what);
-  const { error, hint } = parseJson(problemSchema, await response.bytes(), what);
+  if (response.status < 300) return parseJson(answer, bytes, what);
+  const { error, hint } = parseJson(problemSchema, bytes, what);
   const fault = { 400: misuse, 401: refusal, 403: refusal }[response.status] ?? failure;
   throw fault(error, hint ?? undefined);
 }

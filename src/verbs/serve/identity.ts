@@ -1,46 +1,43 @@
-/** Finding the RepoID that a credential for some URL must name. */
+/** The slower ways to find the RepoID that a credential must name. */
+import { basename, resolve } from "pathe";
 import type { Context } from "../../context.ts";
-import { failure, messageOf } from "../../errors.ts";
-import { homeOf } from "../../git/config.ts";
+import { findRepositoryIfAny } from "../../git/discover.ts";
+import { isGitDir, openRepository } from "../../git/repository.ts";
 import { parseChallenge } from "../../hub/auth/challenge.ts";
-import { pinnedIdentity } from "../../sync/known_repos.ts";
+import { noIdentity } from "../../hub/reader.ts";
+import { identityOf } from "../../sync/identity.ts";
+import { Endpoint } from "../../transport/http/endpoint.ts";
+import { remoteNamed, remoteNames } from "../../transport/remote.ts";
 import { canonicalUrl } from "../../transport/url.ts";
+import { isRepositoryName, locateRepository, type Location } from "../locate.ts";
+import { gitSettings } from "./git_settings.ts";
 
-const ASK_TIMEOUT_MS = 10_000;
-
-export interface Clues {
-  /** The WWW-Authenticate header that the server has sent already. */
-  readonly challenge?: string;
-  /** Where a repository of the same name may be. */
-  readonly root?: string;
+/** The identity of the repository that a user named. */
+export function namedIdentity(context: Context, location: Location): string {
+  using repo = locateRepository(context, location);
+  const identity = identityOf(repo);
+  if (identity === undefined) throw noIdentity();
+  return identity;
 }
 
-/**
- * The identity at a URL; undefined if that is no hub. A pin comes first. Failing one, the server's
- * word is enough for a credential that is bound to its host, since no other host will take that.
- */
-export async function identityAt(
-  context: Context,
-  url: URL,
-  { challenge, root }: Clues,
-): Promise<string | undefined> {
-  const { cwd, env } = context;
-  const hasPins = env.XDG_CONFIG_HOME || homeOf(env);
-  const pinned = hasPins ? pinnedIdentity(context, canonicalUrl(url.href, cwd)) : undefined;
-  if (pinned !== undefined) return pinned;
-  if (challenge !== undefined) return parseChallenge(challenge)?.repo;
-  const { localIdentity } = await import("./local_identity.ts");
-  return localIdentity(context, url, root) ?? await claimedIdentity(url);
+/** The identity of the current clone if it is one of `url`, else of its namesake under `root`. */
+export function localIdentity({ cwd, env }: Context, url: URL, root = "."): string | undefined {
+  const wanted = canonicalUrl(url.href, cwd);
+  using clone = findRepositoryIfAny(cwd, env);
+  const isCloneOfIt = clone && remoteNames(clone.config)
+    .some((name) => canonicalUrl(remoteNamed(clone.config, name).url, cwd) === wanted);
+  if (isCloneOfIt) return identityOf(clone);
+
+  const name = basename(wanted);
+  const folder = resolve(cwd, root, name);
+  const gitDir = isRepositoryName(name) ? [folder, `${folder}.git`].find(isGitDir) : undefined;
+  using served = gitDir === undefined ? undefined : openRepository(gitDir);
+  return served && identityOf(served);
 }
 
-async function claimedIdentity(url: URL): Promise<string | undefined> {
-  const asked = `${url.origin}${
-    url.pathname.replace(/\/$/, "")
-  }/info/refs?service=git-receive-pack`;
-  const signal = AbortSignal.timeout(ASK_TIMEOUT_MS);
-  const response = await fetch(asked, { redirect: "manual", signal }).catch((error) => {
-    throw failure(`could not reach ${url.origin}: ${messageOf(error.cause ?? error)}`);
-  });
-  await response.body?.cancel();
-  return parseChallenge(response.headers.get("WWW-Authenticate"))?.repo;
+/** The identity that the server names in its challenge, reached as the user's git would reach it. */
+export async function claimedIdentity(context: Context, url: URL): Promise<string | undefined> {
+  const endpoint = new Endpoint(gitSettings(context), { name: url.origin, url: url.href });
+  using answer = await endpoint.send({ method: "GET", path: "info/refs?service=git-receive-pack" });
+  return parseChallenge(answer.headers.get("WWW-Authenticate"))?.repo;
 }
