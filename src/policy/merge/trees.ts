@@ -2,10 +2,11 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { MAX_TREE_DEPTH } from "../../git/pack/limits.ts";
-import { isTree, readTree, TREE_MODE, type TreeEntry, writeTree } from "../../git/tree.ts";
+import { isTree, TREE_MODE, type TreeEntry, writeTree } from "../../git/tree.ts";
 import { type History, mergeBases } from "../../git/walk.ts";
 import { MAX_MERGED_FILE_BYTES, MAX_MERGED_PATHS } from "../limits.ts";
 import { mergeLines, type Sides } from "./lines.ts";
+import { childrenOf, type HasOwnPath, ownPathFinder } from "./renames.ts";
 
 /** A merged tree, or why there is none. */
 export type Merge = { readonly tree: Oid } | { readonly conflict: string };
@@ -16,6 +17,9 @@ type Entries = Sides<TreeEntry | undefined>;
 interface Work {
   readonly objects: ObjectStore;
   readonly conflicts: string[];
+  readonly hasOwnPath: HasOwnPath;
+  /** For each side, a path that it removed, and that the other did not leave alone. */
+  readonly vacated: { ours?: string; theirs?: string };
   /** How many paths both sides have been seen to change. */
   contested: number;
 }
@@ -23,8 +27,8 @@ interface Work {
 const CONFLICTS_NAMED = 10;
 
 /**
- * The three-way merge of two commits, written to `history.objects`. It reads only the folders that
- * both sides changed, and does not follow renames: whatever is in doubt is a conflict.
+ * The three-way merge of two commits, written to `history.objects`. It does not follow renames:
+ * where one could change the result, or anything else is in doubt, that is a conflict.
  */
 export async function mergeCommits(history: History, ours: Oid, theirs: Oid): Promise<Merge> {
   const { objects } = history;
@@ -35,11 +39,20 @@ export async function mergeCommits(history: History, ours: Oid, theirs: Oid): Pr
   const root = (commit: Oid): TreeEntry => (
     { mode: TREE_MODE, name: "", id: readCommit(objects, commit).tree }
   );
-  const work: Work = { objects, conflicts: [], contested: 0 };
+  const hasOwnPath = ownPathFinder(objects);
+  const work: Work = { objects, conflicts: [], hasOwnPath, vacated: {}, contested: 0 };
   const roots = { base: root(bases[0]), ours: root(ours), theirs: root(theirs) };
   const merged = await mergeEntry(work, roots, []);
   if (work.contested > MAX_MERGED_PATHS) {
     return { conflict: `both sides changed over ${MAX_MERGED_PATHS} files and folders` };
+  }
+  for (const [side, other] of [["ours", "theirs"], ["theirs", "ours"]] as const) {
+    const path = work.vacated[side];
+    if (path !== undefined && hasOwnPath(roots[side], [roots.base, roots[other]])) {
+      return {
+        conflict: `both sides changed ${path}, and one may have renamed it or a file in it`,
+      };
+    }
   }
   if (work.conflicts.length === 0) return { tree: merged?.id ?? writeTree(objects, []) };
 
@@ -54,8 +67,14 @@ async function mergeEntry(
   path: readonly string[],
 ): Promise<TreeEntry | undefined> {
   const { base, ours, theirs } = sides;
-  if (same(ours, theirs) || same(base, theirs)) return ours;
+  if (same(base, theirs)) return ours;
   if (same(base, ours)) return theirs;
+  if (same(ours, theirs)) {
+    if (work.hasOwnPath(base, [ours])) work.vacated.ours = work.vacated.theirs = path.join("/");
+    return ours;
+  }
+  if (!ours) work.vacated.ours = path.join("/");
+  if (!theirs) work.vacated.theirs = path.join("/");
   if (++work.contested > MAX_MERGED_PATHS) return undefined;
 
   if ([base, ours, theirs].every((entry) => !entry || isTree(entry))) {
@@ -73,10 +92,10 @@ async function mergeFolder(
   path: readonly string[],
 ): Promise<TreeEntry | undefined> {
   const [base, ours, theirs] = [sides.base, sides.ours, sides.theirs].map((folder) =>
-    new Map((folder ? readTree(work.objects, folder.id) : []).map((entry) => [entry.name, entry]))
+    childrenOf(work.objects, folder)
   );
   const entries: TreeEntry[] = [];
-  for (const name of new Set([...ours.keys(), ...theirs.keys()])) {
+  for (const name of new Set([...base.keys(), ...ours.keys(), ...theirs.keys()])) {
     // A name that is not UTF-8 would be written back changed.
     if (name.includes("\uFFFD")) work.conflicts.push(`the folder of ${[...path, name].join("/")}`);
     const children = { base: base.get(name), ours: ours.get(name), theirs: theirs.get(name) };

@@ -70,6 +70,57 @@ for (const [name, sides] of Object.entries(CONFLICTS)) {
   });
 }
 
+const RENAMES: Record<string, string[]> = {
+  "renamed and changed": ["mv old/a b", "echo six >> old/a"],
+  "renamed and deleted": ["mv old/a b", "rm old/a"],
+  "renamed twice": ["mv old/a b", "mv old/a old/c"],
+  "a folder renamed and added to": ["echo c > old/c", "mv old new"],
+};
+
+for (const [name, sides] of Object.entries(RENAMES)) {
+  Deno.test(`a rename that matters is a conflict that says so: ${name}`, async () => {
+    using box = new Sandbox();
+    const { ours } = await mergeOf(box, { "old/a": LINES, "old/z": "z\n" }, sides);
+    ok("conflict" in ours);
+    match(ours.conflict, /changed old.*renamed/);
+  });
+}
+
+Deno.test("of random renames, deletions and edits, no merge differs from git's", async () => {
+  const files = ["a", "d/b", "d/c", "e/f/g"];
+  const base = Object.fromEntries(files.map((file) => [file, LINES.replace(/^(?=.)/gm, file)]));
+  const step = fc.tuple(fc.constantFrom(...files), fc.constantFrom("n", "d/n", "e/f/n", "x/n"))
+    .chain(([file, to]) =>
+      fc.constantFrom(
+        `mv ${file} ${to}`,
+        `rm ${file}`,
+        `echo ${to} >> ${file}`,
+        `echo ${file} > ${to}`,
+        `mv ${file.split("/")[0]} x/moved`,
+        `rm -r ${file.split("/")[0]}`,
+      )
+    );
+  const side = fc.array(step, { minLength: 1, maxLength: 2 });
+  let merged = 0;
+  for (const sides of await fc.sample(fc.tuple(side, side), { seed: 1, numRuns: 20 })) {
+    using box = new Sandbox();
+    const lines = sides.map((steps, index) =>
+      `mkdir -p x; (${steps.join(" || :; ")}) || : ${index}`
+    );
+    const { ours, byGit } = await mergeOf(box, base, lines);
+    if ("conflict" in ours) continue;
+    deepEqual([byGit.code, byGit.stdout.trim()], [0, ours.tree], lines.join("\n"));
+    merged++;
+  }
+  ok(merged >= 8, `only ${merged} merged`);
+});
+
+Deno.test("a change among repeated lines is never dropped", async () => {
+  const [base, ours, theirs] = ["bbcccaccaaac", "bbcccaccaac", "bXcccaccYaac"]
+    .map((letters) => encode(letters.replace(/./g, "$&\n")));
+  equal(await mergeLines({ base, ours, theirs }), undefined);
+});
+
 Deno.test("changes to separate halves of a file are both kept", async () => {
   const half = (name: string) =>
     fc.array(fc.nat(5).map((number) => `${name}${number}\n`), { maxLength: 8 })
