@@ -25,6 +25,24 @@ const notSymbolic: Rule<Command> = ({ refs, update: { name } }) => {
   if (target) return refuse(`${name} only stands for ${target}`, `push to ${target}`);
 };
 
+/**
+ * Git looks a short name up among the tags before the branches, so `git pull origin main` would
+ * bring a tag of that name. A ref under `refs/replace/` makes git show one object for another.
+ */
+const noImpostor: Rule<Command> = ({ place, policy: { rules }, refs, rights, update }) => {
+  const { name, to } = update;
+  if (place !== "other" || to === null || can(rights, "repo.admin")) return;
+  if (name.startsWith("refs/replace/") && rules.protected.length > 0) {
+    return refuse(
+      `${name} would change what git shows of a protected ref`,
+      "have an admin push it",
+    );
+  }
+  const branch = name.replace(/^refs\/(tags\/)?(origin\/)?/, "refs/heads/");
+  if (!isProtected(rules, branch) || refs.get(branch) === null) return;
+  return refuse(`git would take ${name} for the protected ${branch}`, "choose another name");
+};
+
 /** A local user needs no standing to deliver records: a root quorum has none, for one. */
 const member: Rule<Command> = ({ caller, place, rights }) => {
   if (caller.kind === "local" && isHubPlace(place)) return;
@@ -114,6 +132,7 @@ export const COMMAND_RULES: RuleList<Command> = {
   knownName,
   capability,
   notSymbolic,
+  noImpostor,
   readableRules,
   freshTrust,
   credibleClock,

@@ -59,6 +59,21 @@ Deno.test("names that Waymark keeps, or that would block them, are refused even 
   }
 });
 
+Deno.test("only an admin pushes a ref that git would take for a protected branch", async () => {
+  using door = await Doorway.create({ protected: ["main", "release/*"] });
+  const unreviewed = door.commit([door.main]);
+  await door.takes("claude", door.move("refs/heads/release/1", door.main));
+  await door.takes("claude", door.move(TOPIC, unreviewed));
+  for (const name of ["tags/main", "tags/origin/main", "release/1", `replace/${door.main}`]) {
+    await door.refuses("janitor", door.move(`refs/${name}`, unreviewed), "noImpostor");
+    await door.takes("operator", door.move(`refs/${name}`, unreviewed));
+    await door.takes("janitor", door.move(`refs/${name}`, null));
+  }
+  for (const name of ["tags/topic", "tags/release/1.0", "tags/main-1"]) {
+    await door.takes("claude", door.move(`refs/${name}`, unreviewed));
+  }
+});
+
 Deno.test("deleting costs source.delete, and a protected or hub ref is never deleted", async () => {
   using door = await Doorway.create({ protected: [MAIN, "refs/tags/v*"] });
   const { ref } = await door.propose(door.main);
