@@ -29,6 +29,10 @@ export function createRepository({ cwd }: Context, options: NewRepository): stri
   if (!isGitDir(path) && listFolder(path).some((entry) => !OWN_FILES.includes(entry.name))) {
     throw failure(`${path} is not empty`, "choose another name");
   }
+  const twin = path.endsWith(".git") ? path.slice(0, -".git".length) : `${path}.git`;
+  if (isGitDir(twin)) {
+    throw failure(`${twin} is already served under that name`, "choose another name");
+  }
   using repo = initRepository(path, { branch, hash });
   return repo.gitDir;
 }

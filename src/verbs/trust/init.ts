@@ -4,6 +4,7 @@ import { writeGenesis } from "../../hub/write.ts";
 import { loadPublicKey } from "../../ssh/key_source.ts";
 import { formatPublicKey } from "../../ssh/public_key.ts";
 import { stage } from "../append.ts";
+import { findTrust } from "../lookup.ts";
 import { transact } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Cosigned, signersOf } from "./entries.ts";
@@ -41,6 +42,8 @@ export async function initHub(workspace: Workspace, options: NewIdentity = {}): 
   }
   const admin = roots.length === 1 ? roots[0].fingerprint : null;
 
+  // A fresh clone of a hub has an identity that it has not fetched, and a second would be for good.
+  await findTrust(workspace);
   const { repoId } = await transact(workspace, { kind: "local" }, async (objects) => {
     const existing = await hub.trust();
     if (existing) {

@@ -32,6 +32,12 @@ export async function revoke(workspace: Workspace, options: RevokeOptions): Prom
   if (since && reason !== "compromised") {
     throw misuse("only a compromise has a starting time", "add --reason compromised");
   }
+  if (since && since > workspace.context.now()) {
+    throw misuse(
+      `${since.toISOString()} is still to come, so nothing would be void`,
+      "a time with no zone is UTC; leave it out to void all that the key signed",
+    );
+  }
   // A clone that lags would not know the key, or everyone whom it has admitted.
   await learnsMore(workspace);
   const trust = await requireTrust(workspace);
@@ -53,6 +59,12 @@ export async function revoke(workspace: Workspace, options: RevokeOptions): Prom
     options,
     () => [...alsoRevoked, subject].map((subject) => ({ ...entry, subject })),
   );
+  if (trust.roots.some(({ fingerprint }) => fingerprint === subject)) {
+    workspace.context.warn(
+      "this key is still a root, and a quorum of roots can grant anything; " +
+        "replace it with `waymark hub roots --root-key …`",
+    );
+  }
   return { subject, reason, alsoRevoked, stillAdmitted: alsoRevoked.length > 0 ? [] : names };
 }
 

@@ -31,6 +31,9 @@ Deno.test("a repository's name cannot leave its root, nor take over a folder in 
   createRepository(box.context("."), { name: "project", root: "repos", branch: "trunk" });
   equal(box.git("repos/project", "symbolic-ref", "HEAD"), "refs/heads/trunk");
   throws(() => createRepository(box.context("repos"), { name: "project" }), /already/);
+  throws(() => createRepository(box.context("repos"), { name: "project.git" }), /already/);
+  createRepository(box.context("repos"), { name: "other.git" });
+  throws(() => createRepository(box.context("repos"), { name: "other" }), /already/);
 });
 
 Deno.test("a quorum makes the first grant and changes the roots; one root of it cannot", async () => {
@@ -100,6 +103,32 @@ Deno.test("revoking a compromised key names whom it admitted, and they go only i
     friend,
   ]);
   equal(await statusOf(operator, "friend"), "revoked");
+});
+
+Deno.test("a revocation that would not do what it seems to says so", async () => {
+  using door = await Doorway.create();
+  const warnings: string[] = [];
+  const operator = await door.as("operator");
+  const warn = (message: string) => void warnings.push(message);
+  const workspace = { ...operator, context: { ...operator.context, warn } };
+  const leaked = { subject: (await keyOf("claude")).line, reason: "compromised" } as const;
+
+  await rejects(revoke(workspace, { ...leaked, since: door.writer.after(3600) }), /still to come/);
+  await revoke(workspace, { ...leaked, since: door.writer.now });
+  deepEqual(warnings, []);
+  await revoke(workspace, { ...leaked, subject: (await keyOf("operator")).line });
+  match(warnings.join(), /still a root/);
+});
+
+Deno.test("a fresh clone of a known hub is not given a second identity", async () => {
+  using door = await Doorway.create();
+  const { box } = door;
+  const key = (await keyOf("claude")).text;
+  for (const name of ["first", "second"]) box.git(".", "clone", "--quiet", "project", name);
+  equal((await box.waymark("first", ["hub", "enable", "--yes"])).code, 0);
+  using workspace = openWorkspace(box.context("second"), { key });
+  await rejects(initHub(workspace), /already has the identity/);
+  equal((await listMembers(workspace)).repo, (await door.writer.hub.requireTrust()).repoId);
 });
 
 Deno.test("the trust log is paged", async () => {
