@@ -1,4 +1,3 @@
-import { misuse } from "../../errors.ts";
 import { mergePull } from "../../verbs/pull/merge.ts";
 import { command } from "../command.ts";
 import { choice, text, withLetter } from "../flags.ts";
@@ -10,7 +9,7 @@ export default command({
     head: text("REV", "Merge only if this is still the head"),
     strategy: withLetter(
       "s",
-      choice(["recursive", "ours", "theirs"], "Only recursive is possible"),
+      choice(["recursive", "ours", "theirs"], "ours and theirs only fast-forward"),
     ),
     ...pullFlags,
   },
@@ -18,14 +17,7 @@ export default command({
     "In a clone that syncs, the remote's branch moves; `git pull` brings it to yours.",
   example: "waymark pr merge 0194f59d",
   async run(call) {
-    const { head, strategy = "recursive" } = call.flags;
-    if (strategy !== "recursive") {
-      throw misuse(
-        `merging by \`${strategy}\` would land a tree that nobody reviewed`,
-        `run \`git merge -X ${strategy}\` on the branch, and propose that with \`waymark pr update\``,
-      );
-    }
-    const { commit } = await onPull(call, (workspace, id) => mergePull(workspace, id, { head }));
+    const { commit } = await onPull(call, (workspace, id) => mergePull(workspace, id, call.flags));
     call.terminal.print(commit);
   },
 });

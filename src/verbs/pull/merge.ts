@@ -31,16 +31,23 @@ export interface Merged extends Written {
   readonly event: Oid;
 }
 
+export interface MergeOptions {
+  /** Merge only if this is still the head. */
+  readonly head?: string;
+  /** Every strategy fast-forwards alike. Only `recursive` makes a merge commit. */
+  readonly strategy?: "recursive" | "ours" | "theirs";
+}
+
 type ReadyPull = Pull & { readonly head: Oid };
 
 /**
  * Moves the base and records the merge, both or neither: by fast-forward, or by a signed merge commit.
- * In a clone that syncs, it is the remote's branch that moves. With `head`, only that head is merged.
+ * In a clone that syncs, it is the remote's branch that moves.
  */
 export async function mergePull(
   workspace: Workspace,
   prefix: string,
-  options: { readonly head?: string } = {},
+  { head: revision, strategy = "recursive" }: MergeOptions = {},
 ): Promise<Merged> {
   const { repo, hub, context } = workspace;
   const caller = await localCaller(workspace);
@@ -49,12 +56,18 @@ export async function mergePull(
 
   const { tracking, ...merged } = await writeSettled(workspace, caller, [ref], async (objects) => {
     await demand(hub, caller, "hub.merge");
-    const pull = await readyPull(workspace, pr, options.head);
+    const pull = await readyPull(workspace, pr, revision);
     const { base, head } = pull;
     const remote = await fetchBranch(workspace, base, head);
     const tip = remote ? remote.tip : repo.refs.get(base);
     const plan = await planMerge({ ...repo, objects }, pull, tip);
     if (plan.kind === "blocked") throw errorOf(plan.objection);
+    if (plan.kind === "merge" && strategy !== "recursive") {
+      throw refusal(
+        `${branchName(base)} has moved, and a merge commit cannot favour one side`,
+        "leave out --strategy, or merge with git on the branch and run `waymark pr update`",
+      );
+    }
     const moves = plan.kind !== "contained";
     if (remote) await fetchSessions(workspace, head, tip);
     else if (moves) demandNotCheckedOut(repo, base);

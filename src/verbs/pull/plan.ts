@@ -3,7 +3,7 @@ import { branchName } from "../../git/refs/name.ts";
 import type { Repository } from "../../git/repository.ts";
 import { isAncestor } from "../../git/walk.ts";
 import type { Pull } from "../../hub/kinds/pull.ts";
-import { type Objection, refuse } from "../../policy/verdict.ts";
+import type { Objection } from "../../policy/verdict.ts";
 
 /** How a pull request's head would get into its base. */
 export type MergePlan =
@@ -18,8 +18,10 @@ export async function planMerge(
   tip: Oid | null,
 ): Promise<MergePlan> {
   if (repo.objects.header(head)?.type !== "commit") {
-    const reason = `its head ${short(head)} is not in this repository`;
-    return { kind: "blocked", objection: refuse(reason, "push or fetch the branch that holds it") };
+    return blocked(
+      `its head ${short(head)} is not in this repository`,
+      "push or fetch the branch that holds it",
+    );
   }
   if (tip === null || (tip !== head && isAncestor(repo, tip, head))) {
     return { kind: "fast-forward" };
@@ -29,11 +31,13 @@ export async function planMerge(
   const { mergeCommits } = await import("../../policy/merge/trees.ts");
   const merge = await mergeCommits(repo, tip, head);
   if ("tree" in merge) return { kind: "merge", tree: merge.tree };
-  const objection = refuse(
+  const update = `waymark pr update ${id} --head BRANCH`;
+  return blocked(
     `it conflicts with ${base}: ${merge.conflict}`,
-    `merge ${
-      branchName(base)
-    } into its branch, push, and run \`waymark pr update ${id} --head BRANCH\``,
+    `merge ${branchName(base)} into its branch with git, push, and run \`${update}\``,
   );
-  return { kind: "blocked", objection };
+}
+
+function blocked(reason: string, hint: string): MergePlan {
+  return { kind: "blocked", objection: { reason, hint } };
 }

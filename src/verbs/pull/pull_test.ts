@@ -115,6 +115,16 @@ for (const format of ["sha1", "sha256"]) {
   });
 }
 
+Deno.test("`ours` and `theirs` fast-forward, and never make a merge commit", async () => {
+  using door = await Doorway.create();
+  const merger = await door.as("merger");
+  const [a, b] = ["a", "b"].map((name) => door.commit([door.main], { [name]: name }));
+  const [first, second] = [await door.propose(a), await door.propose(b)];
+  equal((await mergePull(merger, first.id, { strategy: "theirs" })).commit, a);
+  await rejects(mergePull(merger, second.id, { strategy: "ours" }), /favour one side/);
+  equal(door.main, a);
+});
+
 Deno.test("merges that race all land", async () => {
   using door = await Doorway.create(REVIEWED);
   const merger = await door.as("merger");
