@@ -8,15 +8,13 @@ import { openCatalog } from "./catalog.ts";
 import { codeState, stagedTree } from "./code_state.ts";
 import { readConversation, waitingPath, writeConversation } from "./conversation.ts";
 import { localPath, lockPoints } from "./local.ts";
-import { listCaptures, type Pending, removeCapture, writeCapture } from "./pending.ts";
+import { listCaptures, type Pending, removeCapture, STAGES, writeCapture } from "./pending.ts";
 import { readPosition } from "./position.ts";
 import { headRef } from "./refs.ts";
 import { save, type Saved } from "./save.ts";
 import { titleOf } from "./title.ts";
 import { identify, type Transcripts } from "./transcripts.ts";
 import { hold } from "./waiting.ts";
-
-const STAGES = ["pending", "unmatched"] as const;
 
 /** Sets a conversation aside for the commit of what is staged now. */
 export function prepareCommit(

@@ -23,25 +23,28 @@ const pendingSchema = z.object({
 export type Pending = z.infer<typeof pendingSchema>;
 
 /** A capture is `unmatched` once another commit was made in place of its own. */
-export type Stage = "pending" | "unmatched";
+export const STAGES = ["pending", "unmatched"] as const;
+type Stage = typeof STAGES[number];
 
-export function listCaptures(repo: Repository, stage: Stage): Pending[] {
+type Worktree = Pick<Repository, "gitDir">;
+
+export function listCaptures(repo: Worktree, stage: Stage): Pending[] {
   return listFolder(localPath(repo, stage))
     .filter(({ name }) => name.endsWith(".json"))
     .flatMap(({ name }) => readLocal(pendingSchema, localPath(repo, `${stage}/${name}`)) ?? []);
 }
 
-export function writeCapture(repo: Repository, stage: Stage, capture: Pending): void {
+export function writeCapture(repo: Worktree, stage: Stage, capture: Pending): void {
   writeLocal(pathOf(repo, stage, capture), capture);
 }
 
 /** The folder goes with its last capture: the hook looks no further than whether it exists. */
-export function removeCapture(repo: Repository, stage: Stage, capture: Pending): void {
+export function removeCapture(repo: Worktree, stage: Stage, capture: Pending): void {
   remove(pathOf(repo, stage, capture));
   const folder = localPath(repo, stage);
   if (!listFolder(folder).some(({ name }) => name.endsWith(".json"))) remove(folder);
 }
 
-function pathOf(repo: Repository, stage: Stage, capture: Pending): string {
+function pathOf(repo: Worktree, stage: Stage, capture: Pending): string {
   return localPath(repo, `${stage}/${capture.after.key}.json`);
 }

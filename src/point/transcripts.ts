@@ -49,8 +49,8 @@ export function identify(transcripts: Transcripts, context: Context): Identified
   const [main] = transcripts.paths;
   const start = main === undefined ? undefined : startOf(main, context);
   const format = start?.format ?? "plain";
-  const agent = clean(transcripts.agent ?? (format === "plain" ? "unknown" : format));
-  const session = transcripts.session ?? start?.session;
+  const agent = clean(transcripts.agent || (format === "plain" ? "unknown" : format));
+  const session = transcripts.session || start?.session;
   if (!session) return unnamed(agent, cursorName(main, context), start?.firstEvent());
   return {
     key: keyOfSession(session),

@@ -14,9 +14,11 @@ export default command({
     const scope = scopeOf(context);
     if (flags.delete) {
       if (name === undefined || start !== undefined) throw misuse("-d takes one branch name");
-      terminal.note(`deleted ${name}, which was at ${short(deleteBranch(scope, name))}`);
+      const tip = deleteBranch(scope, name);
+      terminal.note(`deleted ${name}, which was at ${short(tip)}`);
+      if (flags.json) terminal.json({ name, tip });
     } else if (name !== undefined) {
-      terminal.print(createBranch(scope, name, start));
+      terminal.show({ name, tip: createBranch(scope, name, start) }, flags.json, ({ tip }) => tip);
     } else {
       const branches = listBranches(scope);
       const rows = branches.map((

@@ -31,7 +31,8 @@ export default command({
     const lines = flags.graph
       ? drawGraph(points.map((point) => ({ ...point, text: lineOf(point) }))).values()
       : points.map(lineOf);
-    if (!printAll(lines, terminal)) terminal.note("no Points; save one with `waymark point save`");
+    if (printAll(lines, terminal) || flags.limit === 0) return;
+    terminal.note("no Points; save one with `waymark point save`");
   },
 });
 

@@ -22,7 +22,7 @@ export function redactContent(repo: Repository, point: Point, removal: Removal):
 
   // A title is a prompt on one line, so it may hold the words in another form, or only their start.
   const removedWords = before.map(eventOn)
-    .filter((event) => removal.events.includes(event?.id as string))
+    .filter((event) => removal.events.includes(String(event?.id)))
     .flatMap((event) => viewEvent(event).items)
     .flatMap((item) => item.kind === "prompt" ? item.text : []);
   const clean = (title: string): string =>

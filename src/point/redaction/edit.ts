@@ -47,7 +47,7 @@ export function redactLine(
 ): string {
   const event = eventOn(line);
   if (!event) return remove(line);
-  if (events.includes(event.id as string)) return tombstoneOf(line);
+  if (events.includes(String(event.id))) return tombstoneOf(line);
   // The id stays, so that a later save knows the event and does not store it again.
   const isEnvelope = isFields(event.record) && typeof event.agent === "string";
   const { id: _, ...content } = isEnvelope ? { id: null, record: event.record } : event;

@@ -1,6 +1,7 @@
 import { listFolder, readText, remove, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { listWaitingFiles, readConversation, writeConversation } from "../conversation.ts";
+import { listCaptures, STAGES, writeCapture } from "../pending.ts";
 import { redactLine, type Removal, textRemover } from "./edit.ts";
 
 /** Redacts what waits in every worktree, as the next Point would bring the content back. */
@@ -25,6 +26,24 @@ export function redactWaiting({ commonDir }: Repository, removal: Removal): numb
         writeConversation({ gitDir }, { ...conversation, waiting });
       }
       count += changed;
+    }
+    count += redactTitles({ gitDir }, removeTexts);
+  }
+  return count;
+}
+
+/** Redacts the titles of prepared captures, and gives how many held a text. */
+function redactTitles(
+  worktree: Pick<Repository, "gitDir">,
+  removeTexts: (text: string) => string,
+): number {
+  let count = 0;
+  for (const stage of STAGES) {
+    for (const capture of listCaptures(worktree, stage)) {
+      const title = capture.title && removeTexts(capture.title);
+      if (title === capture.title) continue;
+      writeCapture(worktree, stage, { ...capture, title });
+      count++;
     }
   }
   return count;

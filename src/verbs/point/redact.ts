@@ -1,8 +1,10 @@
 import { misuse, notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import type { Repository } from "../../git/repository.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { readEvents } from "../../point/events.ts";
 import { lockPoints } from "../../point/local.ts";
+import type { PointSummary } from "../../point/read.ts";
 import { eraseReplaced, moveRefs } from "../../point/redaction/apply.ts";
 import { banText } from "../../point/redaction/banned.ts";
 import { redactContent } from "../../point/redaction/content.ts";
@@ -40,6 +42,9 @@ export interface RedactReport extends Redacted {
   /** The remote's refs that were moved or removed. */
   readonly pushed: readonly string[];
 }
+
+/** A redaction cannot be undone, so a few characters are not taken for the start of an event's id. */
+const LEAST_PREFIX = 4;
 
 const NOTHING: Redacted = { rewritten: [], edited: 0, waiting: 0, kept: [] };
 
@@ -98,7 +103,7 @@ interface Target {
 
 function targetOf({ repo }: Scope, { name, event, text, push }: RedactOptions): Target | undefined {
   if (push && name === undefined && event === undefined && text === undefined) return undefined;
-  if (name === undefined || (event === undefined) === (text === undefined) || text === "") {
+  if (name === undefined || (event === undefined) === (text === undefined) || !(event || text)) {
     throw misuse("name a Point, and either --event ID or --text TEXT");
   }
   using catalog = openCatalog(repo);
@@ -109,20 +114,30 @@ function targetOf({ repo }: Scope, { name, event, text, push }: RedactOptions): 
     return { named, points, removal: { events: [], texts: [text] }, wasRedacted };
   }
 
-  // Plain events may reuse an id, so the nearest Point that has it is the one meant.
-  for (const point of catalog.walk([named])) {
-    const ids = new Set(readEvents(repo, point).map(({ id }) => String(id)));
-    const matches = ids.has(event!) ? [event!] : [...ids].filter((id) => id.startsWith(event!));
-    if (matches.length > 1) throw misuse(`${event} starts several event ids`, "type more of it");
-    if (matches.length === 0) continue;
-    return {
-      named,
-      points: [point.id],
-      removal: { events: matches, texts: [] },
-      wasRedacted: true,
-    };
+  const found = findEvent(repo, catalog.walk([named]), event!);
+  const removal = { events: [found.id], texts: [] };
+  return { named, points: [found.point], removal, wasRedacted: true };
+}
+
+/**
+ * The event with this id, or else the only one whose id starts so. Plain events may reuse an id, so
+ * the nearest Point that has it is the one meant.
+ */
+function findEvent(
+  repo: Repository,
+  nearestFirst: Iterable<PointSummary>,
+  name: string,
+): { id: string; point: Oid } {
+  const started = new Map<string, Oid>();
+  for (const point of nearestFirst) {
+    for (const id of readEvents(repo, point).map(({ id }) => String(id))) {
+      if (id === name) return { id, point: point.id };
+      if (id.startsWith(name) && !started.has(id)) started.set(id, point.id);
+    }
   }
-  throw notFound(`no event in that lineage has the id ${event}`, "`waymark point show` lists ids");
+  if (started.size > 1) throw misuse(`${name} starts several event ids`, "type more of it");
+  if (name.length >= LEAST_PREFIX) { for (const [id, point] of started) return { id, point }; }
+  throw notFound(`no event in that lineage has the id ${name}`, "`waymark point show` lists ids");
 }
 
 async function removeContent(

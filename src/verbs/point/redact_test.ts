@@ -2,6 +2,7 @@ import { deepEqual, equal, match, notEqual, rejects } from "node:assert/strict";
 import { foreignPoint, holdsText, Talker, team } from "../../../tests/support/points.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { remove } from "../../files.ts";
+import { prepareCommit } from "../../point/handshake.ts";
 import { headRef, nodeRef } from "../../point/refs.ts";
 import { holdConversation } from "../../point/waiting.ts";
 import { fetch, push } from "./exchange.ts";
@@ -162,4 +163,29 @@ Deno.test("a push that applies a teammate's redaction says so", async () => {
   deepEqual(box.warnings, []);
   await push(ours);
   match(box.warnings.join(), /a redaction on origin replaces 1 of the Points here/);
+});
+
+Deno.test("--event takes the very id before one that only starts so, and guesses at none", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo", "plain");
+  for (const id of ["e1", "e10", "turn-a", "turn-b", "xyz"]) {
+    Deno.writeTextFileSync(agent.path, `${JSON.stringify({ id, text })}\n`, { append: true });
+    agent.save();
+  }
+  await rejects(redact(agent, { name: "master", event: "" }), /either --event/);
+  await rejects(redact(agent, { name: "master", event: "x" }), /no event/);
+  await rejects(redact(agent, { name: "master", event: "turn" }), /several/);
+  await redact(agent, { name: "master", event: "e1" });
+  deepEqual(agent.events().filter(({ redacted }) => redacted).map(({ id }) => id), ["e1"]);
+});
+
+Deno.test("a text is also removed from the title of a prepared capture", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  agent.record("one");
+  prepareCommit(agent.repo, agent.context, { paths: [agent.path] }, { title: `Use ${text}` });
+  await redact(agent, { name: "master", text });
+  equal(await holdsText(box, "repo", text), false);
 });

@@ -3,7 +3,7 @@ import type { Repository } from "../../git/repository.ts";
 import { type Catalog, openCatalog } from "../../point/catalog.ts";
 import { listWaiting } from "../../point/conversation.ts";
 import { pointHookStatus } from "../../point/hooks/post_commit.ts";
-import { listCaptures } from "../../point/pending.ts";
+import { listCaptures, STAGES } from "../../point/pending.ts";
 import { readPosition } from "../../point/position.ts";
 import { headRef, trackingRef } from "../../point/refs.ts";
 import type { Scope } from "./scope.ts";
@@ -42,7 +42,7 @@ export function pointStatus({ repo }: Scope): PointStatus {
     remotes: standings(repo, catalog, branch, tip),
     waiting: listWaiting(repo)
       .map(({ agent, session, waiting }) => ({ agent, session, events: waiting.events })),
-    pending: (["pending", "unmatched"] as const).flatMap((stage) =>
+    pending: STAGES.flatMap((stage) =>
       listCaptures(repo, stage).map(({ after, head, tree }) => (
         { session: after.session, head, tree, unmatched: stage === "unmatched" }
       ))
