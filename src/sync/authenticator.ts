@@ -5,12 +5,11 @@ import type { Repository } from "../git/repository.ts";
 import { runGitAsync } from "../git/stock.ts";
 import { nextNonce, parseChallenge } from "../hub/auth/challenge.ts";
 import { mintCredential } from "../hub/auth/credential.ts";
-import { signEnvelope } from "../hub/auth/envelope.ts";
 import { CLOCK_SKEW_SECONDS } from "../hub/auth/limits.ts";
 import type { Signer } from "../ssh/signer.ts";
 import type { Authenticator, Call, Endpoint } from "../transport/http/endpoint.ts";
 import type { Remote } from "../transport/remote.ts";
-import { canonicalUrl } from "../transport/url.ts";
+import { canonicalUrl, percentDecoded } from "../transport/url.ts";
 import type { Client } from "./connect.ts";
 import { changedIdentity } from "./identity.ts";
 
@@ -30,8 +29,11 @@ export class ClientAuthenticator implements Authenticator {
   #repoId?: string;
   #nonce?: string;
   #signer?: Promise<Signer | undefined>;
-  #readCredential?: Promise<string>;
-  #helperCredential?: Promise<string | undefined>;
+  /** By host, as a redirect may lead to another. */
+  readonly #readCredentials = new Map<string, string>();
+  #helperLogin?: Promise<string | undefined>;
+  /** The remote has turned down a request that showed nothing. */
+  #wantsProof = false;
 
   constructor(readonly client: Client, readonly remote: Remote, expected?: string) {
     this.#repoId = expected;
@@ -39,16 +41,27 @@ export class ClientAuthenticator implements Authenticator {
 
   async *proofs(call: Call, endpoint: Endpoint): AsyncGenerator<string | undefined> {
     const { token, keyOnly, repo } = this.client;
-    if (token) yield `Bearer ${token}`;
+    const typed = new URL(this.remote.url);
+    // What the user gave for one host is not shown to another that it redirects to.
+    const isHome = (): boolean => endpoint.url("").host === typed.host;
+    if (token && isHome()) yield `Bearer ${token}`;
     const byKey = await this.#byKey(call, endpoint);
     if (byKey) yield byKey;
-    const { username, password } = new URL(this.remote.url);
-    if (username || password) yield basic(decodeURIComponent(`${username}:${password}`));
-    // As in git, a helper is asked only once the remote has wanted a proof: it may prompt.
-    if (!await this.#helperCredential) yield undefined;
-    if (keyOnly) return;
-    const stored = await (this.#helperCredential ??= askHelpers(repo, this.remote));
-    if (stored) yield stored;
+    const { username, password } = typed;
+    if ((username || password) && isHome()) yield basic(percentDecoded(`${username}:${password}`));
+    if (keyOnly) return yield undefined;
+
+    // As in git, a stored login is looked for only once the remote has wanted one.
+    const isFirst = !this.#wantsProof;
+    if (isFirst) yield undefined;
+    this.#wantsProof = true;
+    const url = isHome() ? typed : endpoint.url("");
+    const { netrcLogin } = await import("../transport/http/netrc.ts");
+    const inNetrc = netrcLogin(repo.env, url);
+    if (inNetrc) yield basic(inNetrc);
+    const fromHelper = await (this.#helperLogin ??= askHelpers(repo, url));
+    if (fromHelper) yield basic(fromHelper);
+    if (!isFirst) yield undefined;
   }
 
   observe(headers: Headers): void {
@@ -73,7 +86,7 @@ export class ClientAuthenticator implements Authenticator {
     if (!signer) return undefined;
     const writes = call.commands !== undefined || call.method === "PUT";
     if (!this.#repoId || (writes && !this.#nonce)) {
-      using _challenge = await endpoint.send(PROBE);
+      using _challenge = await endpoint.probe(PROBE);
     }
     const [repo, nonce] = [this.#repoId, this.#nonce];
     if (!repo) return undefined;
@@ -82,16 +95,18 @@ export class ClientAuthenticator implements Authenticator {
     if (writes) {
       this.#nonce = undefined;
       const { method, commands } = call;
+      const { signEnvelope } = await import("../hub/auth/envelope.ts");
       return nonce && await signEnvelope(signer, { repo, method, url, commands, nonce, now });
     }
-    this.#readCredential ??= mintCredential(signer, {
+    const credential = this.#readCredentials.get(url.host) ?? await mintCredential(signer, {
       repo,
       capabilities: ["repo.read"],
       audience: url.host,
       ttlSeconds: READ_CREDENTIAL_SECONDS,
       now,
     });
-    return `Bearer ${await this.#readCredential}`;
+    this.#readCredentials.set(url.host, credential);
+    return `Bearer ${credential}`;
   }
 }
 
@@ -105,20 +120,20 @@ async function signerIfAny(client: Client): Promise<Signer | undefined> {
   }
 }
 
-async function askHelpers(repo: Repository, { url }: Remote): Promise<string | undefined> {
+async function askHelpers(repo: Repository, url: URL): Promise<string | undefined> {
   const hasHelper = repo.config.settings.some(({ key }) =>
     /^(credential\.(.+\.)?helper|core\.askpass)$/.test(key)
   );
   if (!hasHelper && !repo.env.GIT_ASKPASS) return undefined;
   const { text } = await runGitAsync(repo, ["credential", "fill"], {
-    input: `url=${new URL(url)}\n\n`,
+    input: `url=${url}\n\n`,
     env: { GIT_TERMINAL_PROMPT: "0" },
     accept: "any",
   });
   const field = (name: string): string | undefined =>
     new RegExp(`^${name}=(.*)$`, "m").exec(text)?.[1];
   const password = field("password");
-  return password && basic(`${field("username") ?? ""}:${password}`);
+  return password && `${field("username") ?? ""}:${password}`;
 }
 
 function basic(userAndPassword: string): string {

@@ -31,8 +31,14 @@ export interface Connection {
  * A transport for branches. A hub gets the built-in client even here: git shows a credential only
  * after a 401, so a public hub would take it for anonymous and hide the Points.
  */
-export async function connect(client: Client, remote: Remote): Promise<Transport> {
-  if (!await isKnownHub(client, remote)) return (await overGit(client, remote)).transport;
+export async function connect(client: Client, chosen: Remote): Promise<Transport> {
+  // A push is planned by what the place that it goes to holds.
+  const { pushUrl } = chosen;
+  const remote = { ...chosen, url: pushUrl ?? chosen.url };
+  if (!await (pushUrl ? isHubAt : isKnownHub)(client, remote)) {
+    const { gitTransport } = await import("../transport/git.ts");
+    return gitTransport(client.repo, remote, pushUrl);
+  }
   const { alongsideGit } = await import("./alongside_git.ts");
   return alongsideGit(client.repo, remote, (await overHttp(client, remote)).transport);
 }
@@ -59,19 +65,13 @@ export async function overHttp(
   return { transport: new HttpTransport(client.repo, endpoint), endpoint };
 }
 
-/** The user's git. */
-export async function overGit({ repo }: Client, remote: Remote): Promise<Connection> {
-  const { gitTransport } = await import("../transport/git.ts");
-  return { transport: gitTransport(repo, remote) };
-}
-
 /** Asks a remote whether it is a hub. One that does not answer may still be in git's reach. */
 export async function isHubAt({ repo }: Client, remote: Remote): Promise<boolean> {
   if (!isHttp(remote.url)) return false;
   const { beginningOf, Endpoint } = await import("../transport/http/endpoint.ts");
   const { parseChallenge } = await import("../hub/auth/challenge.ts");
   try {
-    using answer = await new Endpoint(repo, remote).send({
+    using answer = await new Endpoint(repo, remote).probe({
       method: "GET",
       path: "info/refs?service=git-upload-pack",
       headers: { "Git-Protocol": "version=2" },

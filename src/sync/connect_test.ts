@@ -2,13 +2,21 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { keyOf } from "../../tests/support/hub.ts";
 import { writeTestKey } from "../../tests/support/keys.ts";
+import { holdsText } from "../../tests/support/points.ts";
 import { gitHttpBackend, listen } from "../../tests/support/remotes.ts";
-import { Peer } from "../../tests/support/replicas.ts";
+import { AGENT, Peer } from "../../tests/support/replicas.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
-import { credentialFor, serveInProcess, withCredential } from "../../tests/support/server.ts";
+import {
+  credentialFor,
+  serveInProcess,
+  startServer,
+  withCredential,
+} from "../../tests/support/server.ts";
+import { onPath, tools } from "../../tests/support/tools.ts";
 import { encode } from "../bytes.ts";
 import { putTranscript, transcriptSize } from "../hub/transcripts.ts";
 import { parseLogRef } from "../hub/names.ts";
+import { chooseRemote } from "../transport/remote.ts";
 import { enableHub } from "../verbs/sync/enable.ts";
 import { connect, overHttp } from "./connect.ts";
 import { fetchTranscript } from "./transcripts.ts";
@@ -42,6 +50,10 @@ const WAYS_IN = {
   "a credential helper": (box, { url, credential }) => {
     const helper = `!f() { echo username=git; echo password=${credential}; }; f`;
     box.git(".", "config", "--global", `credential.${url}.helper`, helper);
+    return enable(box, url);
+  },
+  ".netrc": (box, { url, credential }) => {
+    box.write("home/.netrc", `machine 127.0.0.1 login git password ${credential}\n`);
     return enable(box, url);
   },
   "insteadOf and http.extraHeader, from an includeIf": (box, { server, credential }) => {
@@ -100,6 +112,88 @@ Deno.test("git's http.proxy carries every request", async () => {
   equal((await enable(box, url, "--key", path)).code, 0);
   ok(carried > 0);
   equal(carried, server.log.length);
+});
+
+Deno.test("a first redirect is followed, and what was given for one host stays there", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { served, server, credential } = await hub(box, stack);
+  const old = stack.use(listen(({ url }) => {
+    const { pathname, search } = new URL(url);
+    return Response.redirect(server.url + pathname.replace("old", "project") + search, 301);
+  }));
+  const url = `${old.url}/old`;
+  equal((await enable(box, withCredential(url, credential), "--token", credential)).code, 3);
+
+  const work = new Peer(box, "work");
+  equal((await work.enable({ remote: url })).hub, true);
+  const task = await work.open("task");
+  deepEqual((await work.sync()).pushed, [task]);
+  deepEqual(work.refs(), served.refs());
+  box.git("work", "config", "http.followRedirects", "false");
+  await rejects(work.sync(), /has moved to/);
+});
+
+/** A hub over TLS, whose self-signed certificate is `cert.pem`, and a URL with a credential. */
+async function secureHub(box, stack, isAuthority) {
+  const served = await Peer.found(box, "project", "--bare");
+  const { code, stderr } = await box.run(
+    ("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem " +
+      "-out cert.pem -subj /CN=hub -addext subjectAltName=IP:127.0.0.1 " +
+      `-addext basicConstraints=CA:${isAuthority}`).split(" "),
+  );
+  equal(code, 0, stderr);
+  const flags = ["--cert", "cert.pem", "--cert-key", "key.pem"];
+  const { url } = stack.use(await startServer(box, { flags }));
+  const terms = { audience: new URL(url).host };
+  const token = await credentialFor(served.replica().hub, await keyOf("claude"), AGENT, terms);
+  box.init("work");
+  return { served, url: withCredential(`${url}/project`, token) };
+}
+
+const needsOpenssl = { ignore: !onPath("openssl") };
+
+Deno.test("a hub's certificate is checked against git's authorities", needsOpenssl, async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { url } = await secureHub(box, stack, false);
+  const cert = box.path("cert.pem");
+  const run = (env, ...args) => box.waymark("work", ["hub", ...args], { env });
+  match((await run({ GIT_SSL_CAINFO: cert }, "enable", url, "--yes")).stdout, /\(a hub\)/);
+  match((await run({}, "sync")).stderr, /certificate[^]*hint: .*sslCAInfo/);
+  equal((await run({ SSL_CERT_FILE: cert }, "sync")).stderr, "", "as one of the system's");
+  box.git("work", "config", `http.${new URL(url).origin}.sslCAInfo`, cert);
+  equal((await run({ SSL_CERT_FILE: "absent", SSL_CERT_DIR: "absent" }, "sync")).stderr, "");
+});
+
+for (const newGit of [false, true]) {
+  const name = `a hub that only ${
+    newGit ? "a new" : "the user's"
+  } git reaches still delivers redactions`;
+  Deno.test(name, { ignore: needsOpenssl.ignore || (newGit && !tools.newGit) }, async () => {
+    using box = new Sandbox({ newGit });
+    await using stack = new AsyncDisposableStack();
+    const { served, url } = await secureHub(box, stack, true);
+    box.env.GIT_SSL_CAINFO = box.path("cert.pem");
+    const leaky = await served.open("task", "db7.internal");
+    const early = await Peer.join(box, "early", url);
+    await served.redact(leaky);
+    deepEqual((await early.sync()).fetched, [leaky]);
+    ok(!await holdsText(box, "early", "db7.internal"));
+    deepEqual((await Peer.join(box, "late", url)).refs(), served.refs());
+  });
+}
+
+Deno.test("branches are listed where a pushurl sends them", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  box.git("work", "remote", "add", "origin", box.init("upstream", "--bare"));
+  box.git("work", "remote", "set-url", "--push", "origin", box.init("fork", "--bare"));
+  const update = { name: "refs/heads/main", from: null, to: box.commit("work", "first") };
+  const client = { repo: box.open("work"), context: box.context("work") };
+  const transport = await connect(client, chooseRemote(client.repo, { direction: "push" }));
+  equal((await transport.push([update]))[0].status, "ok");
+  deepEqual([...await transport.listRefs(["refs/heads/"])], [[update.name, update.to]]);
 });
 
 Deno.test("a forge is reached through git, with its credential helper", async () => {

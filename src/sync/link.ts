@@ -2,7 +2,7 @@ import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
 import type { Remote } from "../transport/remote.ts";
 import { canonicalUrl, pathOf } from "../transport/url.ts";
-import { type Client, type Connection, isHubAt, isKnownHub, overGit, overHttp } from "./connect.ts";
+import { type Client, type Connection, isHubAt, isKnownHub, overHttp } from "./connect.ts";
 import { identityOf } from "./identity.ts";
 import { pinnedIdentity } from "./known_repos.ts";
 import { Ledger } from "./ledger.ts";
@@ -63,7 +63,8 @@ export function urlOf(repo: Repository, remote: Remote): string {
 
 async function overPlainGit(replica: Replica, remote: Remote): Promise<Connection> {
   const { repo } = replica;
-  const { transport } = await overGit(replica, remote);
+  const { gitTransport } = await import("../transport/git.ts");
+  const transport = gitTransport(repo, remote);
   const path = pathOf(remote.url, repo.workTree ?? repo.gitDir);
   if (path === undefined) return { transport };
   const { readingFromDisk } = await import("../transport/disk.ts");

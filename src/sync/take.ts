@@ -52,7 +52,8 @@ async function takeSound(link: Link, batch: readonly Wanted[], report: Report): 
     if (!(error instanceof WaymarkError && DAMAGE.test(error.message))) throw error;
     if (report.problems.length >= MAX_DAMAGED_LOGS) throw error;
     if (batch.length === 1) {
-      const hint = "git cannot send a log whose redacted bytes are gone; a hub or a path can";
+      const hint =
+        "run `waymark fsck` there; over SSH, a redacted log needs an account with a shell";
       report.problem(batch[0].name, "failed", error.message, hint);
       return [];
     }

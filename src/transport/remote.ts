@@ -10,6 +10,10 @@ export interface Remote {
   readonly name: string;
   /** Where it is, after `insteadOf`. May hold credentials. */
   readonly url: string;
+  /** Where `git push` goes, if it was chosen for a push and has a `pushurl`. */
+  readonly pushUrl?: string;
+  /** Only this very URL is spoken to: no redirect is followed. */
+  readonly isFixed?: boolean;
 }
 
 export interface RemoteChoice {
@@ -21,7 +25,11 @@ export interface RemoteChoice {
 /** The remote asked for, or else the one that the code branch is pushed to or fetched from. */
 export function chooseRemote(repo: Repository, { name, direction }: RemoteChoice): Remote {
   const chosen = name ?? defaultRemote(repo, direction);
-  if (chosen !== undefined) return remoteNamed(repo.config, chosen);
+  if (chosen !== undefined) {
+    const remote = remoteNamed(repo.config, chosen);
+    const pushUrl = direction === "push" && repo.config.all(`remote.${chosen}.pushurl`).at(0);
+    return pushUrl ? { ...remote, pushUrl: rewritten(repo.config, pushUrl) } : remote;
+  }
   const names = remoteNames(repo.config);
   throw names.length === 0
     ? misuse("this repository has no remote", "add one with `git remote add origin URL`")

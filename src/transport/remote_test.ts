@@ -1,7 +1,7 @@
 import { deepEqual, equal, throws } from "node:assert/strict";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { chooseRemote } from "./remote.ts";
-import { canonicalUrl, withoutCredentials } from "./url.ts";
+import { canonicalUrl, pathOf, withoutCredentials } from "./url.ts";
 
 Deno.test("the default remote is the one that git would push to or fetch from", () => {
   using box = new Sandbox();
@@ -52,4 +52,8 @@ Deno.test("one place has one canonical URL, with no credential in it", () => {
     for (const url of urls) equal(canonicalUrl(url, "/srv/work"), canonical);
   }
   equal(withoutCredentials("no 'https://a:b@c@example.com/x@y'"), "no 'https://example.com/x@y'");
+});
+
+Deno.test("a % in a file URL is an escape only where git takes it for one", () => {
+  equal(pathOf("file:///srv/100%/c%C3%B4t%C3%A9%20b#1", "/"), "/srv/100%/côté b#1");
 });

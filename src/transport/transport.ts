@@ -1,6 +1,10 @@
 import type { Oid } from "../git/hash.ts";
 import type { Quarantine } from "../git/objects/quarantine.ts";
 import type { Ref, RefUpdate } from "../git/refs/store.ts";
+import { VERSION } from "../version.ts";
+
+/** How Waymark names itself, to HTTP and to git's protocol. */
+export const AGENT = `waymark/${VERSION}`;
 
 /** The way from one repository to one remote. It moves objects, and the remote's refs. */
 export interface Transport {

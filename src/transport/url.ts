@@ -1,5 +1,6 @@
 /** The ways that git spells where a remote is (the URLS section of git-fetch). */
 import { isAbsolute, resolve } from "pathe";
+import { decode } from "../bytes.ts";
 
 const SCHEME = /^[a-z][a-z0-9+.-]*:\/\//i;
 
@@ -13,11 +14,18 @@ export function isHttp(url: string): boolean {
 
 /** The folder that a URL names, if it is on this machine. */
 export function pathOf(url: string, base: string): string | undefined {
-  if (/^file:\/\//i.test(url)) {
-    return resolve(decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[a-z]:)/i, ""));
-  }
+  const [, file] = /^file:\/\/[^/]*(\/.*)/i.exec(url) ?? [];
+  if (file) return resolve(percentDecoded(file).replace(/^\/(?=[a-z]:)/i, ""));
   if (SCHEME.test(url) || SCP_LIKE.test(url)) return undefined;
   return isAbsolute(url) ? resolve(url) : resolve(base, url);
+}
+
+/** As git decodes a part of a URL: a `%` that starts no escape stands for itself. */
+export function percentDecoded(text: string): string {
+  return text.replace(
+    /(%[0-9a-f]{2})+/gi,
+    (run) => decode(Uint8Array.fromHex(run.replaceAll("%", ""))),
+  );
 }
 
 /** The text with the user and password taken out of each HTTP URL in it. Either may be a token. */

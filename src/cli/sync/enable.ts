@@ -40,6 +40,6 @@ function describe(enabled: Enabled): string {
   return [
     `Syncing with ${url} (${hub ? "a hub" : "plain git"}${sessions ? ", with sessions" : ""})`,
     repoId ?? "It has no identity yet; `waymark hub init` makes one",
-    describeSynced(enabled),
+    describeSynced(enabled, "nothing to fetch"),
   ].join("\n");
 }

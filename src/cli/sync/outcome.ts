@@ -9,15 +9,13 @@ const PROBLEMS_SHOWN = 20;
 
 export const token = text("TOKEN", "A delegated credential to show the hub, in place of a key");
 
-/** One line on what moved. */
-export function describeSynced(synced: Synced): string {
+/** One line on what moved, or `idle` if nothing had to. */
+export function describeSynced(synced: Synced, idle = "up to date"): string {
   const { remote, fetched, joined, pushed, transcripts, problems } = synced;
   const counts = Object.entries({ fetched, joined, pushed, "transcripts copied": transcripts })
     .filter(([, refs]) => refs.length > 0)
     .map(([what, refs]) => `${refs.length} ${what}`);
-  return `${remote}: ${
-    counts.join(", ") || (problems.length > 0 ? "nothing moved" : "up to date")
-  }`;
+  return `${remote}: ${counts.join(", ") || (problems.length > 0 ? "nothing moved" : idle)}`;
 }
 
 /** Ends the command with an error if any ref had a problem. */

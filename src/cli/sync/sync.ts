@@ -22,7 +22,7 @@ export default command({
     const { flags, terminal } = call;
     using workspace = workspaceFor(call);
     const results = await syncHub({ ...workspace, token: flags.token }, flags);
-    terminal.show(results, flags.json, () => results.map(describeSynced).join("\n"));
+    terminal.show(results, flags.json, () => results.map((one) => describeSynced(one)).join("\n"));
     demandNoProblems(results);
   },
 });

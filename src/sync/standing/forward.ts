@@ -109,13 +109,14 @@ async function linkTo(
 ): Promise<Link> {
   const signer = await loadSigner(keyPath(repo, remote), context);
   const replica = { repo, hub, context, signer: () => Promise.resolve(signer), keyOnly: true };
+  const fixed = { ...remote, isFixed: true };
   return {
-    ...await overHttp(replica, remote, identityOf(repo)),
+    ...await overHttp(replica, fixed, identityOf(repo)),
     replica,
     ledger,
     name: remote.name,
     url: urlOf(repo, remote),
-    isHub: await isHubAt(replica, remote),
+    isHub: await isHubAt(replica, fixed),
     isUpstream: false,
   };
 }

@@ -3,16 +3,12 @@ import { concat, decode } from "../../bytes.ts";
 import { failure, messageOf, notFound, refusal, WaymarkError } from "../../errors.ts";
 import type { Chunks } from "../../git/deflate.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";
-import type { Repository } from "../../git/repository.ts";
-import { VERSION } from "../../version.ts";
-import { MAX_ERROR_BYTES } from "../limits.ts";
+import { MAX_ERROR_BYTES, MAX_REDIRECTS } from "../limits.ts";
 import { displayName, type Remote } from "../remote.ts";
+import { AGENT } from "../transport.ts";
 import { withoutCredentials } from "../url.ts";
-import { customClient, extraHeaders } from "./settings.ts";
+import { customClient, extraHeaders, followsRedirects, type Settings } from "./settings.ts";
 import { SilenceWatch } from "./silence.ts";
-
-/** How Waymark names itself, to HTTP and to git's protocol. */
-export const AGENT = `waymark/${VERSION}`;
 
 /** One request. */
 export interface Call {
@@ -46,23 +42,24 @@ export interface Authenticator {
 /** A repository at an HTTP or HTTPS URL. */
 export class Endpoint {
   readonly name: string;
-  readonly #base: URL;
-  readonly #headers: [string, string][];
-  readonly #client?: Deno.HttpClient;
+  readonly #repo: Settings;
+  readonly #remote: Remote;
   readonly #authenticator?: Authenticator;
+  #base: URL;
+  #client?: Deno.HttpClient;
+  /** As in git, only the first request may be redirected, and the rest go where it led. */
+  #redirectsLeft: number;
 
-  constructor(
-    repo: Pick<Repository, "config" | "env">,
-    remote: Remote,
-    authenticator?: Authenticator,
-  ) {
+  constructor(repo: Settings, remote: Remote, authenticator?: Authenticator) {
     this.name = displayName(remote);
     const base = URL.parse(withoutCredentials(remote.url).replace(/\/+$/, ""));
     if (!base) throw failure(`the URL of ${this.name} is malformed`);
-    this.#base = base;
-    this.#headers = extraHeaders(repo, base);
-    this.#client = customClient(repo, remote, base);
+    this.#repo = repo;
+    this.#remote = remote;
     this.#authenticator = authenticator;
+    this.#base = base;
+    this.#client = customClient(repo, remote, base);
+    this.#redirectsLeft = !remote.isFixed && followsRedirects(repo, base) ? MAX_REDIRECTS : 0;
   }
 
   /** Where a path of this repository is. */
@@ -75,8 +72,10 @@ export class Endpoint {
     let firstDenial: WaymarkError | undefined;
     let unproven: WaymarkError | undefined;
     for await (const proof of this.#authenticator?.proofs(call, this) ?? [undefined]) {
-      const answer = await this.send(call, proof);
+      const answer = await this.#send(call, proof);
       if (answer.status < 300) return answer;
+      // A proof is meant for one host, so they are all made afresh.
+      if (this.#follow(call, answer)) return await this.request(call);
       const error = await this.#errorOf(answer, proof);
       if (error.kind !== "refused") throw error;
       if (proof === undefined) unproven = error;
@@ -85,9 +84,15 @@ export class Endpoint {
     throw firstDenial ?? unproven;
   }
 
-  /** Sends a call once. A redirect is not followed, since a proof is meant for one host. */
-  async send(call: Call, authorization?: string): Promise<Answer> {
-    const headers = new Headers([...this.#headers, ...Object.entries(call.headers ?? {})]);
+  /** The answer to a call with no proof, whatever its status. */
+  async probe(call: Call): Promise<Answer> {
+    const answer = await this.#send(call);
+    return this.#follow(call, answer) ? await this.probe(call) : answer;
+  }
+
+  async #send(call: Call, authorization?: string): Promise<Answer> {
+    const extra = extraHeaders(this.#repo, this.#base);
+    const headers = new Headers([...extra, ...Object.entries(call.headers ?? {})]);
     headers.set("User-Agent", AGENT);
     if (authorization) headers.set("Authorization", authorization);
     const watch = new SilenceWatch();
@@ -102,6 +107,7 @@ export class Endpoint {
         signal: watch.signal,
         client: this.#client,
       });
+      if (!isRedirect(response)) this.#redirectsLeft = 0;
       this.#authenticator?.observe(response.headers);
       return {
         status: response.status,
@@ -113,6 +119,19 @@ export class Endpoint {
       watch.end();
       throw this.#unreachable(error);
     }
+  }
+
+  /** Moves to where an answer says that the repository is, unless that would give up TLS. */
+  #follow({ path }: Call, answer: Answer): boolean {
+    if (this.#redirectsLeft === 0 || !isRedirect(answer)) return false;
+    const target = URL.parse(answer.headers.get("Location")!, this.url(path));
+    if (!target?.href.endsWith(`/${path}`)) return false;
+    if (target.protocol !== "https:" && target.protocol !== this.#base.protocol) return false;
+    answer[Symbol.dispose]();
+    this.#redirectsLeft--;
+    this.#base = new URL(withoutCredentials(target.href.slice(0, -path.length - 1)));
+    this.#client = customClient(this.#repo, this.#remote, this.#base);
+    return true;
   }
 
   async *#chunksOf(response: Response, watch: SilenceWatch): AsyncGenerator<Uint8Array> {
@@ -127,13 +146,16 @@ export class Endpoint {
     const cause = error instanceof Error && error.cause ? error.cause : error;
     if (cause instanceof WaymarkError) return cause;
     const reason = messageOf(cause).replace(/^error sending request.*?\): /, "");
-    return failure(`could not reach ${this.name}: ${reason}`, `check that ${this.#base} is up`);
+    const hint = reason.includes("certificate")
+      ? "name its authority in git's http.sslCAInfo; a self-signed certificate needs CA:FALSE"
+      : `check that ${this.#base} is up`;
+    return failure(`could not reach ${this.name}: ${reason}`, hint);
   }
 
   async #errorOf(denied: Answer, proof: string | undefined): Promise<WaymarkError> {
     using answer = denied;
-    const location = answer.headers.get("Location");
-    if (location) {
+    if (isRedirect(answer)) {
+      const location = withoutCredentials(answer.headers.get("Location")!);
       return failure(`${this.name} has moved to ${location}`, "if that is right, use the new URL");
     }
     const isText = answer.headers.get("Content-Type")?.startsWith("text/plain");
@@ -148,6 +170,10 @@ export class Endpoint {
     }
     return (answer.status === 404 ? notFound : failure)(message, hint);
   }
+}
+
+function isRedirect({ status, headers }: Pick<Answer, "status" | "headers">): boolean {
+  return status >= 300 && status < 400 && headers.has("Location");
 }
 
 /** As much of a body as a message may quote. */

@@ -16,8 +16,15 @@ import { MAX_LISTING_BYTES } from "../limits.ts";
 import { markOfBytes } from "../marks.ts";
 import { receivePack } from "../packs.ts";
 import { acceptance, rejection } from "../report.ts";
-import type { FetchOptions, PushOptions, PushResult, Survey, Transport } from "../transport.ts";
-import { AGENT, type Answer, type Call, type Endpoint } from "./endpoint.ts";
+import {
+  AGENT,
+  type FetchOptions,
+  type PushOptions,
+  type PushResult,
+  type Survey,
+  type Transport,
+} from "../transport.ts";
+import type { Answer, Call, Endpoint } from "./endpoint.ts";
 
 /** A transport that needs no git. Unlike git, it can carry a log whose redacted blobs are gone. */
 export class HttpTransport implements Transport {

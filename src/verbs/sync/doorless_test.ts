@@ -111,22 +111,59 @@ Deno.test("a redacted blob that a plain remote sends again does not come back", 
 });
 
 Deno.test(
-  "over SSH, a log that git cannot send stops no other",
+  "over SSH, a log with an erased record still travels",
   { ignore: !tools.sshd },
   async () => {
     using box = new Sandbox();
     const served = await Peer.found(box, "served", "--bare");
-    const [leaky, sound] = [await served.open("task", "db7.internal"), await served.open("task")];
-    await served.redact(leaky);
+    const leaky = await served.open("task", "db7.internal");
     await sshAlias(box, "vm");
+    const url = `vm:${box.path("served")}`;
+    const early = await Peer.join(box, "early", url);
+    await served.redact(leaky);
 
-    box.init("b");
-    const enabled = await new Peer(box, "b").enable({ remote: `vm:${box.path("served")}` });
-    deepEqual(kinds(enabled), [`failed ${leaky}`]);
-    ok(enabled.fetched.includes(sound));
-    deepEqual((await Peer.join(box, "c", box.path("served"))).refs(), served.refs());
+    deepEqual((await early.sync()).fetched, [leaky]);
+    const late = await Peer.join(box, "late", url);
+    await (await late.writer()).write(leaky, "claude", { type: "task.reparented", parent: "" });
+    deepEqual((await late.sync()).pushed, [leaky]);
+    deepEqual(kinds(await early.sync()), []);
+    for (const peer of [early, late]) {
+      deepEqual(peer.refs(), served.refs());
+      ok(!await holdsText(box, peer.name, "db7.internal"), peer.name);
+      box.git(peer.name, "fetch");
+    }
   },
 );
+
+Deno.test("with git-shell, a redaction arrives, and a log that cannot stops no other", async () => {
+  using box = new Sandbox();
+  const served = await Peer.found(box, "served", "--bare");
+  const [leaky, sound] = [await served.open("task", "db7.internal"), await served.open("task")];
+  box.env.GIT_SSH = box.write("ssh", '#!/bin/sh\nexec git shell -c "$2"\n', 0o755);
+  box.env.GIT_SSH_VARIANT = "simple";
+  const remote = `vm:${box.path("served")}`;
+  const early = await Peer.join(box, "a", remote);
+  await served.redact(leaky);
+  deepEqual((await early.sync()).fetched, [leaky]);
+  ok(!await holdsText(box, "a", "db7.internal"));
+
+  box.init("b");
+  const enabled = await new Peer(box, "b").enable({ remote });
+  deepEqual(kinds(enabled), [`failed ${leaky}`]);
+  ok(enabled.fetched.includes(sound));
+  deepEqual((await Peer.join(box, "c", box.path("served"))).refs(), served.refs());
+});
+
+Deno.test("a pushurl that leads to another repository is an error, and not a sync", async () => {
+  using box = new Sandbox();
+  const { a, url } = await team(box);
+  box.git("a", "config", "remote.origin.pushurl", `file://${url}`);
+  const task = await a.open("task");
+  deepEqual((await a.sync()).pushed, [task]);
+  box.git("a", "config", "remote.origin.pushurl", box.init("fork", "--bare"));
+  await a.open("task");
+  await rejects(a.sync(), /origin pushes to .*fork, which is not what it reads/);
+});
 
 Deno.test("a changed identity stops every exchange", async () => {
   using box = new Sandbox();

@@ -6,6 +6,7 @@ import { findRepositoryIfAny } from "../../git/discover.ts";
 import { hashNamed } from "../../git/hash.ts";
 import { initRepository } from "../../git/repository.ts";
 import { pathOf } from "../../transport/url.ts";
+import { isRepositoryName } from "../locate.ts";
 import { openWorkspace, type Workspace } from "../workspace.ts";
 
 export interface ReplicaLocation {
@@ -32,6 +33,9 @@ export async function inReplica<T>(
   if (current) {
     using workspace = openWorkspace(context, { key });
     return await work(workspace, { remote, as });
+  }
+  if (as !== undefined && !isRepositoryName(as)) {
+    throw misuse(`${as} cannot name a replica`, "give its folder with --root");
   }
   const path = resolve(context.cwd, root ?? ".", as ?? "origin");
   const isNew = stat(path) === undefined;
