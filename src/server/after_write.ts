@@ -20,10 +20,7 @@ interface Surroundings extends Pick<ReceptionOptions, "upkeep"> {
   readonly context: Context;
 }
 
-/**
- * What the HTTP worker does once refs have moved: it tells the other workers, and waits for
- * none.
- */
+/** Once refs have moved, the HTTP worker tells the other workers, and waits for none. */
 export function afterWrite(
   { wake, context, upkeep }: Surroundings,
   post: (message: FromHttp) => void,

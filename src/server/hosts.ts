@@ -28,10 +28,7 @@ export function parsePublicUrl(text: string): string {
   );
 }
 
-/**
- * The hosts that a credential may be bound to: those of `--url`, or else where the server
- * listens.
- */
+/** The hosts that a credential may be bound to: those of `--url`, or else where it listens. */
 export function hostsOf(urls: readonly string[], hostname: string, port: number): string[] {
   if (urls.length > 0) return urls.map((url) => audienceOf(new URL(url).host));
   const local = isLoopback(hostname) || isWildcard(hostname) ? LOOPBACK_NAMES : [];

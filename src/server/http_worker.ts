@@ -1,7 +1,4 @@
-/**
- * Answers requests. It has the root folder and its port: it cannot spawn, nor connect
- * elsewhere.
- */
+/** Answers requests. It has the root folder and its port, and cannot spawn or connect out. */
 import { failure, messageOf } from "../errors.ts";
 import { joinSupervisor, workerContext } from "../wake/scoped.ts";
 import { Tickets } from "../wake/tickets.ts";

@@ -11,10 +11,7 @@ export interface Located {
   readonly identity: string;
 }
 
-/**
- * The bare repository `NAME` or `NAME.git`. A link is never followed, as it could leave the
- * root.
- */
+/** The bare repository `NAME` or `NAME.git`. A link could leave the root, and is not followed. */
 export function locate(root: string, asked: string): Located | undefined {
   if (!isRepositoryName(asked)) return undefined;
   const name = asked.replace(/\.git$/, "");

@@ -33,10 +33,7 @@ export interface ReceptionOptions {
   upkeep(site: Site, task: UpkeepTask): Promise<unknown>;
 }
 
-/**
- * Takes a request from its URL to its handler: which repository, who asks, and whether they
- * may.
- */
+/** Takes a request to its handler: which repository, who asks, and whether they may. */
 export class Reception {
   readonly guard: Guard;
   readonly #authenticator: Authenticator;

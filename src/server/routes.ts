@@ -46,10 +46,7 @@ const GIT_ROUTES: readonly Route[] = [
   },
 ];
 
-/**
- * Whatever else is asked for is a page. Their code is large, so it loads with the first of
- * them.
- */
+/** Whatever else is asked for is a page. Their code is large, so it loads with the first. */
 const PAGE_ROUTE: Route = {
   name: "page",
   method: "GET",

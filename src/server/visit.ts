@@ -24,10 +24,7 @@ export interface Visit {
   checkCommands(updates: readonly RefUpdate[]): void;
   /** Throws if the request came in an envelope that was not signed for this body. */
   checkBody(body: Uint8Array): void;
-  /**
-   * Call it once refs have moved. It sets off wake, webhooks, forwarding and gc, and never
-   * throws.
-   */
+  /** Once refs have moved, sets off wake, webhooks, forwarding and gc. It never throws. */
   applied(updates: readonly RefUpdate[]): void;
   /** Has long work done on another thread. */
   upkeep<Task extends UpkeepTask>(task: Task): Promise<UpkeepResult<Task>>;

@@ -5,10 +5,7 @@ import { PROGRAM_FOLDER, type Right, RIGHTS } from "../program.ts";
 /** The last message of every worker. The runtime has no event for a worker that closed itself. */
 const CLOSED = "closed";
 
-/**
- * The paths, hosts, programs and variables that a worker is given. No right is ever given
- * whole.
- */
+/** The paths, hosts, programs and variables that a worker is given. No right is given whole. */
 export type Permissions = Partial<Record<Right, readonly string[]>>;
 
 /** A running worker, as the supervisor holds it. */

@@ -8,10 +8,7 @@ export interface WorkerScope<Given> {
   permissions(given: Given): Permissions;
 }
 
-/**
- * The folder that a dispatcher works in, and the object folders that a clone there borrows
- * from.
- */
+/** The folder that a dispatcher works in, and the object folders that a clone there borrows. */
 export interface Reach {
   readonly root: string;
   readonly borrowed?: readonly string[];

@@ -109,10 +109,7 @@ export interface LocalServer extends AsyncDisposable {
   readonly applied: readonly (readonly RefUpdate[])[];
 }
 
-/**
- * Reach it with `box.run`, never with `box.git`, which blocks. Its warnings go to
- * `box.warnings`.
- */
+/** Reach it with `box.run`, never `box.git`, which blocks. Its warnings go to `box.warnings`. */
 export function serveInProcess(
   box: Sandbox,
   { now, root = ".", ...given }: Partial<ServerSettings> & { now?: () => Date } = {},

@@ -10,10 +10,7 @@ import { keepWaking } from "./waking.ts";
 
 const LONGEST_INTERVAL_SECONDS = 86_400;
 
-/**
- * Dispatches until a signal, syncing meanwhile. What a sync brings in is noticed like any
- * write.
- */
+/** Dispatches until a signal, syncing meanwhile. What arrives is noticed like any write. */
 export async function watch(
   workspace: Workspace,
   { name, gitDir }: Ruled,
@@ -37,10 +34,7 @@ export async function watch(
   }
 }
 
-/**
- * A remote that is down is tried again, and what is wrong is said once each time that it
- * changes.
- */
+/** A remote that is down is tried again, and each problem is said once while it lasts. */
 async function keepSyncing(workspace: Workspace, intervalSeconds: number): Promise<never> {
   let said: readonly string[] = [];
   while (true) {

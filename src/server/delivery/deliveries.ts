@@ -108,10 +108,7 @@ export class Deliveries {
   }
 }
 
-/**
- * A URL's host and port, as a permission. There a `*` would be a wildcard, so none gets
- * through.
- */
+/** A URL's host and port, as a permission. There a `*` would be a wildcard, so it is refused. */
 function hostOf(text: string): string {
   const { hostname, port, protocol } = new URL(text);
   if (!/^([\w.-]+|\[[\da-f:]+\])$/.test(hostname)) {

@@ -45,10 +45,7 @@ export class Outbox {
       .sort();
   }
 
-  /**
-   * A letter that will not parse is an error once, and is then gone, so that it blocks no
-   * other.
-   */
+  /** A letter that will not parse is an error once, and is then set aside to block no other. */
   get(id: string): Letter | undefined {
     const path = `${this.folder}/${id}.json`;
     const text = readText(path);
