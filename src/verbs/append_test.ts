@@ -55,8 +55,11 @@ Deno.test("a signed event is taken from any carrier, once, and joined if its log
   await rejects(submitEvent(server, await member("reader"), first), { kind: "refused" });
   equal((await submitEvent(server, ci, first)).commit, door.tip(ref));
   await submitEvent(server, ci, second);
-  door.writer.now = door.writer.after(5);
-  await rejects(submitEvent(server, ci, first), /duplicate/);
+  // Each copy is another commit, which may sort before the first one or after it.
+  for (let copy = 0; copy < 20; copy++) {
+    door.writer.now = door.writer.after(5);
+    await rejects(submitEvent(server, ci, first), /duplicate/);
+  }
   equal((await door.writer.hub.pull(id))!.threads.length, 2);
 
   const strangers = await signed(door, ref, "stranger", COMMENT);

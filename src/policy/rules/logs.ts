@@ -59,6 +59,19 @@ const authorized: Rule<Growth> = ({ added, isHistory }) => {
   );
 };
 
+/** A copy whose commit sorts first would count, and the fold would set the old record aside. */
+const noDuplicate: Rule<Growth> = ({ added, isHistory, records }) => {
+  if (isHistory) return;
+  const displaced = records.filter(({ reason }) => reason?.includes("duplicate"));
+  const blobs = new Set(displaced.map(({ blob }) => blob));
+  const copy = added.find(({ blob }) => blobs.has(blob));
+  if (!copy) return;
+  return refuse(
+    `${nameOf(copy)} is refused: it is a duplicate of an earlier record`,
+    "the log has it already, so there is no need to send it again",
+  );
+};
+
 /** Even an admin's push is scanned: once in, a secret replicates. What is fetched is out already. */
 const noSecrets: Rule<Growth> = async ({ added, caller, place, policy, repo }) => {
   if (caller.kind === "replica" || place === "trust") return;
@@ -104,6 +117,7 @@ const GROWTH_RULES: RuleList<Growth> = {
   namedByUuid,
   fewJoins,
   authorized,
+  noDuplicate,
   noSecrets,
   earnedMerge,
   withinBudget,
