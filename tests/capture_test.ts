@@ -167,8 +167,8 @@ Deno.test("`git push --all` and `--mirror` publish no Point, and other pushes wo
   box.git("work", "remote", "add", "origin", box.init("remote.git", "--bare"));
   await new StandIn(box, "claude", "work").turn("Commit", committing("a"));
 
-  for (const flag of ["--all", "--mirror"]) {
-    const { code, stderr } = await box.run(["git", "push", flag, "origin"], { cwd: "work" });
+  for (const flag of ["--all", "--mirror", "refs/heads/*", "point-context/v1/heads/master"]) {
+    const { code, stderr } = await box.run(["git", "push", "origin", flag], { cwd: "work" });
     equal(code, 1);
     match(stderr, /would publish or delete Points/);
     const tool_input = { command: `git push origin ${flag}` };

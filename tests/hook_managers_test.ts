@@ -45,9 +45,10 @@ for (const [prepare, filesOf] of Object.entries(PROJECTS)) {
       deepEqual(box.read("ran").trim().split("\n"), HOOKS);
       equal(box.git("work", "status", "--porcelain"), "");
 
-      // No agent's hook runs between these two.
-      const { stderr } = await shell(`${NPM_INSTALL} && git push --all`);
-      match(stderr, /would publish or delete Points/);
+      // No agent's hook runs between this install and the push.
+      await shell(NPM_INSTALL);
+      await box.ok("work", "doctor");
+      match((await shell("git push --all")).stderr, /would publish or delete Points/);
 
       await box.ok("work", "disable");
       box.write("ran", "");

@@ -11,6 +11,7 @@ import type { Capture } from "../conversation.ts";
 import { listFailures } from "../failures.ts";
 import { gitHooks } from "../setup/git_hooks.ts";
 import { installedAgents } from "../setup/installed.ts";
+import { restoresItself } from "../setup/lefthook.ts";
 import { WIRING } from "../wiring.ts";
 import { checkAgent } from "./agents.ts";
 import { ENABLE_AGAIN, fail, type Finding, ok, warn } from "./finding.ts";
@@ -68,8 +69,10 @@ function checkProgram({ repo }: Capture): Finding {
 function checkGitHooks({ repo, config }: Capture): Finding {
   const hooks = gitHooks(config.key !== null);
   const names = hooks.map(({ name }) => name).join(", ");
-  const lost = hooks.filter((hook) => gitHookStatus(repo, hook).state !== "installed")
-    .map(({ name }) => name).join(", ");
+  const lost = hooks.filter((hook) => {
+    const { state, path } = gitHookStatus(repo, hook);
+    return state !== "installed" && !restoresItself(path);
+  }).map(({ name }) => name).join(", ");
   return lost
     ? fail("git hooks", `missing or replaced: ${lost}`, ENABLE_AGAIN)
     : ok("git hooks", names);

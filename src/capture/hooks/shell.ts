@@ -22,7 +22,8 @@ const MADE = /^(commit( \((initial|amend|merge)\))?|revert): |^[^:]*: Merge made
 const COPIED = /^(cherry-pick|[^:]* \((cherry-pick|pick|reword|squash|fixup|continue)\)): /;
 
 const PUSHES = /\b(git|point)\b[^;&|\n"']*\spush\b/;
-const PUSHES_EVERYTHING = /\bgit\b[^;&|\n"']*\spush\s[^;&|\n]*--(all|branches|mirror)\b/;
+const PUSHES_POINTS =
+  /\bgit\b[^;&|\n"']*\spush\s[^;&|\n]*(--(all|branches|mirror)\b|refs\/(heads\/)?\*|point-context\/)/;
 
 /** One movement of HEAD. */
 interface Move {
@@ -39,7 +40,7 @@ export async function beforeShell(
   const { repo } = capture;
   const watch = watchFile(repo, conversation);
   if (!stat(watch)) startWatch(watch, movesOfHead(repo, 1)[0]);
-  if (PUSHES_EVERYTHING.test(command) && !command.includes("WAYMARK_PUSH=1") && hasPoints(repo)) {
+  if (PUSHES_POINTS.test(command) && !command.includes("WAYMARK_PUSH=1") && hasPoints(repo)) {
     const reason = "This push would publish Points, which hold the user's conversations with " +
       "agents. Push code branches by name.";
     return { decision: "deny", reason };
@@ -106,7 +107,7 @@ function trailerReminder({ id }: Conversation): string {
 function lacksCredential({ config }: Capture, { tool_input, tool_response }: Payload): boolean {
   return Object.keys(config.git).some((name) => name.startsWith("credential.")) &&
     PUSHES.test(tool_input.command ?? "") &&
-    JSON.stringify(tool_response ?? "").includes("could not read Username");
+    /could not read (Username|Password)/.test(JSON.stringify(tool_response ?? ""));
 }
 
 function pushAdvice({ context }: Capture): string {

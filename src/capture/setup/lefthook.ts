@@ -10,7 +10,9 @@ import { COMMON_DIR, RUN_LAUNCHER } from "./launcher.ts";
 /** Lefthook's settings for one clone. */
 const LOCAL = "lefthook-local.yml";
 
-const BLOCK = `# >>> waymark\nrc: '"${COMMON_DIR}/waymark/capture/lefthook.sh"'\n# <<< waymark\n`;
+const SCRIPT = "lefthook.sh";
+const SOURCED = `"${COMMON_DIR}/waymark/capture/${SCRIPT}"`;
+const BLOCK = `# >>> waymark\nrc: '${SOURCED}'\n# <<< waymark\n`;
 
 /** Settings that name a script, or may bring one in from elsewhere. Ours would take its place. */
 const HAS_SCRIPT = /^[ \t"[]*(rc|extends|remotes)\b/m;
@@ -29,11 +31,17 @@ export function joinLefthook(repo: Checkout, hooks: readonly string[]): string[]
     return [];
   }
 
-  writeAtomically(capturePath(repo, "lefthook.sh"), restoringScript(hooks));
+  writeAtomically(capturePath(repo, SCRIPT), restoringScript(hooks));
   writeSettings(path, theirs.replace(/(?<=[^\n])$/, "\n") + BLOCK);
   return theirs === "" ? [LOCAL] : [];
 }
 
+/** Whether a hook file will get Waymark's part back as it runs. */
+export function restoresItself(hookPath: string): boolean {
+  return readText(hookPath)?.includes(SOURCED) ?? false;
+}
+
+/** Takes out what `joinLefthook` added. */
 export function leaveLefthook(repo: Checkout): void {
   const path = join(repo.workTree, LOCAL);
   const text = readText(path);
