@@ -163,7 +163,7 @@ Deno.test("a hub's certificate is checked against git's authorities", needsOpens
   match((await run({}, "sync")).stderr, /certificate[^]*hint: .*sslCAInfo/);
   equal((await run({ SSL_CERT_FILE: cert }, "sync")).stderr, "", "as one of the system's");
   box.git("work", "config", `http.${new URL(url).origin}.sslCAInfo`, cert);
-  equal((await run({ SSL_CERT_FILE: "absent", SSL_CERT_DIR: "absent" }, "sync")).stderr, "");
+  equal((await run({}, "sync")).stderr, "");
 });
 
 for (const newGit of [false, true]) {

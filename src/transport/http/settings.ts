@@ -8,13 +8,6 @@ import type { Remote } from "../remote.ts";
 /** As much of a repository as says how to speak HTTP. */
 export type Settings = Pick<Repository, "config" | "env">;
 
-/** Where Debian and Alpine, Red Hat, and the BSDs keep the authorities that the system trusts. */
-const SYSTEM_BUNDLES = [
-  "/etc/ssl/certs/ca-certificates.crt",
-  "/etc/pki/tls/certs/ca-bundle.crt",
-  "/etc/ssl/cert.pem",
-];
-
 /** The headers that `http.extraHeader` adds. An empty value drops those before it. */
 export function extraHeaders(repo: Settings, url: URL): [string, string][] {
   const lines = valuesFor(repo, url, "extraHeader");
@@ -44,7 +37,7 @@ export function customClient(
     return text;
   };
   const proxy = repo.config.get(`remote.${remote.name}.proxy`) ?? setting("proxy");
-  const authorities = file("GIT_SSL_CAINFO", "sslCAInfo") ?? systemAuthorities(repo, url);
+  const authorities = file("GIT_SSL_CAINFO", "sslCAInfo");
   const cert = file("GIT_SSL_CERT", "sslCert");
   const proxied = proxy && !isExempt(repo, url);
   if (!proxied && !authorities && !cert) return undefined;
@@ -53,18 +46,6 @@ export function customClient(
     caCerts: authorities ? [authorities] : undefined,
     ...cert ? { cert, key: file("GIT_SSL_KEY", "sslKey") ?? cert } : {},
   });
-}
-
-/** Git trusts the system's authorities, and Deno only the public ones that it was built with. */
-function systemAuthorities({ env }: Settings, { protocol }: URL): string | undefined {
-  if (protocol !== "https:") return undefined;
-  for (const path of env.SSL_CERT_FILE ? [env.SSL_CERT_FILE] : SYSTEM_BUNDLES) {
-    try {
-      return Deno.readTextFileSync(path);
-    } catch {
-      // It is another system's, or a worker may not read it.
-    }
-  }
 }
 
 /** The values of `http.NAME` and of each matching `http.<url>.NAME`, the closest match last. */
