@@ -4,9 +4,9 @@ import type { Hub } from "./hub.ts";
 import { refresh } from "./index/refresh.ts";
 import { sessionEvents } from "./kinds/session.ts";
 import { decodePayload } from "./log/events.ts";
-import { HUB_PREFIX, LOG_KINDS, MEMORY_REF, parseLogRef } from "./names.ts";
-import { type Redaction, redactionsOf } from "./redactions.ts";
-import { redactTranscript } from "./transcripts.ts";
+import { CUT_SHORT, HUB_PREFIX, LOG_KINDS, MEMORY_REF, parseLogRef } from "./names.ts";
+import { proseOf, type Redaction, redactionsOf } from "./redactions.ts";
+import { redactTranscript, transcriptQuotes } from "./transcripts.ts";
 
 /** Past this many logs, asking the index is cheaper than folding each. */
 const MANY = 64;
@@ -27,11 +27,7 @@ export async function purgeRedacted(hub: Hub, refs?: readonly string[]): Promise
 
   const present = redactions.filter(({ blob }) => repo.objects.has(blob));
   const touched = new Set(present.map(({ ref }) => ref));
-  for (const { blob } of present) {
-    const { event } = decodePayload(sessionEvents, decode(repo.objects.read(blob).bytes));
-    const transcript = event?.type === "session.closed" ? event.transcript : null;
-    if (transcript) redactTranscript(repo, transcript.hash);
-  }
+  for (const redaction of present) await purgeTranscripts(hub, redaction);
   const kinds = LOG_KINDS.filter((kind) =>
     present.some(({ ref }) => parseLogRef(ref)?.kind === kind)
   );
@@ -50,6 +46,20 @@ export async function purgeRedacted(hub: Hub, refs?: readonly string[]): Promise
     holders: redactions.map(({ tree }) => tree),
   });
   return spared;
+}
+
+/** Deletes the transcript that a payload names, and those of its session that quote it. */
+async function purgeTranscripts(hub: Hub, { ref, blob }: Redaction): Promise<void> {
+  const { repo } = hub;
+  const { event } = decodePayload(sessionEvents, decode(repo.objects.read(blob).bytes));
+  if (event?.type === "session.closed" && event.transcript) {
+    redactTranscript(repo, event.transcript.hash);
+  }
+  const said = proseOf(event).map((text) => text.split(CUT_SHORT)[0]);
+  const session = said.length > 0 ? await hub.session(parseLogRef(ref)!.id) : null;
+  for (const { hash } of session?.transcripts ?? []) {
+    if (await transcriptQuotes(repo, hash, said)) redactTranscript(repo, hash);
+  }
 }
 
 async function redactionsIn(hub: Hub, refs?: readonly string[]): Promise<Redaction[]> {

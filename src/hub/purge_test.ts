@@ -6,7 +6,7 @@ import { encode } from "../bytes.ts";
 import { readCommit, writeCommit } from "../git/commit.ts";
 import { FILE_MODE, readTree, writeTree } from "../git/tree.ts";
 import { writeNote } from "./memory/note.ts";
-import { MEMORY_REF } from "./names.ts";
+import { CUT_SHORT, MEMORY_REF } from "./names.ts";
 import { purgeRedacted } from "./purge.ts";
 import { putTranscript, transcriptSize } from "./transcripts.ts";
 
@@ -61,6 +61,25 @@ Deno.test("a redacted event takes its transcript along, for good", async () => {
   await rejects(putTranscript(w.repo, [encode(SECRET)]), /was redacted/);
   equal(transcriptSize(w.repo, stored.hash), null);
   equal(await holdsText(box, "repo", SECRET), false);
+});
+
+Deno.test("a redacted prompt takes along the transcripts that quote it, and no other", async () => {
+  using box = new Sandbox();
+  const { w, ref } = await start(box);
+  const prompt = `Log in to\n"${SECRET}"`;
+  const said = { type: "session.prompted", prompt: prompt + CUT_SHORT } as const;
+  const target = await w.write(ref, "operator", said);
+  // The padding lays a quote across two reads.
+  const padded = ".".repeat(64 * 1024 - 10) + prompt;
+  const hashes = [];
+  for (const text of [JSON.stringify({ prompt: `${prompt} now` }), padded, "Log in to"]) {
+    const transcript = { ...await putTranscript(w.repo, [encode(text)]), media: "text/plain" };
+    await w.write(ref, "operator", { type: "session.closed", transcript });
+    hashes.push(transcript.hash);
+  }
+  await w.redact(ref, "operator", target);
+  await purgeRedacted(w.hub);
+  deepEqual(hashes.map((hash) => transcriptSize(w.repo, hash)), [null, null, 9]);
 });
 
 Deno.test("a payload stays if source history has the same blob", async () => {

@@ -2,7 +2,7 @@ import { decode } from "../bytes.ts";
 import { readCommit } from "../git/commit.ts";
 import type { Oid } from "../git/hash.ts";
 import type { ObjectStore } from "../git/objects/store.ts";
-import { decodePayload, isTombstone } from "./log/events.ts";
+import { type AnyEvent, decodePayload, isTombstone } from "./log/events.ts";
 import type { Log } from "./log/fold.ts";
 import { LOG_KINDS, parseLogRef } from "./names.ts";
 
@@ -12,6 +12,16 @@ export interface Redaction {
   readonly commit: Oid;
   readonly tree: Oid;
   readonly blob: Oid;
+}
+
+/** The fields of a session's events that hold what somebody said. */
+const PROSE = ["prompt", "plan", "note", "summary", "question"];
+
+/** What an event says, which a conversation may hold too. */
+export function proseOf(event: AnyEvent | null): string[] {
+  return Object.entries(event ?? {}).flatMap(([field, value]) =>
+    PROSE.includes(field) && typeof value === "string" && value.trim() ? [value.trim()] : []
+  );
 }
 
 /** The payloads that a log's tombstones take out, or whose absence they explain. */

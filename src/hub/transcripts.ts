@@ -30,6 +30,28 @@ export function openTranscript(repo: Place, hash: string): ReadableStream<Uint8A
   return ifPresent(() => Deno.openSync(pathOf(repo, hash)))?.readable ?? null;
 }
 
+/** Whether a transcript that is here holds one of the texts, as it is or as a JSON string. */
+export async function transcriptQuotes(
+  repo: Place,
+  hash: string,
+  texts: readonly string[],
+): Promise<boolean> {
+  const quotes = texts.flatMap((text) => [text, JSON.stringify(text).slice(1, -1)]);
+  const overlap = Math.max(...quotes.map(({ length }) => length));
+  const decoder = new TextDecoder();
+  let window = "";
+  for await (const chunk of openTranscript(repo, hash) ?? []) {
+    window = window.slice(-overlap) + decoder.decode(chunk, { stream: true });
+    if (quotes.some((quote) => window.includes(quote))) return true;
+  }
+  return false;
+}
+
+/** Whether a redaction has deleted this transcript. */
+export function isRedactedTranscript(repo: Place, hash: string): boolean {
+  return !!stat(`${pathOf(repo, hash)}.redacted`);
+}
+
 /** Stores a transcript. Throws if it is too large, was redacted, or is not the `expected` one. */
 export async function putTranscript(
   repo: Place,
@@ -59,7 +81,7 @@ export async function putTranscript(
     const path = pathOf(repo, hash);
     Deno.renameSync(temporary, path);
     // Asked after the rename, so that a redaction at the same moment cannot be missed.
-    if (stat(`${path}.redacted`)) {
+    if (isRedactedTranscript(repo, hash)) {
       remove(path);
       throw failure(`the transcript ${hash} was redacted, and cannot be stored again`);
     }

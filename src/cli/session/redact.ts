@@ -12,8 +12,9 @@ export default command({
     reason: text("TEXT", "Why; it is kept, so do not repeat the content"),
     json,
   },
-  details: "Needs hub.redact. The event, any transcript that it names and its text in the\n" +
-    "session's Points go at once here. Other replicas lose the event when they sync.",
+  details:
+    "Needs hub.redact. The event, any transcript that it names or that quotes it, and its text\n" +
+    "in the session's Points go at once here. Other replicas lose the event when they sync.",
   example: "waymark session redact 0198f2aa --target 0198f2ac --reason leaked",
   async run(call) {
     const { flags, terminal } = call;

@@ -3,6 +3,7 @@ import { type Oid, short } from "../../git/hash.ts";
 import type { Logs } from "../../hub/kinds/kinds.ts";
 import { unqualify } from "../../hub/log/fields.ts";
 import { CUT_SHORT } from "../../hub/names.ts";
+import { proseOf } from "../../hub/redactions.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { readEvents } from "../../point/events.ts";
 import { demand } from "../../policy/rights.ts";
@@ -16,9 +17,6 @@ export interface RedactedInSession extends Redacted {
   /** The Points that were rewritten without the event's text, and their new ids. */
   readonly points: readonly { readonly from: Oid; readonly to: Oid }[];
 }
-
-/** The fields that hold what somebody said. */
-const PROSE = ["prompt", "plan", "note", "summary", "question"];
 
 /**
  * Redacts an event, and its text in the session's Points. If some of those could not be reached,
@@ -34,7 +32,7 @@ export async function redactSession(
   const log = (await workspace.hub.logOf("session", id))!;
 
   // The Points go first: once the tombstone is written, nothing says what to look for in them.
-  const removal = removalOf(workspace, log, proseOf(log, options.target));
+  const removal = removalOf(workspace, log, proseNamed(log, options.target));
   const { rewritten = [], missing = [], kept = [] } = removal
     ? await redactPoints(workspace, removal)
     : {};
@@ -51,15 +49,13 @@ export async function redactSession(
 }
 
 /** What the target says. Nothing unless it names one event, and then `redactEvent` says why not. */
-function proseOf({ records }: Logs["session"], target: string): string[] {
+function proseNamed({ records }: Logs["session"], target: string): string[] {
   const start = unqualify(target).toLowerCase();
   const named = records.filter(({ id, commit, status }) =>
     status !== "join" && (id === target || id?.startsWith(start) || commit.startsWith(start))
   );
   if (start === "" || new Set(named.map(({ id }) => id)).size !== 1) return [];
-  return named.flatMap(({ event }) => Object.entries(event ?? {})).flatMap(([field, value]) =>
-    PROSE.includes(field) && typeof value === "string" && value.trim() ? [value.trim()] : []
-  );
+  return named.flatMap(({ event }) => proseOf(event));
 }
 
 /** The Points that the session names or that name it, and the texts to take out of them. */

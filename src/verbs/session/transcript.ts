@@ -4,7 +4,7 @@ import type { Chunks } from "../../git/deflate.ts";
 import type { Transcript } from "../../hub/kinds/session.ts";
 import { MAX_TRANSCRIPT_LINE_BYTES } from "../../hub/limits.ts";
 import { discardTranscript, openTranscript, putTranscript } from "../../hub/transcripts.ts";
-import { transcriptSize } from "../../hub/transcripts.ts";
+import { isRedactedTranscript, transcriptSize } from "../../hub/transcripts.ts";
 import { readRules } from "../../policy/document.ts";
 import { scannerFor } from "../../policy/scanner.ts";
 import { resolveId } from "../lookup.ts";
@@ -77,6 +77,9 @@ export async function readTranscript(
       `session ${id} names no transcript`,
       "`waymark session close --transcript FILE` keeps one",
     );
+  }
+  if (isRedactedTranscript(workspace.repo, transcript.hash)) {
+    throw notFound(`the transcript of session ${id} was deleted, as it held redacted text`);
   }
   if (workspace.syncs && transcriptSize(workspace.repo, transcript.hash) === null) {
     const { fetchTranscript } = await import("../../sync/transcripts.ts");
