@@ -102,6 +102,8 @@ Deno.test("one agent works, a person decides, and another agent takes over", asy
     JSON.parse(await box.ok("work", "session", "list", "--commit", "HEAD"))[0].session,
     session,
   );
+  const signed = await box.ok("work", "session", "list", "--signer", shown.author.slice(0, 13));
+  equal(JSON.parse(signed)[0].session, session);
 
   const memory = await box.ok("work", "memory", "distill");
   match(memory, /- decision: How often\? → 5\n.*\n- gotcha: the clock drifts\n/);

@@ -47,6 +47,7 @@ Deno.test("a task is opened, filed, claimed, renewed, released, closed and reope
   equal((await tryAs("a1", "next", "--parent", release)).code, 3);
   deepEqual(await titles("--all"), ["Release", "Work"]);
   equal(await as("a0", "reopen", task), `Reopened ${task}`);
+  equal((await tryAs("a1", "next", "--parent", "")).code, 2);
   equal(await as("a1", "next", "--parent", release), task);
 });
 

@@ -1,5 +1,7 @@
 import type { SessionSummary } from "../../hub/index/entries.ts";
+import { requireTrust } from "../../verbs/lookup.ts";
 import { listSessions } from "../../verbs/session/read.ts";
+import { findMember } from "../../verbs/trust/subject.ts";
 import { command } from "../command.ts";
 import { count, json, text } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
@@ -15,7 +17,7 @@ export default command({
     commit: text("REV", "Only those that produced this commit"),
     pull: text("ID", "Only those that name this pull request"),
     task: text("ID", "Only those that were opened for this task"),
-    signer: text("FINGERPRINT", "Only those that this key opened or resumed"),
+    signer: text("KEY", "Only those that this fingerprint or key file opened or resumed"),
     limit: count("Only this many of the newest"),
     json,
   },
@@ -23,8 +25,10 @@ export default command({
   async run(call) {
     const { flags, terminal } = call;
     using workspace = workspaceFor(call);
-    const sessions = (await listSessions(workspace, { ...flags, order: "newest" })).items
-      .toReversed();
+    const trust = await requireTrust(workspace);
+    const signer = flags.signer && findMember(trust, flags.signer, call.context).fingerprint;
+    const { items } = await listSessions(workspace, { ...flags, signer, order: "newest" });
+    const sessions = items.toReversed();
     const { who, when } = await wordsFor(workspace.hub);
     showEither(terminal, flags.json, sessions, () => {
       if (sessions.length === 0) return "No sessions. `waymark session open` begins one.";

@@ -39,12 +39,13 @@ export default command({
 function describe(session: ShownSession, words: Words): string {
   const { agent, usage, closed, handovers, instructions } = session;
   const used = usage.inputTokens + usage.outputTokens > 0;
+  const takers = handovers.map(({ signer, announced }) =>
+    words.who(signer) + (announced ? "" : " (unannounced)")
+  );
   const summary = facts({
     state: closed ? `closed (${closed.outcome ?? "no outcome"})` : session.exists ? "open" : "void",
     author: session.contested ? "contested: the log has two roots" : words.who(session.author),
-    "taken over by": handovers
-      .map(({ signer, announced }) => words.who(signer) + (announced ? "" : " (unannounced)"))
-      .join(", "),
+    "taken over by": [...new Set(takers)].join(", "),
     agent: agent && [agent.kind, agent.model, agent.harness].filter(Boolean).join(", "),
     instructions: instructions && short(instructions),
     task: session.task,

@@ -1,3 +1,4 @@
+import { misuse } from "../../errors.ts";
 import { nextTask } from "../../verbs/task/claim.ts";
 import { command } from "../command.ts";
 import { json, text } from "../flags.ts";
@@ -12,6 +13,8 @@ export default command({
   example: "task=$(waymark task next --ttl 30m)",
   async run(call) {
     const { flags, terminal } = call;
+    // An unset shell variable must not widen the choice to every task.
+    if (flags.parent === "") throw misuse("--parent is empty", "name a task, or leave it out");
     using workspace = workspaceFor(call);
     const claimed = await nextTask(workspace, flags);
     terminal.show(claimed, flags.json, ({ task }) => task);
