@@ -86,7 +86,7 @@ export class ClientAuthenticator implements Authenticator {
     if (!signer) return undefined;
     const writes = call.commands !== undefined || call.method === "PUT";
     if (!this.#repoId || (writes && !this.#nonce)) {
-      using _challenge = await endpoint.probe(PROBE);
+      using _challenge = await endpoint.send(PROBE);
     }
     const [repo, nonce] = [this.#repoId, this.#nonce];
     if (!repo) return undefined;

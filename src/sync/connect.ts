@@ -71,7 +71,7 @@ export async function isHubAt({ repo }: Client, remote: Remote): Promise<boolean
   const { beginningOf, Endpoint } = await import("../transport/http/endpoint.ts");
   const { parseChallenge } = await import("../hub/auth/challenge.ts");
   try {
-    using answer = await new Endpoint(repo, remote).probe({
+    using answer = await new Endpoint(repo, remote).send({
       method: "GET",
       path: "info/refs?service=git-upload-pack",
       headers: { "Git-Protocol": "version=2" },

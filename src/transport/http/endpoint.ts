@@ -84,10 +84,10 @@ export class Endpoint {
     throw firstDenial ?? unproven;
   }
 
-  /** The answer to a call with no proof, whatever its status. */
-  async probe(call: Call): Promise<Answer> {
-    const answer = await this.#send(call);
-    return this.#follow(call, answer) ? await this.probe(call) : answer;
+  /** The answer to a call, whatever its status. Only one that shows no proof follows a redirect. */
+  async send(call: Call, authorization?: string): Promise<Answer> {
+    const answer = await this.#send(call, authorization);
+    return !authorization && this.#follow(call, answer) ? await this.send(call) : answer;
   }
 
   async #send(call: Call, authorization?: string): Promise<Answer> {
