@@ -64,16 +64,21 @@ function isRefusal(error: unknown): boolean {
   return error instanceof WaymarkError && error.kind === "refused";
 }
 
-/** Fetches newer members and rules, if the remote can be reached, and says whether any came. */
-export async function learnsMore(workspace: Workspace): Promise<boolean> {
+/** Whether the remote had newer members or rules. */
+async function learnsMore(workspace: Workspace): Promise<boolean> {
   const known = (): string => META_REFS.map((ref) => workspace.repo.refs.get(ref)).join();
   const before = known();
+  await catchUp(workspace);
+  return known() !== before;
+}
+
+/** Fetches the members, the rules and these logs, if there is a remote and it can be reached. */
+export async function catchUp(workspace: Workspace, refs: readonly string[] = []): Promise<void> {
   try {
-    if (workspace.syncs) await refresh(workspace, []);
+    if (workspace.syncs) await refresh(workspace, refs);
   } catch (error) {
     if (!(error instanceof WaymarkError)) throw error;
   }
-  return known() !== before;
 }
 
 /**

@@ -7,10 +7,12 @@ import { findRevision, resolveRevision } from "../../git/revision.ts";
 import type { Drafts } from "../../hub/kinds/kinds.ts";
 import type { FoldedPull } from "../../hub/kinds/pull.ts";
 import { unqualify } from "../../hub/log/fields.ts";
+import { logRef } from "../../hub/names.ts";
 import { newId } from "../../hub/write.ts";
 import { placeOf } from "../../policy/place.ts";
 import { append } from "../append.ts";
 import { resolveId } from "../lookup.ts";
+import { catchUp } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 import { defaultBranch, findBranch } from "./branches.ts";
 
@@ -82,13 +84,18 @@ export async function reopenPull(workspace: Workspace, prefix: string): Promise<
   );
 }
 
-/** Appends to a pull request that exists, and gives the ids of the new events. */
+/**
+ * Appends to a pull request that exists, and gives the ids of the new events. `draft` sees the latest
+ * that the remote has, unless it is to judge the pull request `asSeen` here.
+ */
 export async function appendToPull(
   workspace: Workspace,
   prefix: string,
   draft: (pull: FoldedPull) => readonly Drafts["pr"][],
+  { asSeen = false } = {},
 ): Promise<string[]> {
   const id = await resolveId(workspace, "pr", prefix);
+  if (!asSeen) await catchUp(workspace, [logRef("pr", id)]);
   const { records } = await append(workspace, "pr", id, (log) => draft(log!.state));
   return records.map(({ id }) => id);
 }

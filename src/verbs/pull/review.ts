@@ -1,9 +1,10 @@
 /** What reviewers and check runners say of a pull request. */
 import { misuse } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
-import type { Check, FoldedPull, Review } from "../../hub/kinds/pull.ts";
 import { isCapability } from "../../hub/capabilities.ts";
-import { pickId } from "../lookup.ts";
+import type { Drafts } from "../../hub/kinds/kinds.ts";
+import type { Check, FoldedPull, Review } from "../../hub/kinds/pull.ts";
+import { pickId, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendToPull, headOf } from "./propose.ts";
 
@@ -28,10 +29,8 @@ export async function reviewPull(
   prefix: string,
   { decision, head, body }: ReviewOptions,
 ): Promise<string> {
-  const [id] = await appendToPull(workspace, prefix, (pull) => [
-    { type: "review.submitted", head: judgedHead(workspace, pull, head), decision, body },
-  ]);
-  return id;
+  const review = { type: "review.submitted", decision, body } as const;
+  return await judgeHead(workspace, prefix, head, (head) => ({ ...review, head }));
 }
 
 /** Takes a review out of the count. */
@@ -56,19 +55,29 @@ export async function reportCheck(
   if (!isCapability(`hub.check:${name}`)) {
     throw misuse(`${JSON.stringify(name)} cannot name a check`, "give one word, such as test");
   }
-  const [id] = await appendToPull(workspace, prefix, (pull) => {
-    const check = { head: judgedHead(workspace, pull, head), name, provider };
-    return status === "started"
-      ? [{ type: "check.started", ...check }]
-      : [{ type: "check.completed", ...check, status, url }];
-  });
-  return id;
+  const check = status === "started"
+    ? { type: "check.started", name, provider } as const
+    : { type: "check.completed", name, provider, status, url } as const;
+  return await judgeHead(workspace, prefix, head, (head) => ({ ...check, head }));
 }
 
-function judgedHead({ repo, context }: Workspace, pull: FoldedPull, revision?: string): Oid {
-  const head = headOf(repo, pull, revision);
-  if (head !== pull.head) {
+/**
+ * Appends a word on the head that `revision` names here, so that it never lands on a newer one unseen.
+ * Publishing it brings any newer one, and only then can the user be told.
+ */
+async function judgeHead(
+  workspace: Workspace,
+  prefix: string,
+  revision: string | undefined,
+  draft: (head: Oid) => Drafts["pr"],
+): Promise<string> {
+  const { repo, hub, context } = workspace;
+  const pr = await resolveId(workspace, "pr", prefix);
+  const present = async (): Promise<FoldedPull> => (await hub.logOf("pr", pr))!.state;
+  const head = headOf(repo, await present(), revision);
+  const [id] = await appendToPull(workspace, pr, () => [draft(head)], { asSeen: true });
+  if (head !== (await present()).head) {
     context.warn(`${short(head)} is not this pull request's head; this counts only once it is`);
   }
-  return head;
+  return id;
 }

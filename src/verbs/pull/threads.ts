@@ -23,7 +23,7 @@ export async function commentOnPull(
   const place = { path, line, side: side ?? (line === undefined ? undefined : "new") } as const;
   const [id] = await appendToPull(workspace, prefix, ({ head }) => [
     { type: "comment.created", body: checkedBody(body), head, ...place },
-  ]);
+  ], { asSeen: true });
   return id;
 }
 

@@ -2,7 +2,7 @@ import { misuse } from "../../errors.ts";
 import type { RevocationReason } from "../../hub/trust/events.ts";
 import { type Member, openRevocation, type Trust } from "../../hub/trust/trust.ts";
 import { requireTrust } from "../lookup.ts";
-import { learnsMore } from "../transact.ts";
+import { catchUp } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendEntries, type Cosigned, signersOf } from "./entries.ts";
 import { findMember } from "./subject.ts";
@@ -39,7 +39,7 @@ export async function revoke(workspace: Workspace, options: RevokeOptions): Prom
     );
   }
   // A clone that lags would not know the key, or everyone whom it has admitted.
-  await learnsMore(workspace);
+  await catchUp(workspace);
   const trust = await requireTrust(workspace);
   const subject = findMember(trust, options.subject, workspace.context).fingerprint;
 

@@ -2,6 +2,7 @@ import type { Roots } from "../../hub/trust/genesis.ts";
 import { loadPublicKey } from "../../ssh/key_source.ts";
 import { formatPublicKey } from "../../ssh/public_key.ts";
 import { requireTrust } from "../lookup.ts";
+import { catchUp } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendEntries, type Cosigned } from "./entries.ts";
 
@@ -21,6 +22,8 @@ export async function showRoots(workspace: Workspace): Promise<Roots> {
 export async function changeRoots(workspace: Workspace, change: RootChange): Promise<Roots> {
   const given = (change.rootKeys ?? [])
     .map((source) => formatPublicKey(loadPublicKey(source, workspace.context)));
+  // What is not named is written again as it stands.
+  await catchUp(workspace);
   await appendEntries(workspace, change, ({ roots, threshold }) => [{
     type: "trust.root-change",
     rootKeys: given.length > 0 ? given : roots.map(({ publicKey }) => publicKey),
