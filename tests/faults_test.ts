@@ -3,8 +3,10 @@ import { deepEqual, doesNotMatch, equal, match, notEqual, ok } from "node:assert
 import { listFolder } from "../src/files.ts";
 import { HubWriter } from "./support/hub.ts";
 import { writeTestKey } from "./support/keys.ts";
+import { noise } from "./support/packs.ts";
 import { team } from "./support/points.ts";
 import { type Ran, Sandbox, WAYMARK } from "./support/sandbox.ts";
+import { startServer } from "./support/server.ts";
 import { onPath } from "./support/tools.ts";
 
 /** Mounts of one's own are the only read-only or full file systems that root cannot get past. */
@@ -113,6 +115,45 @@ Deno.test("a full disk still answers, and a write there is whole or fails clearl
   await box.ok("work", "fsck");
   equal(JSON.parse(await box.ok("work", ...READS[0])).length, 2);
   deepEqual(agent.prompts(), ["Saved", "Unsaved"]);
+});
+
+Deno.test("a push to a full disk says so, leaves nothing, and works once there is room", {
+  ignore: !canMount,
+}, async () => {
+  using box = new Sandbox();
+  box.init("real/repo", "--bare");
+  box.init("work");
+  const script = 'mkdir hub && mount -t tmpfs -o size=8m none hub && cp -a real/. hub && exec "$@"';
+  const program = ["unshare", "-rm", "sh", "-c", script, "sh", ...WAYMARK];
+  await using server = await startServer(box, { root: "hub", program, flags: ["--open"] });
+  const [url, disk] = [`${server.url}/repo`, `/proc/${server.pid}/root${box.path("hub")}`];
+  const leave = (kibibytes: number) => {
+    const fill = `rm -f filler; head -c ${kibibytes}K /dev/zero > room; cat /dev/zero > filler`;
+    return box.run(["sh", "-c", `cd "$0" && { ${fill}; rm room; }`, disk]);
+  };
+
+  let acknowledged = "";
+  for (const size of [100, 1_500_000]) {
+    box.write("work/file.bin", noise(size, size));
+    const tip = box.commit("work", "Change", { "size.txt": `${size}` });
+    for (let room = 0;; room += size < 4096 ? 4 : 600) {
+      await leave(room);
+      const { code, stderr } = await box.run(["git", "push", url, "main"], { cwd: "work" });
+      if (code === 0) acknowledged = `${tip}\trefs/heads/main\n`;
+      equal((await box.run(["git", "ls-remote", "--heads", url])).stdout, acknowledged);
+      deepEqual(
+        listFolder(`${disk}/repo/objects/pack`).filter(({ name }) => /^tmp/.test(name)),
+        [],
+      );
+      if (room === 0) notEqual(code, 0);
+      if (code === 0) break;
+      match(stderr, /remote rejected.*(space|full)/i);
+      doesNotMatch(stderr, new RegExp(`bug|${box.root}`));
+    }
+  }
+  await box.run(["cp", "-a", `${disk}/repo`, "copy"]);
+  box.git("copy", "fsck", "--strict");
+  equal(`${box.git("copy", "rev-parse", "main")}\trefs/heads/main\n`, acknowledged);
 });
 
 for (const extension of ["pack", "idx"]) {
