@@ -108,6 +108,17 @@ story("a shallow clone deepens, pushes and becomes whole", async (box, git, url)
   for (const cwd of ["hub/repo", "a"]) box.git(cwd, "fsck", "--strict");
 });
 
+story("--unshallow of one branch makes every branch whole", async (box, git, url) => {
+  await growHistory(box, "hub/repo", 5);
+  const side = box.git("hub/repo", "commit-tree", "-m", "side", "-p", "main~3", "main^{tree}");
+  box.git("hub/repo", "branch", "side", side);
+  await git(".", "clone", "--depth=1", "--no-single-branch", url, "a");
+  await git("a", "fetch", "--unshallow", "origin", "main");
+  assert.equal(box.git("a", "rev-parse", "--is-shallow-repository"), "false");
+  assert.equal(countOf(box, "a", "origin/side"), 3);
+  box.git("a", "fsck", "--strict");
+});
+
 story(
   "a merge is cut where git cuts it, and a shallow repository is served",
   async (box, git, url) => {

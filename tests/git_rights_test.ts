@@ -110,11 +110,13 @@ Deno.test("an object is served by id only while a readable ref reaches it", asyn
     "claude",
     { type: "session.prompted", prompt: "x", role: "user" } as never,
   );
-  const deepen = [`want ${hub.main}`, `shallow ${next}`, "deepen 9", "deepen-relative", "done"];
-  assert.doesNotMatch(
-    await gitAnswer(hub.anyone, "git-upload-pack", commandBody("fetch", deepen)),
-    /unshallow/,
-  );
+  for (const depth of [["deepen 9", "deepen-relative"], ["deepen 2147483647"]]) {
+    const deepen = [`want ${hub.main}`, `shallow ${next}`, ...depth, "done"];
+    assert.doesNotMatch(
+      await gitAnswer(hub.anyone, "git-upload-pack", commandBody("fetch", deepen)),
+      /unshallow/,
+    );
+  }
 
   const [old, file] = box.git("hub/repo", "rev-parse", "main~", "main:src/part2/file2.txt").split(
     "\n",

@@ -6,7 +6,13 @@ import type { Wanted } from "../pack/select.ts";
 import { type History, stepsBetween } from "../walk.ts";
 import { type FetchRequest, ONLY_SHALLOW } from "./fetch_request.ts";
 import { DELIMITER, FLUSH, packetLines } from "./pkt_line.ts";
-import { commitsOf, type ShallowUpdate, updateShallows } from "./shallow.ts";
+import {
+  type Bounds,
+  commitsOf,
+  readableAmong,
+  type ShallowUpdate,
+  updateShallows,
+} from "./shallow.ts";
 
 export interface Round {
   /** All of the answer that comes before the pack. */
@@ -27,38 +33,24 @@ interface Findings {
   readonly isReady: boolean;
 }
 
-/** What the server has looked up for a request. */
-export interface Bounds {
-  /** The tips that `deepen-not` named. */
-  readonly excluded: readonly Oid[];
-  /**
-   * If given, the client is taken to have only what these tips reach. Otherwise, by claiming a
-   * hidden commit, it could learn that commit's files from the deltas that are built on them.
-   */
-  readonly readable?: readonly Oid[];
-}
-
 /** Answers a request whose wants the client may have. */
 export function* negotiate(
   repo: History,
   request: FetchRequest,
-  { excluded, readable }: Bounds,
+  bounds: Bounds,
 ): Generator<void, Round> {
   const { objects } = repo;
   const { flags, version } = request;
-  const held = new Set<Oid>();
+  let held = new Set<Oid>();
   for (const id of new Set([...request.haves, ...request.shallows])) {
     if (objects.header(id)?.type === "commit") held.add(id);
     yield;
   }
-  if (readable && held.size > 0) {
-    for (const { id } of yield* stepsBetween(repo, held, commitsOf(repo, readable))) {
-      held.delete(id);
-    }
-  }
+  // By claiming a hidden commit, a client could learn its files from the deltas built on them.
+  if (!bounds.readsAll) held = yield* readableAmong(repo, held, bounds);
   const common = [...new Set(request.haves)].filter((id) => held.has(id));
 
-  const update = yield* updateShallows(repo, request, excluded);
+  const update = yield* updateShallows(repo, request, bounds);
   const shallow = new Set([...repo.shallow(), ...request.shallows, ...update.shallow]);
   const history = { objects, shallow: () => shallow };
   const isDone = flags.includes("done");

@@ -6,6 +6,19 @@ import { peel } from "../tag.ts";
 import { type History, stepsBetween } from "../walk.ts";
 import type { FetchRequest } from "./fetch_request.ts";
 
+/** The depth that `git fetch --unshallow` asks for. */
+const ALL_HISTORY = 0x7fffffff;
+
+/** What the server knows of a request's sender and of the refs that it names. */
+export interface Bounds {
+  /** The tips that `deepen-not` named. */
+  readonly excluded: readonly Oid[];
+  /** Whether no ref is hidden from the client. */
+  readonly readsAll: boolean;
+  /** Tips that the client may read. */
+  readable(): readonly Oid[];
+}
+
 /** How the client's list of shallow commits changes. */
 export interface ShallowUpdate {
   readonly shallow: readonly Oid[];
@@ -13,13 +26,13 @@ export interface ShallowUpdate {
 }
 
 /**
- * Works out the update. `excluded` are the tips that `deepen-not` named. Only commits that the wants
- * reach are ever deepened, so naming a commit as shallow gives no access to its parents.
+ * Works out the update. Only commits that the wants or a readable tip reach are ever deepened, so
+ * naming a commit as shallow gives no access to its parents.
  */
 export function* updateShallows(
   history: History,
   { wants, shallows, deepen, flags }: FetchRequest,
-  excluded: readonly Oid[],
+  bounds: Bounds,
 ): Generator<void, ShallowUpdate> {
   const theirs = new Set(shallows);
   const ours = history.shallow();
@@ -28,6 +41,10 @@ export function* updateShallows(
   const { objects } = history;
   const tips = commitsOf(history, wants);
   const { depth, since } = deepen;
+  const { excluded } = bounds;
+  // Git deepens every end of the client's history, and may leave out of its wants a tip that it has.
+  const theirEnds = (): Generator<void, Set<Oid>> =>
+    readableAmong(history, new Set(shallows.filter((id) => isCommit(history, id))), bounds);
   let cut: Cut;
   if (depth === undefined) {
     const between = excluded.length > 0
@@ -42,8 +59,9 @@ export function* updateShallows(
     throw misuse("a fetch cannot give a depth as well as a date or a ref to stop at");
   } else if (flags.includes("deepen-relative")) {
     const { ends } = yield* cutHistory(history, tips, ({ id }) => theirs.has(id));
-    cut = yield* cutHistory(history, ends, ({ level }) => level > depth);
+    cut = yield* cutHistory(history, ends.union(yield* theirEnds()), ({ level }) => level > depth);
   } else {
+    if (depth >= ALL_HISTORY) { for (const id of yield* theirEnds()) tips.push(id); }
     cut = yield* cutHistory(history, tips, ({ level }) => level >= depth);
   }
   return {
@@ -53,8 +71,23 @@ export function* updateShallows(
 }
 
 /** The commits that these objects are, or are tags of. */
-export function commitsOf({ objects }: History, ids: readonly Oid[]): Oid[] {
-  return ids.map((id) => peel(objects, id)).filter((id) => objects.header(id)?.type === "commit");
+export function commitsOf(history: History, ids: readonly Oid[]): Oid[] {
+  return ids.map((id) => peel(history.objects, id)).filter((id) => isCommit(history, id));
+}
+
+/** Those of the commits that a readable tip reaches. Where dates run backwards, it may miss one. */
+export function* readableAmong(
+  history: History,
+  commits: Set<Oid>,
+  bounds: Bounds,
+): Generator<void, Set<Oid>> {
+  if (commits.size === 0) return commits;
+  const beyond = yield* stepsBetween(history, commits, commitsOf(history, bounds.readable()));
+  return commits.difference(new Set(beyond.map(({ id }) => id)));
+}
+
+function isCommit({ objects }: History, id: Oid): boolean {
+  return objects.header(id)?.type === "commit";
 }
 
 interface Cut {

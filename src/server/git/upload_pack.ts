@@ -64,11 +64,11 @@ async function fetch(request: FetchRequest, visit: Visit): Promise<Answer> {
     visit.repo.database.refresh();
     const filter = request.filter === undefined ? undefined : parseFilter(request.filter);
     const { isSource } = await checkWants(visit, wants);
-    const excluded = request.deepen?.not.map((name) => tipNamed(visit, name)) ?? [];
-    const readable = visit.access.sessions
-      ? undefined
-      : [...wants, ...refsForV0(visit).map(({ id }) => id)];
-    const round = negotiate(visit.repo, request, { excluded, readable });
+    const round = negotiate(visit.repo, request, {
+      excluded: request.deepen?.not.map((name) => tipNamed(visit, name)) ?? [],
+      readsAll: visit.access.sessions,
+      readable: () => [...wants, ...refsForV0(visit).map(({ id }) => id)],
+    });
     const { answer, pack } = await new Pace().run(round);
     if (!pack) return answer;
     const hasBands = version === 2 || flags.includes("side-band-64k");
