@@ -181,6 +181,18 @@ Deno.test("the agent is told its rights, the memory, and which answers it may ac
   ok(!own.includes("delete everything"));
 });
 
+Deno.test("the policy's own secret rules mask what waits and what a commit takes", async () => {
+  using box = new Sandbox();
+  await keyedClone(box);
+  const operator = await writeTestKey(box.root, "operator");
+  await box.ok("work", "hub", "policy", "set", "--scan", "email", "--key", operator.path);
+  const talker = new StandIn(box, "claude", "work");
+  await talker.turn("Write to first.customer@mail.example", "true");
+  await talker.turn("Then to second.customer@mail.example", committing("a"));
+  const { prompts, text } = captured(box, "work");
+  deepEqual([prompts.length, text.includes("customer@")], [2, false]);
+});
+
 Deno.test("a key that may not write sessions costs the agent nothing, and is reported", async () => {
   using box = new Sandbox();
   await keyedClone(box, "ci");

@@ -3,6 +3,7 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { savePoint } from "../../point/save.ts";
+import { underOwnRules } from "../../verbs/point/own_rules.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { signed } from "../signed/load.ts";
 import { committer, waitForCall } from "./committer.ts";
@@ -49,7 +50,7 @@ export async function captureCommit(
   let points = pointsOf(capture, commit);
   const isRetry = points.length > 0;
   if (!isRetry) {
-    const from = transcriptsOf(conversation, context);
+    const from = await underOwnRules(repo, transcriptsOf(conversation, context));
     ({ points } = savePoint(repo, context, from, { commit, hubSession: session }));
   }
   await (await signed(capture))?.produced(capture, conversation, {

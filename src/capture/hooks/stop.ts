@@ -1,5 +1,6 @@
 import type { Usage } from "../../harness/adapter.ts";
 import { holdConversation } from "../../point/waiting.ts";
+import { underOwnRules } from "../../verbs/point/own_rules.ts";
 import { type Capture, type Conversation, noteConversation } from "../conversation.ts";
 import { restoreGitHooks } from "../setup/restore.ts";
 import { signed } from "../signed/load.ts";
@@ -33,6 +34,6 @@ async function hold(capture: Capture, conversation: Conversation): Promise<Usage
     (await import("./shell.ts")).stopWatching(capture, conversation);
   }
   await finishInterrupted(capture, conversation);
-  const from = transcriptsOf(conversation, context);
+  const from = await underOwnRules(repo, transcriptsOf(conversation, context));
   return from.paths.length > 0 ? holdConversation(repo, context, from).usage : undefined;
 }
