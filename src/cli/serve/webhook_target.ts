@@ -46,7 +46,9 @@ export async function onTarget<T>(
 
   const { method, path, body, answer } = operation;
   const url = `${server.origin}/${encodeURIComponent(name)}`;
-  using response = await new Endpoint(gitSettings(context), { name: server.origin, url }).send(
+  // A redirect would carry a new webhook's secret to another host.
+  const remote = { name: server.origin, url, isFixed: true };
+  using response = await new Endpoint(gitSettings(context), remote).send(
     { method, path: `webhooks${path}`, body: body && encode(JSON.stringify(body)) },
     flags.token && `Bearer ${flags.token}`,
   );

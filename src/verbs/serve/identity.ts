@@ -37,7 +37,9 @@ export function localIdentity({ cwd, env }: Context, url: URL, root = "."): stri
 
 /** The identity that the server names in its challenge, reached as the user's git would reach it. */
 export async function claimedIdentity(context: Context, url: URL): Promise<string | undefined> {
-  const endpoint = new Endpoint(gitSettings(context), { name: url.origin, url: url.href });
+  // Only the host that the credential will be bound to has a say.
+  const remote = { name: url.origin, url: url.href, isFixed: true };
+  const endpoint = new Endpoint(gitSettings(context), remote);
   using answer = await endpoint.send({ method: "GET", path: "info/refs?service=git-receive-pack" });
   return parseChallenge(answer.headers.get("WWW-Authenticate"))?.repo;
 }
