@@ -9,7 +9,7 @@ const NAMESPACE = "point-context/v1/";
 /** Every Point ref starts with this, here and on any remote. */
 export const POINT_REFS = `refs/heads/${NAMESPACE}`;
 export const NODE_REFS = `${POINT_REFS}nodes/`;
-export const HEAD_REFS = `${POINT_REFS}heads/`;
+const HEAD_REFS = `${POINT_REFS}heads/`;
 
 /** The Point Branch that holds the accepted context. */
 export const DEFAULT_BRANCH = "master";

@@ -34,11 +34,6 @@ export interface Identified {
 /** How much earlier than its first event a Point that holds it could be dated. */
 const CLOCK_SLACK_MS = 60_000;
 
-/** The key of a conversation whose session is known. */
-export function keyOfSession(session: string): string {
-  return digestOf(["session", clean(session)]);
-}
-
 /** The name under which a transcript's cursor is kept. */
 export function cursorName(path: string | Uint8Array, context: Context): string {
   return typeof path === "string" ? resolve(context.cwd, path) : "-";
@@ -53,7 +48,7 @@ export function identify(transcripts: Transcripts, context: Context): Identified
   const session = transcripts.session || start?.session;
   if (!session) return unnamed(agent, cursorName(main, context), start?.firstEvent());
   return {
-    key: keyOfSession(session),
+    key: digestOf(["session", clean(session)]),
     agent,
     session: clean(session),
     // A fork of a Claude Code session starts with its parent's events, which keep their dates.

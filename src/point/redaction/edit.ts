@@ -22,7 +22,7 @@ export function textRemover(texts: readonly string[]): (text: string) => string 
 }
 
 /** A JSON value with `remove` applied to its strings and keys. The same value if nothing changes. */
-export function withoutTexts(value: unknown, remove: (text: string) => string): unknown {
+function withoutTexts(value: unknown, remove: (text: string) => string): unknown {
   if (typeof value === "string") return remove(value);
   if (typeof value === "number") return remove(String(value)) === String(value) ? value : MARKER;
   if (Array.isArray(value)) {
