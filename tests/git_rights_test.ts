@@ -8,7 +8,7 @@ import { PacketReader } from "../src/git/protocol/pkt_line.ts";
 import { dataBand } from "../src/git/protocol/side_band.ts";
 import { readTree, writeFiles } from "../src/git/tree.ts";
 import { purgeRedacted } from "../src/hub/purge.ts";
-import { POLICY_REF } from "../src/policy/document.ts";
+import { POLICY_REF } from "../src/hub/names.ts";
 import { commandBody, gitAnswer, gitRequest, pushBody } from "./support/git_requests.ts";
 import { HubWriter, keyOf } from "./support/hub.ts";
 import {

@@ -3,11 +3,11 @@ import { decode } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { misuse } from "../errors.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../verbs/workspace.ts";
-import { text, toggle } from "./flags.ts";
+import { toggle } from "./flags.ts";
+import { key, root } from "./place_flags.ts";
 import type { Terminal } from "./terminal.ts";
 
-export const root = text("DIR", "The folder that REPO is in (default: this one)");
-export const key = text("FILE", "The SSH key (default: WAYMARK_KEY, else git's user.signingkey)");
+export { key, root };
 export const noPush = toggle("Write only here, and leave the remote for `hub sync`");
 
 /** For a command that reads. The key is for fetching what is not here. */

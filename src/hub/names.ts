@@ -13,6 +13,7 @@ export const HUB_PREFIX = "refs/hub/";
 export const TRUST_PREFIX = "refs/meta/trust/";
 export const GENESIS_REF = `${TRUST_PREFIX}genesis`;
 export const TRUST_REF = `${TRUST_PREFIX}log`;
+export const POLICY_REF = "refs/meta/policy";
 export const MEMORY_REF = "refs/notes/hub/memory";
 
 /** The SSHSIG namespace of every record, credential and envelope. */

@@ -6,11 +6,11 @@ import type { ObjectStore } from "../git/objects/store.ts";
 import { branchRef } from "../git/refs/name.ts";
 import type { Repository } from "../git/repository.ts";
 import { entryAt } from "../git/tree.ts";
+import { POLICY_REF } from "../hub/names.ts";
 import { parseJson } from "../json.ts";
 import { scanSettings } from "../secrets/settings.ts";
 import { MAX_POLICY_BYTES } from "./limits.ts";
 
-export const POLICY_REF = "refs/meta/policy";
 export const POLICY_FILE = "policy.json";
 export const REPAIR_POLICY = "a holder of policy.write can run `waymark hub policy set --reset`";
 

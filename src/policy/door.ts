@@ -2,9 +2,8 @@
 import { RefConflict, type RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
-import { GENESIS_REF, HUB_PREFIX, TRUST_REF } from "../hub/names.ts";
+import { GENESIS_REF, HUB_PREFIX, POLICY_REF, TRUST_REF } from "../hub/names.ts";
 import type { Caller } from "./caller.ts";
-import { POLICY_REF } from "./document.ts";
 import { type Batch, judgeChanges, judgeCommands } from "./judge.ts";
 import { MAX_JUDGEMENTS } from "./limits.ts";
 import { finishPurges, owePurge } from "./purges.ts";

@@ -1,7 +1,6 @@
 import { isRefName } from "../git/refs/name.ts";
-import { GENESIS_REF, parseLogRef, TRUST_REF } from "../hub/names.ts";
+import { GENESIS_REF, parseLogRef, POLICY_REF, TRUST_REF } from "../hub/names.ts";
 import { parsePointRef } from "../point/refs.ts";
-import { POLICY_REF } from "./document.ts";
 
 /** What a ref is for, which decides the rules that it answers to. A `branch` holds code. */
 export type Place =

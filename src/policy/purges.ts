@@ -13,6 +13,7 @@ import {
   syncFolder,
   writeAll,
 } from "../files.ts";
+import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
 
 /** A note of logs to purge. Disposing of it unpaid leaves it to the next writer. */
@@ -41,6 +42,11 @@ export function owePurge(hub: Hub, refs: readonly string[]): Debt {
   return { pay: () => purge(hub, refs, path), [Symbol.dispose]: () => note.close() };
 }
 
+/** Whether any purge is noted, by a process that is dead or alive. */
+export function owesPurges(repo: Repository): boolean {
+  return listFolder(folderOf({ repo })).length > 0;
+}
+
 /** Does the purges that dead processes owed. */
 export async function finishPurges(hub: Hub): Promise<void> {
   for (const { name } of listFolder(folderOf(hub))) {
@@ -63,6 +69,6 @@ async function purge(hub: Hub, refs: readonly string[], note: string): Promise<v
   remove(note);
 }
 
-function folderOf({ repo }: Hub): string {
+function folderOf({ repo }: Pick<Hub, "repo">): string {
   return `${repo.commonDir}/waymark/purges`;
 }

@@ -1,9 +1,8 @@
 import { deepEqual } from "node:assert/strict";
 import { Doorway, MAIN, member } from "../../tests/support/door.ts";
-import { GENESIS_REF, MEMORY_REF, TRUST_REF } from "../hub/names.ts";
+import { GENESIS_REF, MEMORY_REF, POLICY_REF, TRUST_REF } from "../hub/names.ts";
 import { headRef } from "../point/refs.ts";
 import { ANONYMOUS, type Caller } from "./caller.ts";
-import { POLICY_REF } from "./document.ts";
 import { readAccess } from "./read.ts";
 
 const SHARED = [MAIN, TRUST_REF, "refs/hub/pr/1", "refs/hub/task/1"];

@@ -2,7 +2,7 @@ import { deepEqual, equal, match } from "node:assert/strict";
 import { CAST, Doorway, MAIN, member, TOPIC } from "../../tests/support/door.ts";
 import { keyOf } from "../../tests/support/hub.ts";
 import { ANONYMOUS } from "./caller.ts";
-import { POLICY_REF } from "./document.ts";
+import { POLICY_REF } from "../hub/names.ts";
 import { judge } from "./door.ts";
 import { whoami } from "./whoami.ts";
 

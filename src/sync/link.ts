@@ -3,7 +3,6 @@ import type { Hub } from "../hub/hub.ts";
 import type { Remote } from "../transport/remote.ts";
 import { canonicalUrl, pathOf } from "../transport/url.ts";
 import { type Client, type Connection, isHubAt, isKnownHub, overHttp } from "./connect.ts";
-import { identityOf } from "./identity.ts";
 import { pinnedIdentity } from "./known_repos.ts";
 import { Ledger } from "./ledger.ts";
 
@@ -26,8 +25,8 @@ export interface LinkOptions {
 }
 
 /** A replica, joined to one remote for the length of one command. */
-export interface Link extends Connection, LinkOptions {
-  readonly replica: Replica;
+export interface Link<R extends Client = Replica> extends Connection, LinkOptions {
+  readonly replica: R;
   /** What to call the remote in messages. */
   readonly name: string;
   /** Its canonical URL. */
@@ -40,17 +39,17 @@ export interface Link extends Connection, LinkOptions {
 }
 
 /** Links a clone to one of its remotes, or to a URL. */
-export async function openLink(
-  replica: Replica,
+export async function openLink<R extends Client>(
+  replica: R,
   remote: Remote,
   options: LinkOptions = {},
-): Promise<Link> {
-  const { repo, context } = replica;
+): Promise<Link<R>> {
+  const { repo } = replica;
   const url = urlOf(repo, remote);
   const isHub = await (options.probe ? isHubAt : isKnownHub)(replica, remote);
   const connection = isHub
-    ? await overHttp(replica, remote, pinnedIdentity(context, url) ?? identityOf(repo))
-    : await overPlainGit(replica, remote);
+    ? await overHttp(replica, remote, await expectedIdentity(replica, url))
+    : await overPlainGit(repo, remote);
   const { name } = connection.transport;
   const ledger = new Ledger(repo, url);
   return { ...connection, ...options, replica, name, url, isHub, isUpstream: true, ledger };
@@ -61,8 +60,14 @@ export function urlOf(repo: Repository, remote: Remote): string {
   return canonicalUrl(remote.url, repo.workTree ?? repo.gitDir);
 }
 
-async function overPlainGit(replica: Replica, remote: Remote): Promise<Connection> {
-  const { repo } = replica;
+async function expectedIdentity(
+  { repo, context }: Client,
+  url: string,
+): Promise<string | undefined> {
+  return pinnedIdentity(context, url) ?? (await import("./identity.ts")).identityOf(repo);
+}
+
+async function overPlainGit(repo: Repository, remote: Remote): Promise<Connection> {
   const { gitTransport } = await import("../transport/git.ts");
   const transport = gitTransport(repo, remote);
   const path = pathOf(remote.url, repo.workTree ?? repo.gitDir);

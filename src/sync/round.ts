@@ -1,8 +1,7 @@
 /** One round of an exchange. */
 import type { Oid } from "../git/hash.ts";
 import type { Ref } from "../git/refs/store.ts";
-import { GENESIS_REF, parseLogRef, TRUST_REF } from "../hub/names.ts";
-import { POLICY_REF } from "../policy/document.ts";
+import { GENESIS_REF, parseLogRef, POLICY_REF, TRUST_REF } from "../hub/names.ts";
 import { tipsUnder } from "../transport/marks.ts";
 import { contains } from "./ancestry.ts";
 import { checkIdentity } from "./identity.ts";

@@ -1,11 +1,12 @@
 import type { Repository } from "../git/repository.ts";
 import { parseLogRef } from "../hub/names.ts";
+import { readPolicy } from "../policy/document.ts";
 import {
+  enablementOf,
   META_PREFIX,
   META_REFS,
   SESSION_PREFIX,
-  SHARED_PREFIXES,
-  takesSessions,
+  syncedPrefixes,
 } from "./settings.ts";
 
 /** Which refs to exchange, beside the identity, the trust log and the rules. */
@@ -22,20 +23,22 @@ export function prefixesOf({ prefixes }: Scope): string[] {
   return [...new Set([META_PREFIX, ...prefixes])];
 }
 
-/**
- * What a full sync exchanges. Without `sessions`, those that are here already are still kept up
- * to date: that is how a redaction reaches them.
- */
+/** What a full sync exchanges. */
 export function wholeScope(repo: Repository, remote: string, sessions: boolean): Scope {
-  const listsSessions = sessions || repo.refs.list(SESSION_PREFIX).length > 0;
   const isShared = (ref: string): boolean => sessions || !ref.startsWith(SESSION_PREFIX);
   let sendsSessions: boolean | undefined;
   return {
-    prefixes: listsSessions ? [...SHARED_PREFIXES, SESSION_PREFIX] : SHARED_PREFIXES,
+    prefixes: syncedPrefixes(repo, sessions),
     takes: (ref, isHere) => isHere || isShared(ref),
     // Asked late, since it rests on rules that this very exchange may bring.
     gives: (ref) =>
       (META_REFS.includes(ref) || parseLogRef(ref) !== null) &&
       (isShared(ref) || (sendsSessions ??= takesSessions(repo, remote))),
   };
+}
+
+/** Sessions go only where the user sent them, or to a hub that would refuse the code without. */
+export function takesSessions(repo: Repository, remote: string): boolean {
+  const { sessions = false, isHub = false } = enablementOf(repo, remote) ?? {};
+  return sessions || (isHub && readPolicy(repo).rules.requireProvenance);
 }

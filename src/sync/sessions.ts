@@ -2,7 +2,8 @@ import { logRef } from "../hub/names.ts";
 import { remoteNamed } from "../transport/remote.ts";
 import { Ledger } from "./ledger.ts";
 import { openLink, type Replica, urlOf } from "./link.ts";
-import { enabledRemotes, takesSessions } from "./settings.ts";
+import { takesSessions } from "./scope.ts";
+import { enabledRemotes } from "./settings.ts";
 import { exchangeRefs } from "./upstream.ts";
 
 /**

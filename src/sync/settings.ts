@@ -5,8 +5,7 @@
 import { configOf } from "../git/config.ts";
 import { readSettings } from "../git/config/load.ts";
 import type { Repository } from "../git/repository.ts";
-import { GENESIS_REF, logRef, TRUST_REF } from "../hub/names.ts";
-import { POLICY_REF, readPolicy } from "../policy/document.ts";
+import { GENESIS_REF, logRef, POLICY_REF, TRUST_REF } from "../hub/names.ts";
 import { defaultRemote, remoteNames } from "../transport/remote.ts";
 
 /** The identity, the trust log and the rules. */
@@ -18,7 +17,7 @@ export const META_REFS: readonly string[] = [GENESIS_REF, TRUST_REF, POLICY_REF]
 export const SESSION_PREFIX: string = logRef("session", "");
 
 /** What every sync exchanges. */
-export const SHARED_PREFIXES: readonly string[] = [
+const SHARED_PREFIXES: readonly string[] = [
   META_PREFIX,
   logRef("pr", ""),
   logRef("task", ""),
@@ -51,10 +50,10 @@ export function enabledRemotes(repo: Repository): string[] {
   return enabled.sort((a, b) => Number(b === usual) - Number(a === usual));
 }
 
-/** Sessions go only where the user sent them, or to a hub that would refuse the code without. */
-export function takesSessions(repo: Repository, remote: string): boolean {
-  const { sessions = false, isHub = false } = enablementOf(repo, remote) ?? {};
-  return sessions || (isHub && readPolicy(repo).rules.requireProvenance);
+/** What a full sync lists. Sessions that are here already are kept up to date, for their redactions. */
+export function syncedPrefixes(repo: Repository, sessions: boolean): readonly string[] {
+  const listsSessions = sessions || repo.refs.list(SESSION_PREFIX).length > 0;
+  return listsSessions ? [...SHARED_PREFIXES, SESSION_PREFIX] : SHARED_PREFIXES;
 }
 
 /** The config keys that hold an enablement, with their values; none for a remote without one. */

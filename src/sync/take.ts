@@ -7,7 +7,7 @@ import { checkConnectivity } from "../git/pack/connectivity.ts";
 import type { Ref, RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { writeJoin } from "../hub/write.ts";
-import { POLICY_REF } from "../policy/document.ts";
+import { POLICY_REF } from "../hub/names.ts";
 import { pass } from "../policy/door.ts";
 import { STALE } from "../policy/verdict.ts";
 import { contains } from "./ancestry.ts";

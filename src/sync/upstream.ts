@@ -10,8 +10,8 @@ import type { Exchange } from "./exchange.ts";
 import { MAX_PREFIX_MATCHES } from "./limits.ts";
 import type { Link, Replica } from "./link.ts";
 import { describeProblem } from "./report.ts";
-import type { Scope } from "./scope.ts";
-import { enabledRemotes, META_REFS, SESSION_PREFIX, takesSessions } from "./settings.ts";
+import { type Scope, takesSessions } from "./scope.ts";
+import { enabledRemotes, META_REFS, SESSION_PREFIX } from "./settings.ts";
 
 /** Ref updates that are signed and judged, but not yet applied here. */
 export interface Proposal {

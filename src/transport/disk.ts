@@ -3,6 +3,7 @@ import { stat } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
 import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
 import { markOfRefs, tipsUnder } from "./marks.ts";
+import { receivePack } from "./packs.ts";
 import type { Transport } from "./transport.ts";
 
 /**
@@ -37,7 +38,6 @@ export function readingFromDisk(repo: Repository, path: string, git: Transport):
       if (wants.length === 0) return;
       using source = open();
       const { packFor } = await import("../git/pack/outgoing.ts");
-      const { receivePack } = await import("./packs.ts");
       const request = { wants: wants.map(({ id }) => id), haves, mayLack: () => true };
       await receivePack(repo, packFor(source, request), into);
     },

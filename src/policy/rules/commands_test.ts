@@ -1,9 +1,8 @@
 import { deepEqual, equal } from "node:assert/strict";
 import { Doorway, MAIN, member, TOPIC } from "../../../tests/support/door.ts";
 import { keyOf } from "../../../tests/support/hub.ts";
-import { GENESIS_REF, MEMORY_REF, TRUST_REF } from "../../hub/names.ts";
+import { GENESIS_REF, MEMORY_REF, POLICY_REF, TRUST_REF } from "../../hub/names.ts";
 import { ANONYMOUS } from "../caller.ts";
-import { POLICY_REF } from "../document.ts";
 import { precheck } from "../door.ts";
 
 const OPEN = { kind: "anonymous", open: true } as const;

@@ -4,8 +4,7 @@ import { keyOf } from "../../../tests/support/hub.ts";
 import { fakeToken } from "../../../tests/support/secrets.ts";
 import { readCommit, writeCommit } from "../../git/commit.ts";
 import type { Draft } from "../../hub/kinds/kinds.ts";
-import { TRUST_REF } from "../../hub/names.ts";
-import { POLICY_REF } from "../document.ts";
+import { POLICY_REF, TRUST_REF } from "../../hub/names.ts";
 import { MAX_SPARE_JOINS } from "../limits.ts";
 
 const FETCHED = { kind: "replica", vouched: false } as const;

@@ -1,5 +1,5 @@
 import { Doorway, MAIN, TOPIC } from "../../../tests/support/door.ts";
-import { POLICY_REF } from "../document.ts";
+import { POLICY_REF } from "../../hub/names.ts";
 
 const REVIEWED = { protected: [MAIN], requiredApprovals: 1, requiredChecks: ["test"] };
 

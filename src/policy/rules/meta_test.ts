@@ -2,9 +2,9 @@ import { equal } from "node:assert/strict";
 import { Doorway, MAIN } from "../../../tests/support/door.ts";
 import { keyOf } from "../../../tests/support/hub.ts";
 import { readCommit, writeCommit } from "../../git/commit.ts";
-import { GENESIS_REF, TRUST_REF } from "../../hub/names.ts";
+import { GENESIS_REF, POLICY_REF, TRUST_REF } from "../../hub/names.ts";
 import { writeGenesis } from "../../hub/write.ts";
-import { POLICY_REF, readRules } from "../document.ts";
+import { readRules } from "../document.ts";
 
 const FROM_FORGE = { kind: "replica", vouched: false } as const;
 const FROM_HUB = { kind: "replica", vouched: true } as const;

@@ -1,8 +1,7 @@
 import { deepEqual } from "node:assert/strict";
 import { Doorway, MAIN, TOPIC } from "../../../tests/support/door.ts";
 import { readCommit } from "../../git/commit.ts";
-import { parseLogRef } from "../../hub/names.ts";
-import { POLICY_REF } from "../document.ts";
+import { parseLogRef, POLICY_REF } from "../../hub/names.ts";
 
 const OPENED = { type: "session.opened", agent: { kind: "claude-code" } } as const;
 

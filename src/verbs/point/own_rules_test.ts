@@ -2,7 +2,8 @@ import { deepEqual, equal, rejects } from "node:assert/strict";
 import { foreignPoint, holdsText, Talker } from "../../../tests/support/points.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { remove } from "../../files.ts";
-import { POLICY_FILE, POLICY_REF } from "../../policy/document.ts";
+import { POLICY_REF } from "../../hub/names.ts";
+import { POLICY_FILE } from "../../policy/document.ts";
 import { saveConversation } from "./save.ts";
 
 const rules = [

@@ -47,7 +47,7 @@ async function identityAt(context: Context, url: URL, wanted: Wanted): Promise<s
 async function configuredKey(context: Context): Promise<string> {
   const [{ gitSettings }, { defaultKey, noKey }] = await Promise.all([
     import("./git_settings.ts"),
-    import("../workspace.ts"),
+    import("../key.ts"),
   ]);
   const key = defaultKey(gitSettings(context), context);
   if (key === undefined) throw noKey();

@@ -9,8 +9,8 @@ import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { eventually } from "../../../tests/support/server.ts";
 import { tools } from "../../../tests/support/tools.ts";
 import { listFolder, remove } from "../../files.ts";
-import { TRUST_REF } from "../../hub/names.ts";
-import { POLICY_REF, readRules } from "../../policy/document.ts";
+import { POLICY_REF, TRUST_REF } from "../../hub/names.ts";
+import { readRules } from "../../policy/document.ts";
 import { writePolicyCommit } from "../../policy/signed.ts";
 
 async function team(box, options = {}) {

@@ -1,10 +1,9 @@
-import { parseLogRef } from "../../hub/names.ts";
-import { finishPurges } from "../../policy/purges.ts";
-import { exchangeIfMoved } from "../../sync/exchange.ts";
-import { openLink, type Replica } from "../../sync/link.ts";
-import type { Problem, Report } from "../../sync/report.ts";
-import { wholeScope } from "../../sync/scope.ts";
-import { enabledRemotes, enablementOf } from "../../sync/settings.ts";
+import { owesPurges } from "../../policy/purges.ts";
+import type { Client } from "../../sync/connect.ts";
+import { glanceAt } from "../../sync/glance.ts";
+import { openLink } from "../../sync/link.ts";
+import { type Problem, Report } from "../../sync/report.ts";
+import { enabledRemotes, enablementOf, syncedPrefixes } from "../../sync/settings.ts";
 import { chooseRemote } from "../../transport/remote.ts";
 
 export interface SyncOptions {
@@ -30,36 +29,28 @@ export interface Synced {
 }
 
 /** Fetches, joins and pushes logs. A ref that cannot move is among the problems, and stops none. */
-export async function syncHub(replica: Replica, options: SyncOptions = {}): Promise<Synced[]> {
-  const { repo } = replica;
+export async function syncHub(client: Client, options: SyncOptions = {}): Promise<Synced[]> {
+  const { repo } = client;
   const enabled = options.remote === undefined ? enabledRemotes(repo) : [];
-  await finishPurges(replica.hub);
+  if (owesPurges(repo)) await (await import("./catch_up.ts")).settleDebts(client);
   const results: Synced[] = [];
   for (const name of enabled.length > 0 ? enabled : [options.remote]) {
     const remote = chooseRemote(repo, { name, direction: "push" });
-    const link = await openLink(replica, remote, { takesRules: options.takeRules });
+    const link = await openLink(client, remote, { takesRules: options.takeRules });
     const enablement = enablementOf(repo, remote.name);
     const sessions = Boolean(options.sessions || enablement?.sessions);
     const terms = JSON.stringify([sessions, enablement]);
-    const report = await exchangeIfMoved(link, wholeScope(repo, remote.name, sessions), terms);
-    await redactPointsToo(replica, remote.name, report);
-    const transcripts = options.transcripts
-      ? await (await import("../../sync/transcripts.ts")).exchangeTranscripts(link)
-      : [];
-    results.push({ ...summarise(link.name, report), transcripts });
+    const glance = await glanceAt(link, syncedPrefixes(repo, sessions), terms);
+    if (glance.isAtRest && !options.transcripts) {
+      results.push(summarise(link.name, new Report()));
+      continue;
+    }
+    const { catchUp } = await import("./catch_up.ts");
+    const errand = { ...options, remote: remote.name, glance, sessions };
+    const { report, copied } = await catchUp(link, errand);
+    results.push({ ...summarise(link.name, report), transcripts: copied });
   }
   return results;
-}
-
-/** A redacted prompt is usually in a Point as well, and fetching Points applies their redactions. */
-async function redactPointsToo(replica: Replica, remote: string, report: Report): Promise<void> {
-  for (const log of [...report.fetched, ...report.joined].map(parseLogRef)) {
-    const session = log?.kind === "session" ? await replica.hub.session(log.id) : null;
-    if (!session?.redacted.length) continue;
-    if (!session.points.some((id) => replica.repo.objects.has(id))) continue;
-    await (await import("../point/exchange.ts")).fetch(replica, remote);
-    return;
-  }
 }
 
 /** A report as plain data. */
