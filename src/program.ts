@@ -12,8 +12,6 @@ export const RUNTIME_FLAGS: readonly string[] = [
   "--deny-ffi",
   "--deny-import",
   "--unstable-worker-options",
-  // A smaller nursery keeps a large push within its memory, at no cost in time.
-  "--v8-flags=--max-semi-space-size=8",
 ];
 
 const fromSource = import.meta.url.endsWith(".ts");

@@ -3,7 +3,7 @@ import { openBrowser } from "./support/browser.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
 import { Daemon, startServer } from "./support/server.ts";
 import { pagesOf, showcase } from "./support/showcase.ts";
-import { ROOT, tools } from "./support/tools.ts";
+import { onPath, ROOT, tools } from "./support/tools.ts";
 
 const inChromium = { ignore: !tools.chromium, sanitizeOps: false, sanitizeResources: false };
 
@@ -69,23 +69,30 @@ Deno.test("the pages work by keyboard", inChromium, async () => {
   match(await page.locator("details[open] pre").innerText(), /deno test/);
 });
 
-Deno.test("`waymark web` answers to no other name than loopback's", async () => {
-  using box = new Sandbox();
-  await using server = await web(box, box.init("client"));
-  const statusFor = async (host: string) =>
-    (await box.run([
-      "curl",
-      "-s",
-      "-o",
-      "page",
-      "-w",
-      "%{http_code}",
-      "-H",
-      `Host: ${host}`,
-      server.url,
-    ])).stdout;
-  deepEqual([await statusFor("localhost"), await statusFor("rebound.example.com")], ["200", "421"]);
-});
+Deno.test(
+  "`waymark web` answers to no other name than loopback's",
+  { ignore: !onPath("curl") },
+  async () => {
+    using box = new Sandbox();
+    await using server = await web(box, box.init("client"));
+    const statusFor = async (host: string) =>
+      (await box.run([
+        "curl",
+        "-s",
+        "-o",
+        "page",
+        "-w",
+        "%{http_code}",
+        "-H",
+        `Host: ${host}`,
+        server.url,
+      ])).stdout;
+    deepEqual([await statusFor("localhost"), await statusFor("rebound.example.com")], [
+      "200",
+      "421",
+    ]);
+  },
+);
 
 Deno.test(
   "an operator walks from a fleet's overview to a prompt, its Point and the diff",

@@ -1,26 +1,28 @@
-import * as stricli from "@stricli/core";
+// The same function as in `node:util`, which takes nearly as long to load as Deno does to start.
+import polyfill from "@pkgjs/parseargs";
+import type * as util from "node:util";
 import { messageOf, misuse, WaymarkError } from "../errors.ts";
 import type { Command, CommandEntry } from "./command.ts";
 import type { Flag, Flags, Values } from "./flags.ts";
 import { flagName } from "./help.ts";
+import { nearest } from "./suggest.ts";
 
 export interface Parsed {
   readonly flags: Values<Flags>;
   readonly args: readonly string[];
 }
 
-type Typed = Readonly<Record<string, string | string[] | boolean | undefined>>;
-type Parameters = stricli.Command<stricli.CommandContext>["parameters"];
+const { parseArgs }: Pick<typeof util, "parseArgs"> = polyfill;
 
 /** Reads a command's flags and arguments, or throws what is wrong with them. */
-export async function parseCall(
+export function parseCall(
   { name }: CommandEntry,
   command: Command,
   words: readonly string[],
-): Promise<Parsed> {
+): Parsed {
   const hint = `run \`waymark ${name} --help\``;
   const flags = Object.entries(command.flags ?? {});
-  const { typed, args } = await scan(flags, words, hint);
+  const { typed, args } = scan(flags, words, hint);
 
   const places = command.args?.split(" ") ?? [];
   const needed = command.args?.replace(/\[.*?\]+(\.\.\.)?/g, "").match(/\S+/g) ?? [];
@@ -30,7 +32,7 @@ export async function parseCall(
   }
 
   const values = flags.map(([key, flag]) => {
-    const given = [typed[key] ?? []].flat().filter((word) => word !== false).map(String);
+    const given = typed.get(key) ?? [];
     if (flag.required && given.length === 0) throw misuse(`${name} needs ${flagName(key)}`, hint);
     try {
       return [key, flag.read(given)];
@@ -42,41 +44,45 @@ export async function parseCall(
   return { flags: Object.fromEntries(values), args };
 }
 
-async function scan(
+/** Sorts words into each flag's values, by the flag's key, and the arguments. */
+function scan(
   flags: readonly (readonly [string, Flag<unknown>])[],
   words: readonly string[],
   hint: string,
-): Promise<{ typed: Typed; args: string[] }> {
-  const parameters = {
-    flags: Object.fromEntries(flags.map(([key, flag]) => [key, parameterFor(flag)])),
-    aliases: Object.fromEntries(
-      flags.flatMap(([key, { letter }]) => letter ? [[letter, key]] : []),
-    ),
-    positional: { kind: "array", parameter: { brief: "", parse: String } },
-  };
-  let scanned: { typed: Typed; args: string[] } | undefined;
-  const target = stricli.buildCommand({
-    // Stricli checks flags against a type, and these are known only as the program runs.
-    parameters: parameters as never,
-    docs: { brief: "" },
-    func: (typed: Typed, ...args: string[]) => void (scanned = { typed, args }),
+): { typed: Map<string, string[]>; args: string[] } {
+  const byName = new Map(flags.map(([key, flag]) => [flagName(key), { key, flag }]));
+  const options: util.ParseArgsOptionsConfig = {};
+  for (const [name, { flag: { placeholder, letter } }] of byName) {
+    options[name.slice(2)] = {
+      type: placeholder ? "string" : "boolean",
+      ...letter && { short: letter },
+    };
+  }
+  const { tokens, positionals } = parseArgs({
+    args: [...words],
+    options,
+    strict: false,
+    tokens: true,
   });
-  const scanner = {
-    caseStyle: "allow-kebab-for-camel",
-    allowArgumentEscapeSequence: true,
-  } as const;
-  const application = stricli.buildApplication(target, { name: "waymark", scanner }, {});
 
-  let said = "";
-  const stream = { write: (text: string): void => void (said += text) };
-  await stricli.run(application, words, { process: { stdout: stream, stderr: stream } });
-  if (scanned) return scanned;
-  throw misuse(said.trim().replace(/^No flag registered for/, "there is no flag"), hint);
-}
-
-function parameterFor(flag: Flag<unknown>): NonNullable<Parameters["flags"]>[string] {
-  const { brief, placeholder, repeatable: variadic } = flag;
-  return placeholder === undefined
-    ? { kind: "boolean", brief, optional: true, withNegated: false }
-    : { kind: "parsed", brief, optional: true, variadic, parse: String };
+  const typed = new Map<string, string[]>();
+  for (
+    const { name, rawName, value, inlineValue } of tokens.filter((token) => token.kind === "option")
+  ) {
+    const known = byName.get(`--${name}`);
+    if (!known) {
+      const meant = nearest(rawName, [...byName.keys()]);
+      throw misuse(`there is no flag ${rawName}${meant ? `; did you mean ${meant}?` : ""}`, hint);
+    }
+    const { key, flag } = known;
+    if (!flag.placeholder && value !== undefined) throw misuse(`${rawName} takes no value`, hint);
+    if (flag.placeholder && (value === undefined || (!inlineValue && byName.has(value)))) {
+      throw misuse(`${rawName} needs a value`, hint);
+    }
+    if (flag.placeholder && !flag.repeatable && typed.has(key)) {
+      throw misuse(`${rawName} is given twice`, hint);
+    }
+    typed.set(key, [...typed.get(key) ?? [], value ?? ""]);
+  }
+  return { typed, args: positionals };
 }

@@ -1,5 +1,6 @@
 import type { Context, Env } from "../context.ts";
 import { misuse } from "../errors.ts";
+import { stat } from "../files.ts";
 import { type Right, RIGHTS } from "../program.ts";
 import { VERSION } from "../version.ts";
 import { COMMANDS } from "./commands.ts";
@@ -13,8 +14,6 @@ import { processTerminal, type Terminal } from "./terminal.ts";
 export async function main(): Promise<number> {
   const env = Deno.env.toObject();
   const terminal = processTerminal(env);
-  // Git trusts the system's certificate authorities, such as a company's own; Deno must be told to.
-  if (!env.DENO_TLS_CA_STORE) Deno.env.set("DENO_TLS_CA_STORE", "mozilla,system");
   try {
     await run(Deno.args, env, terminal);
     return 0;
@@ -32,6 +31,7 @@ async function run(line: readonly string[], env: Env, terminal: Terminal): Promi
 
   const wantsHelp = asksForHelp(words);
   const needs = wantsHelp ? [] : entry.needs;
+  if (needs.includes("net")) trustSystemAuthorities(env);
   // Loading code takes the right to read, so that one goes last.
   keepOnly([...needs, "read"]);
   const [{ default: command }, { parseCall }] = await Promise.all([
@@ -47,7 +47,14 @@ async function run(line: readonly string[], env: Env, terminal: Terminal): Promi
     now: () => new Date(),
     warn: (message) => terminal.note(`${yellow("warning:")} ${message}`),
   };
-  await command.run({ ...await parseCall(entry, command, words), context, terminal });
+  await command.run({ ...parseCall(entry, command, words), context, terminal });
+}
+
+/** Git trusts them, such as a company's own. Deno must be told to, and fails if their store is gone. */
+function trustSystemAuthorities(env: Env): void {
+  const named = [env.SSL_CERT_FILE, env.SSL_CERT_DIR];
+  if (env.DENO_TLS_CA_STORE || named.some((path) => path && !stat(path))) return;
+  Deno.env.set("DENO_TLS_CA_STORE", "mozilla,system");
 }
 
 /** With `--no-prompt`, a right that is revoked cannot be had again. */
@@ -69,13 +76,11 @@ async function answerForGroup(
   if (word === "--version") return terminal.print(`waymark ${VERSION}`);
   if (word === undefined || asksForHelp([word])) return terminal.print(groupHelp(group));
 
-  const { closest, distance } = await import("fastest-levenshtein");
+  const { nearest } = await import("./suggest.ts");
   const program = `waymark ${group}`.trim();
-  const near = closest(word, [...wordsAfter(group).keys()]);
+  const near = nearest(word, [...wordsAfter(group).keys()]);
   const elsewhere = COMMANDS.find(({ name }) => name.endsWith(` ${word}`));
-  const meant = distance(word, near) <= 2
-    ? `${program} ${near}`
-    : elsewhere && `waymark ${elsewhere.name}`;
+  const meant = near ? `${program} ${near}` : elsewhere && `waymark ${elsewhere.name}`;
   throw misuse(
     `${program} has no command ${JSON.stringify(word)}`,
     meant ? `did you mean \`${meant}\`?` : `run \`${program} --help\` to list the commands`,

@@ -58,6 +58,7 @@ export function signedData(
   message: Uint8Array,
   namespace: string,
   hash: Signature["hash"] = "sha512",
+  digest: Uint8Array = HASHES[hash](message),
 ): Uint8Array<ArrayBuffer> {
-  return concat([PREAMBLE, fields(namespace, "", hash, HASHES[hash](message))]);
+  return concat([PREAMBLE, fields(namespace, "", hash, digest)]);
 }

@@ -1,22 +1,19 @@
 import { sha256 } from "@noble/hashes/sha2.js";
+import type { KeyObject } from "node:crypto";
 import { concat } from "../bytes.ts";
 import { WaymarkError } from "../errors.ts";
 import { decodePublicKey, type PublicKey } from "./public_key.ts";
 import { parseSignature, type Signature, signedData } from "./signature.ts";
 
-/** A message and its armoured signature. */
-export interface Signed {
-  readonly signature: string;
-  readonly message: Uint8Array;
-}
-
 interface ImportedKey {
   readonly publicKey: PublicKey;
   readonly verifier: Promise<CryptoKey>;
+  native?: KeyObject;
 }
 
-/** Enough checks in flight to fill every core, and few enough to keep memory flat. */
-const IN_FLIGHT = 64;
+/** `node:crypto` checks twice as fast, and gives the same verdicts, but takes this many to load. */
+const WORTH_NATIVE = 500;
+let checks = 0;
 
 /** Strangers choose the keys in signatures, so the cache of imported keys is bounded. */
 const KEYS_KEPT = 1024;
@@ -33,37 +30,23 @@ export async function verifySignature(
 ): Promise<PublicKey | null> {
   const claim = readClaim(armoured);
   if (claim === null) return null;
-  const { signature, key: { publicKey, verifier } } = claim;
+  const { signature, key } = claim;
+  const { publicKey } = key;
   if (signature.namespace !== namespace || signature.type !== publicKey.type) return null;
 
-  let data = signedData(message, namespace, signature.hash);
+  const native = ++checks > WORTH_NATIVE && globalThis.process.getBuiltinModule("node:crypto");
+  const digest = native ? native.hash(signature.hash, message, "buffer") : undefined;
+  let data = signedData(message, namespace, signature.hash, digest);
   if (publicKey.application && signature.authenticator) {
     // A FIDO token signs its own envelope around the data (PROTOCOL.u2f in OpenSSH's sources).
     data = concat([sha256(publicKey.application), signature.authenticator, sha256(data)]);
   }
-  const valid = await crypto.subtle.verify(
-    "Ed25519",
-    await verifier,
-    signature.value.slice(),
-    data,
-  );
+  if (signature.value.length !== 64) return null;
+  const verifier = await key.verifier;
+  const valid = native
+    ? native.verify(null, data, key.native ??= native.KeyObject.from(verifier), signature.value)
+    : await crypto.subtle.verify("Ed25519", verifier, signature.value.slice(), data);
   return valid ? publicKey : null;
-}
-
-/** `verifySignature` of each, in order. The checks run in parallel, off the main thread. */
-export async function verifyAll(
-  batch: readonly Signed[],
-  namespace: string,
-): Promise<(PublicKey | null)[]> {
-  const signers = new Array<PublicKey | null>(batch.length);
-  const queue = batch.entries();
-  async function drain(): Promise<void> {
-    for (const [index, { signature, message }] of queue) {
-      signers[index] = await verifySignature(signature, message, namespace);
-    }
-  }
-  await Promise.all(Array.from({ length: Math.min(IN_FLIGHT, batch.length) }, drain));
-  return signers;
 }
 
 function readClaim(armoured: string): { signature: Signature; key: ImportedKey } | null {
@@ -84,7 +67,7 @@ function importKey(wire: Uint8Array): ImportedKey {
     const point = publicKey.point.slice();
     key = {
       publicKey,
-      verifier: crypto.subtle.importKey("raw", point, "Ed25519", false, ["verify"]),
+      verifier: crypto.subtle.importKey("raw", point, "Ed25519", true, ["verify"]),
     };
     if (importedKeys.size >= KEYS_KEPT) importedKeys.clear();
     importedKeys.set(name, key);

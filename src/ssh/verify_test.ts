@@ -7,7 +7,7 @@ import { concat, decode, encode } from "../bytes.ts";
 import { armour } from "./armour.ts";
 import { ED25519, HARDWARE_ED25519, parsePublicKey } from "./public_key.ts";
 import { parseSignature, signedData } from "./signature.ts";
-import { verifyAll, verifySignature } from "./verify.ts";
+import { verifySignature } from "./verify.ts";
 import { fields, uint32 } from "./wire.ts";
 
 const message = encode("a message\n");
@@ -104,12 +104,14 @@ Deno.test("a signature has no second spelling with the group order added", async
 
 Deno.test("a batch gives each signer in order, and null for each that fails", async () => {
   const keys = [await testKey("claude"), await testKey("codex")];
-  const batch = await Promise.all(Array.from({ length: 200 }, async (_, index) => ({
+  const batch = await Promise.all(Array.from({ length: 700 }, async (_, index) => ({
     message: encode(`${index}`),
     signature: await keys[index % 2].signer.sign(encode(index % 7 ? `${index}` : "other"), "test"),
   })));
   assert.deepEqual(
-    (await verifyAll(batch, "test")).map((key) => key?.fingerprint),
+    (await Promise.all(
+      batch.map(({ signature, message }) => verifySignature(signature, message, "test")),
+    )).map((key) => key?.fingerprint),
     batch.map((_, index) => index % 7 ? keys[index % 2].fingerprint : undefined),
   );
 });

@@ -25,7 +25,8 @@ const built = Deno.env.get("WAYMARK_BIN");
 /** The program under test: `WAYMARK_BIN`, or else the source. */
 export const WAYMARK: readonly string[] = built ? [resolve(built)] : selfCommand({});
 
-const CACHE = Deno.env.get("XDG_CACHE_HOME") ?? `${Deno.env.get("HOME")}/.cache`;
+const CACHE = Deno.env.get("XDG_CACHE_HOME") ?? Deno.env.get("LOCALAPPDATA") ??
+  `${Deno.env.get("HOME")}/${Deno.build.os === "darwin" ? "Library/Caches" : ".cache"}`;
 
 /** What a child needs from the real environment to start at all, and to start quickly. */
 const INHERITED = {
