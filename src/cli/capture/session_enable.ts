@@ -1,4 +1,6 @@
 import { resolve } from "pathe";
+import { notFound } from "../../errors.ts";
+import { findRepositoryIfAny } from "../../git/discover.ts";
 import { command } from "../command.ts";
 import { text, withDefault } from "../flags.ts";
 import { setUp, setupFlags } from "./setup.ts";
@@ -16,6 +18,13 @@ export default command({
   async run(call) {
     const { flags: { key, root, work }, args: [repo], context: { cwd } } = call;
     const hub = repo === undefined ? null : { root: resolve(cwd, root), repo };
+    using clone = findRepositoryIfAny(resolve(cwd, work), call.context.env);
+    if (!clone) {
+      throw notFound(
+        `${resolve(cwd, work)} is not a clone, so no agent's commits can be captured there`,
+        "run this in the agent's clone, or name that with --work DIR",
+      );
+    }
     await setUp(call, { key, hub }, resolve(cwd, work));
   },
 });
