@@ -9,7 +9,7 @@ export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {
   #young = new Map<Key, Value>();
   #old = new Map<Key, Value>();
   /** Small objects share a buffer, and one of them is enough to keep all of it in memory. */
-  readonly #youngBuffers = new Set<ArrayBufferLike>();
+  #youngBuffers = new WeakSet<ArrayBufferLike>();
   #youngBytes = 0;
 
   /** It exceeds `maxBytes` only to keep the latest objects when they are larger than that. */
@@ -28,12 +28,19 @@ export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {
     if (this.#youngBytes + this.#costOf(buffer) > this.maxBytes / 2) {
       this.#old = this.#young;
       this.#young = new Map();
-      this.#youngBuffers.clear();
+      this.#youngBuffers = new WeakSet();
       this.#youngBytes = 0;
     }
     this.#young.set(key, object);
     this.#youngBytes += this.#costOf(buffer);
     this.#youngBuffers.add(buffer);
+  }
+
+  /** Drops what will never be asked for again. It looks at every key. */
+  forget(isDead: (key: Key) => boolean): void {
+    for (const generation of [this.#young, this.#old]) {
+      for (const key of generation.keys()) if (isDead(key)) generation.delete(key);
+    }
   }
 
   #costOf(buffer: ArrayBufferLike): number {

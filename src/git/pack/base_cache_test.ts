@@ -1,4 +1,4 @@
-import { ok } from "node:assert/strict";
+import { deepEqual, ok } from "node:assert/strict";
 import { BaseCache } from "./base_cache.ts";
 
 Deno.test("a cache counts all the memory that its objects keep, and a shared buffer once", () => {
@@ -11,4 +11,12 @@ Deno.test("a cache counts all the memory that its objects keep, and a shared buf
   const shared = new ArrayBuffer(10_000);
   ok(keptOf(() => shared) === keys.length);
   ok(keptOf(() => new ArrayBuffer(10_000)) <= 10);
+});
+
+Deno.test("a cache forgets the dead of both generations, and no others", () => {
+  const cache = new BaseCache<number, { bytes: Uint8Array }>(5000);
+  const keys = [0, 1, 2, 3];
+  for (const key of keys) cache.set(key, { bytes: new Uint8Array(900) });
+  cache.forget((key) => key % 2 === 0);
+  deepEqual(keys.toReversed().filter((key) => cache.get(key)), [3, 1]);
 });

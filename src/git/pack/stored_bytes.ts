@@ -70,5 +70,8 @@ export class FileBytes implements StoredBytes {
 
   [Symbol.dispose](): void {
     this.file.close();
+    blocks.forget((key) =>
+      key >= this.#firstKey && key <= this.#firstKey + this.size / BLOCK_BYTES
+    );
   }
 }
