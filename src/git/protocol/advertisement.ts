@@ -87,6 +87,6 @@ export function listRefs(
 /** What an annotated tag points to. */
 export function peeledOf({ objects }: Repository, { name, id }: Ref): Oid | undefined {
   // Branches and logs can be very many, and are always commits.
-  const peeled = /^refs\/(heads|hub)\//.test(name) ? id : peel(objects, id);
+  const peeled = /^(HEAD$|refs\/(heads|hub)\/)/.test(name) ? id : peel(objects, id);
   return peeled === id ? undefined : peeled;
 }
