@@ -43,10 +43,17 @@ export async function verifySignature(
   }
   if (signature.value.length !== 64) return null;
   const verifier = await key.verifier;
-  const valid = native
-    ? native.verify(null, data, key.native ??= native.KeyObject.from(verifier), signature.value)
-    : await crypto.subtle.verify("Ed25519", verifier, signature.value.slice(), data);
-  return valid ? publicKey : null;
+  if (!native) {
+    const valid = await crypto.subtle.verify("Ed25519", verifier, signature.value.slice(), data);
+    return valid ? publicKey : null;
+  }
+  try {
+    key.native ??= native.KeyObject.from(verifier);
+  } catch {
+    // The key is no point of the curve. WebCrypto imports such a key, and verifies nothing with it.
+    return null;
+  }
+  return native.verify(null, data, key.native, signature.value) ? publicKey : null;
 }
 
 function readClaim(armoured: string): { signature: Signature; key: ImportedKey } | null {

@@ -1,9 +1,9 @@
 // Which conversation a git hook is running inside.
 import { pause, stat } from "../../files.ts";
 import type { Agent, LiveTranscript } from "../../harness/adapter.ts";
+import { hasRunningCall } from "../../harness/claude/running.ts";
 import { modifiedAt } from "../../harness/folders.ts";
 import { ARCHIVES, lastWritten } from "../../harness/live.ts";
-import { tailItems } from "../../harness/tail.ts";
 import { captures } from "../config.ts";
 import {
   type Capture,
@@ -59,18 +59,9 @@ export function waitForCall({ context }: Capture, conversation: Conversation): v
   if (conversation.agent !== "claude") return;
   poll(() =>
     transcriptsOf(conversation, context).paths.some((path) =>
-      hasOpenCall(path, USUAL_CALL_BYTES) || hasOpenCall(path)
+      hasRunningCall(path, USUAL_CALL_BYTES) || hasRunningCall(path)
     )
   );
-}
-
-function hasOpenCall(path: string, bytes?: number): boolean {
-  const open = new Set<string>();
-  for (const item of tailItems({ agent: "claude", path }, bytes)) {
-    if (item.kind === "call" && item.tool === "Bash") open.add(item.call);
-    else if (item.kind === "result") open.delete(item.call);
-  }
-  return open.size > 0;
 }
 
 function poll<T>(look: () => T): T {
