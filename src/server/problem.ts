@@ -30,7 +30,9 @@ export interface Problem extends z.infer<typeof problemSchema> {
 /** A fault that nobody foresaw is described in the server's log alone. */
 export function problemOf(error: unknown): Problem {
   if (error instanceof WaymarkError) {
-    return { status: statusOf(error), error: error.message, hint: error.hint ?? null };
+    // A damaged file is named from its repository down, as the folders above are the operator's.
+    const message = error.message.replace(/^\/.*?\/(?=objects\/|refs\/|packed-refs)/, "");
+    return { status: statusOf(error), error: message, hint: error.hint ?? null };
   }
   const hint = "its operator will find the cause in its log";
   if (/No space left on device|quota exceeded/i.test(messageOf(error))) {

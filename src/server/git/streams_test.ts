@@ -106,7 +106,7 @@ Deno.test("a pack cut short on the server is an error to a clone, never an empty
   await using server = serveInProcess(box);
   const { code, stderr } = await box.run(["git", "clone", `${server.url}/repo`, "clone"]);
   assert.notEqual(code, 0);
-  assert.match(stderr, /remote: .*\.pack is corrupt/);
+  assert.match(stderr, /remote: objects\/pack\/\S+\.pack is corrupt/);
   assert.match(box.warnings.join(), /a fetch failed/);
 });
 
