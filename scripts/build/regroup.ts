@@ -5,7 +5,6 @@ import { filesBelow } from "./checkout.ts";
 /** What agents run on every turn, and so what is worth starting from few files. */
 const HOT = [
   "main.ts",
-  "src/cli/parse.ts",
   "src/cli/point/save.ts",
   "src/cli/point/resume.ts",
   "src/cli/provenance/why.ts",

@@ -1,28 +1,25 @@
-// The same function as in `node:util`, which takes nearly as long to load as Deno does to start.
-import polyfill from "@pkgjs/parseargs";
-import type * as util from "node:util";
 import { messageOf, misuse, WaymarkError } from "../errors.ts";
 import type { Command, CommandEntry } from "./command.ts";
-import type { Flag, Flags, Values } from "./flags.ts";
+import type { Flags, Values } from "./flags.ts";
 import { flagName } from "./help.ts";
-import { nearest } from "./suggest.ts";
 
 export interface Parsed {
   readonly flags: Values<Flags>;
   readonly args: readonly string[];
 }
 
-const { parseArgs }: Pick<typeof util, "parseArgs"> = polyfill;
-
 /** Reads a command's flags and arguments, or throws what is wrong with them. */
-export function parseCall(
+export async function parseCall(
   { name }: CommandEntry,
   command: Command,
   words: readonly string[],
-): Parsed {
+): Promise<Parsed> {
   const hint = `run \`waymark ${name} --help\``;
   const flags = Object.entries(command.flags ?? {});
-  const { typed, args } = scan(flags, words, hint);
+  // A hook has no flags, and so need not load their parser.
+  const { typed, args } = words.some((word) => word.startsWith("-"))
+    ? (await import("./scan.ts")).scan(flags, words, hint)
+    : { typed: new Map<string, string[]>(), args: words };
 
   const places = command.args?.split(" ") ?? [];
   const needed = command.args?.replace(/\[.*?\]+(\.\.\.)?/g, "").match(/\S+/g) ?? [];
@@ -42,47 +39,4 @@ export function parseCall(
     }
   });
   return { flags: Object.fromEntries(values), args };
-}
-
-/** Sorts words into each flag's values, by the flag's key, and the arguments. */
-function scan(
-  flags: readonly (readonly [string, Flag<unknown>])[],
-  words: readonly string[],
-  hint: string,
-): { typed: Map<string, string[]>; args: string[] } {
-  const byName = new Map(flags.map(([key, flag]) => [flagName(key), { key, flag }]));
-  const options: util.ParseArgsOptionsConfig = {};
-  for (const [name, { flag: { placeholder, letter } }] of byName) {
-    options[name.slice(2)] = {
-      type: placeholder ? "string" : "boolean",
-      ...letter && { short: letter },
-    };
-  }
-  const { tokens, positionals } = parseArgs({
-    args: [...words],
-    options,
-    strict: false,
-    tokens: true,
-  });
-
-  const typed = new Map<string, string[]>();
-  for (
-    const { name, rawName, value, inlineValue } of tokens.filter((token) => token.kind === "option")
-  ) {
-    const known = byName.get(`--${name}`);
-    if (!known) {
-      const meant = nearest(rawName, [...byName.keys()]);
-      throw misuse(`there is no flag ${rawName}${meant ? `; did you mean ${meant}?` : ""}`, hint);
-    }
-    const { key, flag } = known;
-    if (!flag.placeholder && value !== undefined) throw misuse(`${rawName} takes no value`, hint);
-    if (flag.placeholder && (value === undefined || (!inlineValue && byName.has(value)))) {
-      throw misuse(`${rawName} needs a value`, hint);
-    }
-    if (flag.placeholder && !flag.repeatable && typed.has(key)) {
-      throw misuse(`${rawName} is given twice`, hint);
-    }
-    typed.set(key, [...typed.get(key) ?? [], value ?? ""]);
-  }
-  return { typed, args: positionals };
 }

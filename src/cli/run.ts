@@ -5,6 +5,7 @@ import { type Right, RIGHTS } from "../program.ts";
 import { VERSION } from "../version.ts";
 import { COMMANDS } from "./commands.ts";
 import { commandHelp, groupHelp, wordsAfter } from "./help.ts";
+import { parseCall } from "./parse.ts";
 import { report } from "./report.ts";
 import { route } from "./route.ts";
 import { yellow } from "./style.ts";
@@ -34,12 +35,10 @@ async function run(line: readonly string[], env: Env, terminal: Terminal): Promi
   if (needs.includes("net")) trustSystemAuthorities(env);
   // Loading code takes the right to read, so that one goes last.
   keepOnly([...needs, "read"]);
-  const [{ default: command }, { parseCall }] = await Promise.all([
-    entry.load(),
-    import("./parse.ts"),
-  ]);
-  keepOnly(needs);
+  const { default: command } = await entry.load();
   if (wantsHelp) return terminal.print(commandHelp(entry, command));
+  const parsed = await parseCall(entry, command, words);
+  keepOnly(needs);
 
   const context: Context = {
     cwd,
@@ -47,7 +46,7 @@ async function run(line: readonly string[], env: Env, terminal: Terminal): Promi
     now: () => new Date(),
     warn: (message) => terminal.note(`${yellow("warning:")} ${message}`),
   };
-  await command.run({ ...parseCall(entry, command, words), context, terminal });
+  await command.run({ ...parsed, context, terminal });
 }
 
 /** Git trusts them, such as a company's own. Deno must be told to, and fails if their store is gone. */
