@@ -43,8 +43,3 @@ export function parseLogRef(ref: string): LogName | null {
 export function isUuid(text: string): boolean {
   return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(text);
 }
-
-/** A full ref name: a short one is read as a branch. */
-export function fullRefName(name: string): string {
-  return name.startsWith("refs/") ? name : `refs/heads/${name}`;
-}

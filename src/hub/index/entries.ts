@@ -1,9 +1,10 @@
 import type { Logs } from "../kinds/kinds.ts";
+import { branchRef } from "../../git/refs/name.ts";
 import type { FoldedPull } from "../kinds/pull.ts";
 import type { Decision, Session } from "../kinds/session.ts";
 import type { FoldedTask } from "../kinds/task.ts";
 import { lessonsOf } from "../memory/lessons.ts";
-import { fullRefName, type LogKind } from "../names.ts";
+import type { LogKind } from "../names.ts";
 
 type Kept = "session" | "exists" | "agent" | "author" | "task" | "usage" | "openedAt" | "updatedAt";
 
@@ -73,7 +74,7 @@ function sessionEntry({ state, records }: Logs["session"]): Entry<"session"> {
     if (status !== "accepted") continue;
     if (event?.type !== "session.produced" && event?.type !== "session.closed") continue;
     const time = Date.parse(at!);
-    const branches = "refs" in event ? event.refs.map(fullRefName) : [];
+    const branches = "refs" in event ? event.refs.map(branchRef) : [];
     for (const branch of branches) keys.set(`branch:${branch}`, time);
     if (event.usage === null) continue;
     const { inputTokens: input, outputTokens: output } = event.usage;

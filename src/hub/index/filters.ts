@@ -1,5 +1,5 @@
 import type { Oid } from "../../git/hash.ts";
-import { fullRefName } from "../names.ts";
+import { branchRef } from "../../git/refs/name.ts";
 import type { Search, Term } from "./search.ts";
 
 export interface SessionFilter {
@@ -38,7 +38,7 @@ export interface PullFilter {
 
 export function sessionSearch(filter: SessionFilter): Search<"session"> {
   const { commit, point, transcript, pull, task, decisions, signer } = filter;
-  const branch = filter.branch && fullRefName(filter.branch);
+  const branch = filter.branch && branchRef(filter.branch);
   const terms = termsOf({ commit, point, transcript, pull, task, branch, decisions, signer });
   return { kind: "session", terms };
 }
@@ -59,7 +59,7 @@ export function taskSearch(filter: TaskFilter, now: Date): Search<"task"> {
 }
 
 export function pullSearch({ head, commit, author, state, base }: PullFilter): Search<"pr"> {
-  const terms = termsOf({ head, commit, author, state, base: base && fullRefName(base) });
+  const terms = termsOf({ head, commit, author, state, base: base && branchRef(base) });
   return { kind: "pr", terms };
 }
 

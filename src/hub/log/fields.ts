@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Oid } from "../../git/hash.ts";
-import { fullRefName } from "../names.ts";
+import { branchRef } from "../../git/refs/name.ts";
 
 /** An object id as payloads spell it. */
 export function qualify(oid: Oid): string {
@@ -40,7 +40,7 @@ export const time = z.codec(
 );
 
 /** A full ref name; a short one is read as a branch. */
-export const refName = z.codec(text, text, { decode: fullRefName, encode: (name) => name });
+export const refName = z.codec(text, text, { decode: branchRef, encode: (name) => name });
 
 /** A field that may be left out, and then reads as null. */
 export function maybe<T extends z.ZodMiniType>(field: T): z.ZodMiniDefault<z.ZodMiniNullable<T>> {

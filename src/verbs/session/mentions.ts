@@ -2,13 +2,13 @@
 import { misuse, notFound } from "../../errors.ts";
 import { readCommit } from "../../git/commit.ts";
 import { isOid, type Oid } from "../../git/hash.ts";
-import { isRefName } from "../../git/refs/name.ts";
+import { branchRef, isRefName } from "../../git/refs/name.ts";
 import type { Repository } from "../../git/repository.ts";
 import { expandRefName, findRevision, resolveRevision } from "../../git/revision.ts";
 import { entryAt } from "../../git/tree.ts";
 import { commitsBetween } from "../../git/walk.ts";
 import { unqualify } from "../../hub/log/fields.ts";
-import { fullRefName, isUuid, type LogKind } from "../../hub/names.ts";
+import { isUuid, type LogKind } from "../../hub/names.ts";
 import { resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -37,7 +37,7 @@ export function refsNamed(repo: Repository, names: readonly string[] = []): stri
       if (branch === null) throw misuse("HEAD is not on a branch", "name the branch instead");
       return branch;
     }
-    const branch = fullRefName(name);
+    const branch = branchRef(name);
     if (!isRefName(branch)) throw misuse(`${JSON.stringify(name)} is not a ref name`);
     return repo.refs.get(branch) ? branch : expandRefName(repo, name) ?? branch;
   });
