@@ -1,7 +1,7 @@
 /** Marks: short texts that are equal only if some refs are, and cost far less than listing them. */
 import { listFolder } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
-import { stampOf } from "../git/refs/movement.ts";
+import { stampOf } from "../git/refs/stamp.ts";
 import type { Repository } from "../git/repository.ts";
 
 /** The mark of a listing, as the remote sent it. */
@@ -18,9 +18,7 @@ export function markOfRefs(
   const folders = prefixes.flatMap((prefix) =>
     withSubfolders(`${commonDir}/${prefix.slice(0, prefix.lastIndexOf("/"))}`)
   );
-  const stamps = [`${commonDir}/packed-refs`, `${commonDir}/reftable/tables.list`, ...folders]
-    .map(stampOf);
-  return stamps.includes(null) ? null : stamps.join();
+  return stampOf(`${commonDir}/packed-refs`, `${commonDir}/reftable/tables.list`, ...folders);
 }
 
 /** A repository's own refs, in the form that a transport lists a remote's. */

@@ -1,13 +1,13 @@
-import { stat } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import type { Repository } from "../repository.ts";
 import { LooseRefs } from "./loose.ts";
+import { isUnchanged, type Stamp, stampOf } from "./stamp.ts";
 
 /** What the refs of one folder looked like. Plain JSON, and as small as the loose refs are few. */
 export interface RefSnapshot {
-  /** Stamps of `packed-refs` and of the folder; null for one that cannot be relied on. */
-  readonly packed: string | null;
-  readonly folder: string | null;
+  /** Stamps of `packed-refs` and of the folder. */
+  readonly packed: Stamp;
+  readonly folder: Stamp;
   readonly loose: Readonly<Record<string, Oid | null>>;
 }
 
@@ -24,15 +24,17 @@ export interface Movement {
 export function movedSince(repo: Repository, folder: string, before?: RefSnapshot): Movement {
   if (repo.config.get("extensions.refStorage") === "reftable") {
     const packed = stampOf(`${repo.commonDir}/reftable/tables.list`);
-    const still = packed !== null && packed === before?.packed;
+    const still = isUnchanged(before?.packed, packed);
     return { snapshot: { packed, folder: null, loose: {} }, moved: still ? [] : null };
   }
   // Git moves a ref by renaming a file onto it, which changes the folder's time.
   const stamp = stampOf(`${repo.commonDir}/${folder}`);
-  const loose = stamp !== null && stamp === before?.folder ? before.loose : readLoose(repo, folder);
+  const loose = before && isUnchanged(before.folder, stamp)
+    ? before.loose
+    : readLoose(repo, folder);
   const packed = stampOf(`${repo.commonDir}/packed-refs`);
   const snapshot = { packed, folder: stamp, loose };
-  if (packed === null || packed !== before?.packed) return { snapshot, moved: null };
+  if (!before || !isUnchanged(before.packed, packed)) return { snapshot, moved: null };
   if (loose === before.loose) return { snapshot, moved: [] };
 
   const names = Object.keys({ ...before.loose, ...loose });
@@ -55,14 +57,4 @@ function readLoose(repo: Repository, folder: string): Record<string, Oid | null>
       }
     }),
   );
-}
-
-/** Changes whenever the file does. Null while it is so new that a second change might not show. */
-export function stampOf(path: string): string | null {
-  const now = Date.now();
-  const info = stat(path);
-  if (!info) return "absent";
-  const modified = info.mtime!.getTime();
-  const tick = modified % 1000 === 0 ? 2000 : 20;
-  return now - modified > tick ? `${info.ino} ${info.size} ${modified} ${+info.ctime!}` : null;
 }

@@ -1,8 +1,9 @@
 import { concat, decode, encode } from "../../bytes.ts";
-import { readBytes, stat } from "../../files.ts";
+import { readBytes } from "../../files.ts";
 import { type HashKind, isOid, type Oid } from "../hash.ts";
 import { corrupt } from "../object.ts";
 import { compareNames } from "../order.ts";
+import { isUnchanged, type Stamp, stampOf } from "./stamp.ts";
 import type { Ref } from "./store.ts";
 
 const NEWLINE = 0x0a;
@@ -15,19 +16,16 @@ const HEADER = "# pack-refs with: sorted \n";
  * points to. It is searched in place, so one ref among many thousands costs a few comparisons.
  */
 export class PackedRefs {
-  #stamp = "";
+  #stamp: Stamp = null;
   #body: Uint8Array = new Uint8Array();
 
   constructor(readonly path: string, readonly hash: HashKind) {}
 
   /** Reads the file again if it was replaced. */
   refresh(): this {
-    const info = stat(this.path);
-    const stamp = info ? `${info.ino} ${info.size} ${+info.mtime!} ${+info.birthtime!}` : "";
-    // A file system may reuse an inode within one tick of its clock, so a new file is not trusted.
-    const settled = !info || Date.now() - +info.mtime! > 20;
-    if (stamp !== this.#stamp) this.#body = this.#sortedBody(readBytes(this.path));
-    this.#stamp = settled ? stamp : "unsettled";
+    const stamp = stampOf(this.path);
+    if (!isUnchanged(this.#stamp, stamp)) this.#body = this.#sortedBody(readBytes(this.path));
+    this.#stamp = stamp;
     return this;
   }
 
