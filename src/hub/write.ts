@@ -12,7 +12,7 @@ import { fingerprintOf } from "../ssh/public_key.ts";
 import type { Signer } from "../ssh/signer.ts";
 import { type Draft, eventsOf } from "./kinds/kinds.ts";
 import { MAX_PAYLOAD_BYTES } from "./limits.ts";
-import { describeIssue, schemaOf } from "./log/events.ts";
+import { faultyField, schemaOf } from "./log/events.ts";
 import { qualify } from "./log/fields.ts";
 import type { Stem } from "./log/stored.ts";
 import { parseLogRef, SIGNATURE_NAMESPACE, TRUST_REF } from "./names.ts";
@@ -53,7 +53,7 @@ export async function signRecord(
   const schema = schemaOf(eventsOf(ref), type);
   if (!schema) throw misuse(`${type} is not an event of ${ref}`);
   const fields = schema.safeParse(draft);
-  if (!fields.success) throw misuse(`cannot write ${type}: ${describeIssue(fields.error)}`);
+  if (!fields.success) throw misuse(`cannot write ${type}: ${faultyField(fields.error)}`);
 
   const payload = encode(formatJson({
     version: 1,

@@ -8,42 +8,61 @@ import type { Repository } from "../git/repository.ts";
 import { entryAt } from "../git/tree.ts";
 import { POLICY_REF } from "../hub/names.ts";
 import { parseJson } from "../json.ts";
+import { once } from "../once.ts";
 import { scanSettings } from "../secrets/settings.ts";
 import { MAX_POLICY_BYTES } from "./limits.ts";
 
 export const POLICY_FILE = "policy.json";
 export const REPAIR_POLICY = "a holder of policy.write can run `waymark hub policy set --reset`";
 
-const count = z.int().check(z.minimum(0));
-const names = z.array(z.string().check(z.minLength(1)));
-
 /** A repository's rules. Each has a default, under which it asks for nothing. */
-export const rulesSchema = z.object({
-  /** Refs that are never forced or deleted. A final `*` makes a prefix. */
-  protected: z._default(names, []),
-  requiredApprovals: z._default(count, 0),
-  requiredChecks: z._default(names, []),
-  requireResolvedThreads: z._default(z.boolean(), false),
-  requirePullRequest: z._default(z.boolean(), false),
-  requireProvenance: z._default(z.boolean(), false),
-  maxTrustAgeSeconds: z._default(count, 0),
-  /** The repository's budget; 0 is none. */
-  maxUsageTokens: z._default(count, 0),
-  usageWindowSeconds: z._default(count, 0),
-  /** Budgets by fingerprint; `*` is that of each member who is not named. */
-  memberUsageTokens: z._default(z.record(z.string(), count), {}),
-  /** Refuse new sessions and claims from whoever has spent a budget. */
-  enforceBudgets: z._default(z.boolean(), false),
-  public: z._default(z.boolean(), false),
-  secrets: z._default(scanSettings, {}),
+export const rulesSchema = once(() => {
+  const whole = z.int().check(z.minimum(0));
+  const count = z._default(whole, 0);
+  const names = z._default(z.array(z.string().check(z.minLength(1))), []);
+  const flag = z._default(z.boolean(), false);
+  return z.object({
+    /** Refs that are never forced or deleted. A final `*` makes a prefix. */
+    protected: names,
+    requiredApprovals: count,
+    requiredChecks: names,
+    requireResolvedThreads: flag,
+    requirePullRequest: flag,
+    requireProvenance: flag,
+    maxTrustAgeSeconds: count,
+    /** The repository's budget; 0 is none. */
+    maxUsageTokens: count,
+    usageWindowSeconds: count,
+    /** Budgets by fingerprint; `*` is that of each member who is not named. */
+    memberUsageTokens: z._default(z.record(z.string(), whole), {}),
+    /** Refuse new sessions and claims from whoever has spent a budget. */
+    enforceBudgets: flag,
+    public: flag,
+    secrets: z._default(scanSettings, {}),
+  });
 });
 
-export type Rules = z.infer<typeof rulesSchema>;
+export type Rules = z.infer<ReturnType<typeof rulesSchema>>;
 
-export const DEFAULT_RULES: Rules = rulesSchema.parse({});
+/** What the schema makes of an empty file, spelled out so that a repository with none builds no schema. */
+export const DEFAULT_RULES: Rules = {
+  protected: [],
+  requiredApprovals: 0,
+  requiredChecks: [],
+  requireResolvedThreads: false,
+  requirePullRequest: false,
+  requireProvenance: false,
+  maxTrustAgeSeconds: 0,
+  maxUsageTokens: 0,
+  usageWindowSeconds: 0,
+  memberUsageTokens: {},
+  enforceBudgets: false,
+  public: false,
+  secrets: {},
+};
 
 /** Fields that this version does not know are kept, for the version that does. */
-const documentSchema = z.looseObject({ version: z.literal(1), ...rulesSchema.shape });
+const documentSchema = once(() => z.looseObject({ version: z.literal(1), ...rulesSchema().shape }));
 
 /** The rules as stored at one commit. */
 export interface Policy {
@@ -82,8 +101,9 @@ export function readRules(repo: Pick<Repository, "refs" | "objects">): Rules {
 /** The rules that a commit holds. */
 export function policyAt(objects: ObjectStore, commit: Oid): Policy {
   try {
-    const document = parseJson(documentSchema, readPolicyFile(objects, commit), POLICY_FILE);
-    return { commit, rules: rulesSchema.parse(document), document, fault: null };
+    const document = parseJson(documentSchema(), readPolicyFile(objects, commit), POLICY_FILE);
+    const rules = Object.entries(document).filter(([name]) => Object.hasOwn(DEFAULT_RULES, name));
+    return { commit, rules: Object.fromEntries(rules) as Rules, document, fault: null };
   } catch (error) {
     if (!(error instanceof WaymarkError)) throw error;
     return { ...NO_POLICY, commit, fault: error.message };

@@ -18,8 +18,10 @@ import { POLICY_FILE } from "./document.ts";
 
 const TYPE = "policy.set";
 
-/** The fields of `policy.json` that say where it was signed, and are no rules. */
-export const ENVELOPE_FIELDS: readonly string[] = Object.keys(envelopeSchema.shape);
+/** Whether a field of `policy.json` says where it was signed, and so is no rule. */
+export function isEnvelopeField(name: string): boolean {
+  return Object.hasOwn(envelopeSchema().shape, name);
+}
 
 /** Where new rules go, and who signs them, if anyone does. */
 export interface Issue {
@@ -43,7 +45,7 @@ export async function writePolicyCommit(
     trustHead: qualify(signing.trust.head),
     parents: parents.map(qualify),
   };
-  const rules = Object.entries(fields).filter(([name]) => !ENVELOPE_FIELDS.includes(name));
+  const rules = Object.entries(fields).filter(([name]) => !isEnvelopeField(name));
   const payload = encode(formatJson({ version: 1, ...envelope, ...Object.fromEntries(rules) }));
   const signature = await signing?.signer.sign(payload, SIGNATURE_NAMESPACE);
   const tree = writeFiles(objects, {
@@ -65,7 +67,7 @@ export async function signerOfPolicy(
   const trust = await hub.trust();
   const stored = await readRecord(hub.repo.objects, commit, "policy")?.record;
   if (!trust || !stored?.payload || stored.signers.length === 0) return null;
-  const { envelope, event } = decodePayload({ [TYPE]: {} }, stored.payload);
+  const { envelope, event } = decodePayload({ [TYPE]: () => ({}) }, stored.payload);
   if (!event || envelope.repo !== trust.repoId) return null;
   if (envelope.parents?.join() !== stored.parents.join()) return null;
   const candidate = { stored, envelope, event, arrivesAt: now };

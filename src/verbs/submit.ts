@@ -62,7 +62,7 @@ function envelopeOf({ payload, signatures }: SignedEvent): Envelope {
     throw misuse(`an event has from 1 to ${MAX_SIGNATURES} signatures`);
   }
   try {
-    return parseJson(envelopeSchema, payload, "the payload");
+    return parseJson(envelopeSchema(), payload, "the payload");
   } catch (error) {
     throw misuse(messageOf(error));
   }

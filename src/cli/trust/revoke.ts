@@ -46,7 +46,7 @@ export default command({
 
 /** With no zone, a time is UTC, as everything in the log is. */
 function parseTime(word: string): Date {
-  const read = /^\d{4}-\d\d-\d\d(T|$)/.test(word) && time.safeParse(word);
+  const read = /^\d{4}-\d\d-\d\d(T|$)/.test(word) && time().safeParse(word);
   if (read && read.success) return new Date(read.data);
   throw misuse(`${JSON.stringify(word)} is not a time`, "give one like 2026-08-17T09:30:00Z");
 }

@@ -2,38 +2,38 @@ import * as z from "zod/mini";
 import type { DraftOf, EventOf } from "../log/events.ts";
 import { maybe, maybeText, oid, prose, refName, text } from "../log/fields.ts";
 
-const check = { head: oid, name: text, provider: prose };
+const check = () => ({ head: oid(), name: text(), provider: prose() });
 
 export const pullEvents = {
   /** A later one changes the title, the description, the base and the head. */
-  "pr.opened": { title: text, description: prose, base: refName, head: oid },
-  "pr.updated": { head: oid },
-  "pr.closed": {},
-  "pr.reopened": {},
-  "pr.merged": { head: oid, mergeCommit: oid, baseCommit: maybe(oid) },
-  "review.submitted": {
-    head: oid,
+  "pr.opened": () => ({ title: text(), description: prose(), base: refName(), head: oid() }),
+  "pr.updated": () => ({ head: oid() }),
+  "pr.closed": () => ({}),
+  "pr.reopened": () => ({}),
+  "pr.merged": () => ({ head: oid(), mergeCommit: oid(), baseCommit: maybe(oid()) }),
+  "review.submitted": () => ({
+    head: oid(),
     decision: z.enum(["approve", "reject", "comment"]),
-    body: prose,
-  },
-  "review.dismissed": { review: text, reason: prose },
-  "comment.created": {
-    body: text,
-    head: maybe(oid),
-    path: maybeText,
+    body: prose(),
+  }),
+  "review.dismissed": () => ({ review: text(), reason: prose() }),
+  "comment.created": () => ({
+    body: text(),
+    head: maybe(oid()),
+    path: maybeText(),
     side: maybe(z.enum(["old", "new"])),
     line: maybe(z.int()),
-    contextHash: maybeText,
-  },
-  "comment.replied": { thread: text, body: text },
-  "comment.resolved": { thread: text },
-  "comment.reopened": { thread: text },
+    contextHash: maybeText(),
+  }),
+  "comment.replied": () => ({ thread: text(), body: text() }),
+  "comment.resolved": () => ({ thread: text() }),
+  "comment.reopened": () => ({ thread: text() }),
   "check.started": check,
-  "check.completed": {
-    ...check,
+  "check.completed": () => ({
+    ...check(),
     status: z.enum(["success", "failure", "neutral"]),
-    url: maybeText,
-  },
+    url: maybeText(),
+  }),
 };
 
 export type PullEvent = EventOf<typeof pullEvents>;

@@ -1,58 +1,69 @@
 import * as z from "zod/mini";
 import type { Oid } from "../../git/hash.ts";
 import type { DraftOf, EventOf } from "../log/events.ts";
-import { many, maybe, maybeText, oid, prose, text, texts, typedOid } from "../log/fields.ts";
+import {
+  many,
+  maybe,
+  maybeText,
+  oid,
+  optionalText,
+  prose,
+  text,
+  texts,
+  typedOid,
+} from "../log/fields.ts";
 import type { Ledger } from "../log/fold.ts";
 import { OUTCOMES } from "./task.ts";
 
-const role = z.enum(["user", "system"]);
-const tokens = z._default(z.int().check(z.gte(0)), 0);
-const usage = maybe(
-  z.object({ inputTokens: tokens, outputTokens: tokens, costUsd: z.optional(z.number()) }),
-);
-const points = many(oid);
-const transcript = z.object({
-  hash: z.string().check(z.regex(/^sha256:[0-9a-f]{64}$/)),
-  size: z.int(),
-  media: text,
-});
+const role = () => z.enum(["user", "system"]);
+const tokens = () => z._default(z.int().check(z.gte(0)), 0);
+const usage = () =>
+  maybe(
+    z.object({ inputTokens: tokens(), outputTokens: tokens(), costUsd: z.optional(z.number()) }),
+  );
+const transcript = () =>
+  z.object({
+    hash: z.string().check(z.regex(/^sha256:[0-9a-f]{64}$/)),
+    size: z.int(),
+    media: text(),
+  });
 
 export const sessionEvents = {
-  "session.opened": {
-    agent: z.object({ kind: prose, model: prose, harness: prose }),
-    context: maybe(z.object({ instructions: maybe(typedOid) })),
-    task: z.optional(text),
+  "session.opened": () => ({
+    agent: z.object({ kind: prose(), model: prose(), harness: prose() }),
+    context: maybe(z.object({ instructions: maybe(typedOid()) })),
+    task: optionalText(),
     // git+ puts the prompt here, and opens again for each later one.
-    prompt: z.optional(text),
-    role: z.optional(role),
-  },
-  "session.prompted": { prompt: text, role: z._default(role, "user") },
-  "session.planned": { plan: text },
-  "session.produced": {
-    commits: many(typedOid),
-    refs: texts,
-    pulls: texts,
-    points,
-    note: maybeText,
-    usage,
-  },
-  "session.resumed": { principal: text, head: oid },
-  "session.closed": {
-    summary: maybeText,
+    prompt: optionalText(),
+    role: z.optional(role()),
+  }),
+  "session.prompted": () => ({ prompt: text(), role: z._default(role(), "user") }),
+  "session.planned": () => ({ plan: text() }),
+  "session.produced": () => ({
+    commits: many(typedOid()),
+    refs: texts(),
+    pulls: texts(),
+    points: many(oid()),
+    note: maybeText(),
+    usage: usage(),
+  }),
+  "session.resumed": () => ({ principal: text(), head: oid() }),
+  "session.closed": () => ({
+    summary: maybeText(),
     outcome: maybe(z.enum(OUTCOMES)),
-    points,
-    usage,
-    transcript: maybe(transcript),
-  },
-  "decision.requested": { question: text, options: texts, refs: texts },
-  "decision.resolved": { decision: text, chose: text, note: maybeText },
+    points: many(oid()),
+    usage: usage(),
+    transcript: maybe(transcript()),
+  }),
+  "decision.requested": () => ({ question: text(), options: texts(), refs: texts() }),
+  "decision.resolved": () => ({ decision: text(), chose: text(), note: maybeText() }),
 };
 
 export type SessionEvent = EventOf<typeof sessionEvents>;
 export type SessionDraft = DraftOf<typeof sessionEvents>;
 
 /** A side object, as a session names it. */
-export type Transcript = z.output<typeof transcript>;
+export type Transcript = z.output<ReturnType<typeof transcript>>;
 
 /** Which event said it, who signed that, and when they say they did. */
 export interface Said {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { DraftOf, EventOf } from "../log/events.ts";
-import { prose, text, texts, time } from "../log/fields.ts";
+import { optionalText, prose, text, texts, time } from "../log/fields.ts";
 import type { Ledger } from "../log/fold.ts";
 import type { Founding, Kind, Reducer, Step } from "../log/kind.ts";
 
@@ -9,19 +9,19 @@ export const OUTCOMES = ["completed", "abandoned", "superseded"] as const;
 export type Outcome = typeof OUTCOMES[number];
 
 const events = {
-  "task.opened": {
-    title: text,
-    description: prose,
-    refs: texts,
-    pulls: texts,
-    parent: z.optional(text),
-  },
-  "task.claimed": { expiresAt: time },
-  "task.released": {},
-  "task.closed": { outcome: z.enum(OUTCOMES), pulls: texts, sessions: texts },
-  "task.reopened": {},
+  "task.opened": () => ({
+    title: text(),
+    description: prose(),
+    refs: texts(),
+    pulls: texts(),
+    parent: optionalText(),
+  }),
+  "task.claimed": () => ({ expiresAt: time() }),
+  "task.released": () => ({}),
+  "task.closed": () => ({ outcome: z.enum(OUTCOMES), pulls: texts(), sessions: texts() }),
+  "task.reopened": () => ({}),
   /** An empty parent detaches the task. */
-  "task.reparented": { parent: text },
+  "task.reparented": () => ({ parent: text() }),
 };
 
 export type TaskEvent = EventOf<typeof events>;

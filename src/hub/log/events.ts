@@ -1,8 +1,12 @@
 import * as z from "zod/mini";
-import { maybe, maybeText, oid, text, time } from "./fields.ts";
+import { once } from "../../once.ts";
+import { maybe, maybeText, oid, optionalText, text, time } from "./fields.ts";
 
-/** The events of one kind of log: for each `type`, its fields. */
-export type EventTable = Readonly<Record<string, z.core.$ZodShape>>;
+/** The events of one kind of log: for each `type`, what makes its fields once they are needed. */
+export type EventTable = Readonly<Record<string, Fields>>;
+
+type Fields = () => z.core.$ZodShape;
+type SchemaOf<F extends Fields> = z.ZodMiniObject<ReturnType<F>>;
 
 /** As much as is known of an event without knowing its log. */
 export interface AnyEvent {
@@ -11,36 +15,40 @@ export interface AnyEvent {
 
 /** An event of the table as it is read: every field present, object ids bare. */
 export type EventOf<Table extends EventTable> = {
-  [Type in keyof Table & string]: Typed<Type, Table[Type], z.output<z.ZodMiniObject<Table[Type]>>>;
+  [Type in keyof Table & string]: Typed<Type, Table[Type], z.output<SchemaOf<Table[Type]>>>;
 }[keyof Table & string];
 
 /** An event of the table as a writer gives it: optional fields may be left out. */
 export type DraftOf<Table extends EventTable> = {
-  [Type in keyof Table & string]: Typed<Type, Table[Type], z.input<z.ZodMiniObject<Table[Type]>>>;
+  [Type in keyof Table & string]: Typed<Type, Table[Type], z.input<SchemaOf<Table[Type]>>>;
 }[keyof Table & string];
 
 /** Zod types an object with no fields as one that can have none, which would rule out `type`. */
-type Typed<Type, Shape, Fields> = { type: Type } & (keyof Shape extends never ? unknown : Fields);
+type Typed<Type, F extends Fields, Values> =
+  & { type: Type }
+  & (keyof ReturnType<F> extends never ? unknown : Values);
 
 /** What every payload carries besides its event's own fields. */
-export const envelopeSchema = z.object({
-  version: z.literal(1),
-  type: text,
-  repo: text,
-  session: z.optional(text),
-  task: z.optional(text),
-  pr: z.optional(text),
-  id: text,
-  issuedAt: time,
-  trustHead: maybe(oid),
-  /** The parents of the commit that holds the payload. git+ does not write it. */
-  parents: z.optional(z.array(oid)),
-});
-export type Envelope = z.output<typeof envelopeSchema>;
+export const envelopeSchema = once(() =>
+  z.object({
+    version: z.literal(1),
+    type: text(),
+    repo: text(),
+    session: optionalText(),
+    task: optionalText(),
+    pr: optionalText(),
+    id: text(),
+    issuedAt: time(),
+    trustHead: maybe(oid()),
+    /** The parents of the commit that holds the payload. git+ does not write it. */
+    parents: z.optional(z.array(oid())),
+  })
+);
+export type Envelope = z.output<ReturnType<typeof envelopeSchema>>;
 
 /** The tombstone, which every session, task and pull request may hold. */
 export const tombstoneEvents = {
-  "event.redacted": { target: text, targetCommit: oid, reason: maybeText },
+  "event.redacted": () => ({ target: text(), targetCommit: oid(), reason: maybeText() }),
 };
 export type Tombstone = EventOf<typeof tombstoneEvents>;
 
@@ -49,13 +57,13 @@ export function isTombstone(event: AnyEvent | null | undefined): event is Tombst
   return event?.type === "event.redacted";
 }
 
-const schemas = new WeakMap<z.core.$ZodShape, z.ZodMiniObject>();
+const schemas = new WeakMap<Fields, z.ZodMiniObject>();
 
 /** The schema of one event type, built on first use; undefined for a type that the table lacks. */
 export function schemaOf(table: EventTable, type: string): z.ZodMiniObject | undefined {
   if (!Object.hasOwn(table, type)) return undefined;
   const fields = table[type];
-  if (!schemas.has(fields)) schemas.set(fields, z.object(fields));
+  if (!schemas.has(fields)) schemas.set(fields, z.object(fields()));
   return schemas.get(fields);
 }
 
@@ -75,18 +83,18 @@ export function decodePayload<Table extends EventTable>(
   } catch {
     return { envelope: null, event: null, problem: "its payload is not JSON" };
   }
-  const head = envelopeSchema.safeParse(json);
-  if (!head.success) return { envelope: null, event: null, problem: describeIssue(head.error) };
+  const head = envelopeSchema().safeParse(json);
+  if (!head.success) return { envelope: null, event: null, problem: faultyField(head.error) };
 
   const envelope = head.data;
   const body = schemaOf(table, envelope.type)?.safeParse(json);
   if (body === undefined) return { envelope, event: null, problem: "its event type is unknown" };
-  if (!body.success) return { envelope, event: null, problem: describeIssue(body.error) };
+  if (!body.success) return { envelope, event: null, problem: faultyField(body.error) };
   return { envelope, event: { type: envelope.type, ...body.data } as EventOf<Table> };
 }
 
 /** Names the first field at fault, and never its value. */
-export function describeIssue(error: z.core.$ZodError): string {
+export function faultyField(error: z.core.$ZodError): string {
   const field = error.issues[0].path.join(".");
   return field === "" ? "its payload is not an object" : `its \`${field}\` is missing or not valid`;
 }

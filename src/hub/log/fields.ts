@@ -1,6 +1,8 @@
+/** The kinds of field that events are made of. */
 import * as z from "zod/mini";
 import type { Oid } from "../../git/hash.ts";
 import { branchRef } from "../../git/refs/name.ts";
+import { once } from "../../once.ts";
 
 /** An object id as payloads spell it. */
 export function qualify(oid: Oid): string {
@@ -15,32 +17,40 @@ export function unqualify(text: string): Oid {
 const OID = /^((sha1:)?[0-9a-f]{40}|(sha256:)?[0-9a-f]{64})$/;
 const ZONE = /Z$|GMT|UT|[ECMP][SD]T|:\d\d(\.\d+)? ?[+-]\d/i;
 
-export const text = z.string();
+export const text = once(() => z.string());
 
 /** Read bare or qualified; written qualified. */
-export const oid = z.codec(z.string().check(z.regex(OID, "not an object id")), text, {
-  decode: unqualify,
-  encode: qualify,
-});
+export const oid = once(() =>
+  z.codec(z.string().check(z.regex(OID, "not an object id")), text(), {
+    decode: unqualify,
+    encode: qualify,
+  })
+);
 
 /** Like `oid`, where git+ stored whatever was typed. Such a value is shown, and matches nothing. */
-export const typedOid = z.codec(text, text, {
-  decode: unqualify,
-  encode: (value) => OID.test(value) ? qualify(value) : value,
-});
+export const typedOid = once(() =>
+  z.codec(text(), text(), {
+    decode: unqualify,
+    encode: (value) => OID.test(value) ? qualify(value) : value,
+  })
+);
 
 /** Read from anything that parses as a date, with UTC where no zone is given; kept as ISO 8601. */
-export const time = z.codec(
-  z.string().check(z.refine((value) => !Number.isNaN(millisecondsOf(value)), "not a date")),
-  text,
-  {
-    decode: (value) => new Date(millisecondsOf(value)).toISOString(),
-    encode: (value) => value,
-  },
+export const time = once(() =>
+  z.codec(
+    z.string().check(z.refine((value) => !Number.isNaN(millisecondsOf(value)), "not a date")),
+    text(),
+    {
+      decode: (value) => new Date(millisecondsOf(value)).toISOString(),
+      encode: (value) => value,
+    },
+  )
 );
 
 /** A full ref name; a short one is read as a branch. */
-export const refName = z.codec(text, text, { decode: branchRef, encode: (name) => name });
+export const refName = once(() =>
+  z.codec(text(), text(), { decode: branchRef, encode: (name) => name })
+);
 
 /** A field that may be left out, and then reads as null. */
 export function maybe<T extends z.ZodMiniType>(field: T): z.ZodMiniDefault<z.ZodMiniNullable<T>> {
@@ -53,10 +63,11 @@ export function many<T extends z.ZodMiniType>(item: T): z.ZodMiniDefault<z.ZodMi
 }
 
 /** Text that may be left out, and then reads as empty. */
-export const prose = z._default(text, "");
+export const prose = once(() => z._default(text(), ""));
 
-export const texts = many(text);
-export const maybeText = maybe(text);
+export const texts = once(() => many(text()));
+export const maybeText = once(() => maybe(text()));
+export const optionalText = once(() => z.optional(text()));
 
 /** A date with no zone would be read in the machine's own, and replicas would disagree. */
 function millisecondsOf(date: string): number {

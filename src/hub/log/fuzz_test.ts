@@ -39,7 +39,7 @@ Deno.test("a date reads as the same moment in every time zone", () => {
   const zone = Deno.env.get("TZ");
   try {
     Deno.env.set("TZ", "Asia/Tokyo");
-    for (const date of spellings) equal(time.parse(date), "2027-01-02T10:00:00.000Z");
+    for (const date of spellings) equal(time().parse(date), "2027-01-02T10:00:00.000Z");
   } finally {
     if (zone === undefined) Deno.env.delete("TZ");
     else Deno.env.set("TZ", zone);

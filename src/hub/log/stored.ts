@@ -7,11 +7,13 @@ import type { ObjectHeader } from "../../git/object.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { FILE_MODE, readTree } from "../../git/tree.ts";
 import { parseJson } from "../../json.ts";
+import { once } from "../../once.ts";
 import { fingerprintOf } from "../../ssh/public_key.ts";
 import { parseSignature } from "../../ssh/signature.ts";
 import { verifySignature } from "../../ssh/verify.ts";
 import { MAX_SIGNATURES, MAX_STORED_BYTES } from "../limits.ts";
 import { SIGNATURE_NAMESPACE } from "../names.ts";
+import { text } from "./fields.ts";
 
 /** What the two files of a record are called: `<stem>.json` and `<stem>.sig`. */
 export type Stem = "genesis" | "entry" | "event" | "policy";
@@ -45,7 +47,7 @@ export interface Reading<Record = StoredRecord> {
   readonly record: Promise<Record>;
 }
 
-const signatureFile = z.array(z.string());
+const signatureFile = once(() => z.array(text()));
 
 /** A record is verified at the door, and read again moments later. Keyed by its two blobs. */
 const lately = new Map<string, readonly string[]>();
@@ -115,7 +117,7 @@ function readSignatures(objects: ObjectStore, sig: Oid): string[] | null {
   const header = objects.header(sig);
   if (header && !isSmallBlob(header)) return null;
   const { bytes } = objects.read(sig);
-  return unlessMalformed(() => parseJson(signatureFile, bytes, "a signature file"))
+  return unlessMalformed(() => parseJson(signatureFile(), bytes, "a signature file"))
     ?.slice(0, MAX_SIGNATURES) ?? null;
 }
 

@@ -5,6 +5,7 @@ import type { Oid } from "../../git/hash.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { entryAt } from "../../git/tree.ts";
 import { parseJson } from "../../json.ts";
+import { once } from "../../once.ts";
 import { fingerprintOf, parsePublicKey } from "../../ssh/public_key.ts";
 import { readRecord } from "../log/stored.ts";
 import { rootFields } from "./events.ts";
@@ -27,12 +28,14 @@ export interface Genesis extends Roots {
   readonly repoId: string;
 }
 
-const genesisSchema = z.object({
-  version: z.literal(1),
-  objectFormat: z.enum(["sha1", "sha256"]),
-  uuid: z.string(),
-  ...rootFields,
-});
+const genesisSchema = once(() =>
+  z.object({
+    version: z.literal(1),
+    objectFormat: z.enum(["sha1", "sha256"]),
+    uuid: z.string(),
+    ...rootFields(),
+  })
+);
 
 /** The fingerprint of an OpenSSH public key line; null if it is none. */
 export function fingerprintOfLine(line: string): string | null {
@@ -77,7 +80,7 @@ export async function readGenesis(objects: ObjectStore, commit: Oid): Promise<Ge
   if (record.parents.length > 0) throw unusable("it has a parent");
   if (record.padded) throw unusable("it holds files besides its payload and signatures");
 
-  const genesis = parseJson(genesisSchema, record.payload, "genesis.json");
+  const genesis = parseJson(genesisSchema(), record.payload, "genesis.json");
   if (genesis.objectFormat !== objects.hash.name) {
     throw unusable(`it was made for a ${genesis.objectFormat} repository`);
   }

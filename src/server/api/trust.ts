@@ -55,7 +55,7 @@ export const TRUST_ROUTES: readonly Route[] = [
     access: "write",
     summary: "Replace the rules, unsigned. Takes policy.write",
     errors: "json",
-    body: rulesSchema,
+    body: rulesSchema(),
     answer: policy,
     // Read as `hub policy set --file` reads it, so that a mistyped rule is an error here too.
     async handle(request, visit) {

@@ -9,7 +9,7 @@ import type { Caller } from "../../policy/caller.ts";
 import { POLICY_REF } from "../../hub/names.ts";
 import { readPolicy, REPAIR_POLICY } from "../../policy/document.ts";
 import { readRules, type Rules, rulesSchema } from "../../policy/document.ts";
-import { ENVELOPE_FIELDS, signerOfPolicy, writePolicyCommit } from "../../policy/signed.ts";
+import { isEnvelopeField, signerOfPolicy, writePolicyCommit } from "../../policy/signed.ts";
 import { scanSettings } from "../../secrets/settings.ts";
 import { isFingerprint } from "../../ssh/public_key.ts";
 import { findTrust } from "../lookup.ts";
@@ -29,8 +29,8 @@ export interface PolicyView {
 /** Makes new rules of those in force. Those throw when asked for, if they will not parse. */
 export type PolicyEdit = (current: () => Rules) => Rules;
 
-/** What git+ stores for features that Waymark lacks, and what signing adds. */
-const PASSED_OVER = ["queueCandidates", "queueDepth", "externalReview", ...ENVELOPE_FIELDS];
+/** What git+ stores for features that Waymark lacks. */
+const PASSED_OVER = ["queueCandidates", "queueDepth", "externalReview"];
 
 /** The rules in force. Throws if they will not parse. */
 export async function showPolicy(workspace: Workspace): Promise<PolicyView> {
@@ -90,12 +90,14 @@ export function parseRules(source: Uint8Array | string, what: string): Rules {
     ? parseValue(shown, whole, what, 'put every rule inside "rules"').rules
     : whole;
   parseValue(z.object({ version: z.optional(z.literal(1)) }), fields, what);
-  const given = Object.entries(fields).filter(([name]) => !PASSED_OVER.includes(name));
+  const given = Object.entries(fields).filter(([name]) =>
+    !PASSED_OVER.includes(name) && !isEnvelopeField(name)
+  );
   const strict = z.strictObject({
-    ...rulesSchema.shape,
+    ...rulesSchema().shape,
     secrets: z._default(z.strictObject(scanSettings.shape), {}),
   });
-  const hint = `the rules are ${Object.keys(rulesSchema.shape).join(", ")}`;
+  const hint = `the rules are ${Object.keys(rulesSchema().shape).join(", ")}`;
   return parseValue(strict, Object.fromEntries(given), what, hint);
 }
 

@@ -51,7 +51,7 @@ export const members = z.object({
 export const trustEntry = z.object({ ...record, ...verdict, signers: texts });
 
 export const policy = z.object({
-  rules: rulesSchema,
+  rules: rulesSchema(),
   ref: maybeText,
   commit: maybeText,
   signer: maybeText,
