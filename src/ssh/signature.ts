@@ -1,4 +1,3 @@
-import { sha256, sha512 } from "@noble/hashes/sha2.js";
 import { concat, decode, encode } from "../bytes.ts";
 import { failure } from "../errors.ts";
 import { armour, unarmour } from "./armour.ts";
@@ -11,7 +10,7 @@ const SUBJECT = "the signature";
 const MAGIC = "SSHSIG";
 const PREAMBLE = encode(MAGIC);
 const VERSION = 1;
-const HASHES = { sha256, sha512 };
+const HASHES = { sha256: "SHA-256", sha512: "SHA-512" };
 
 /** An SSHSIG signature (PROTOCOL.sshsig in OpenSSH's sources), read but not yet verified. */
 export interface Signature {
@@ -54,11 +53,20 @@ export function formatSignature(key: PublicKey, namespace: string, value: Uint8A
 }
 
 /** What the key really signs: the namespace and a hash of the message. */
-export function signedData(
+export async function signedData(
   message: Uint8Array,
   namespace: string,
   hash: Signature["hash"] = "sha512",
-  digest: Uint8Array = HASHES[hash](message),
+): Promise<Uint8Array<ArrayBuffer>> {
+  const digest = await crypto.subtle.digest(HASHES[hash], message.slice());
+  return signedDigest(new Uint8Array(digest), namespace, hash);
+}
+
+/** As `signedData`, for a caller that has hashed the message. */
+export function signedDigest(
+  digest: Uint8Array,
+  namespace: string,
+  hash: Signature["hash"],
 ): Uint8Array<ArrayBuffer> {
   return concat([PREAMBLE, fields(namespace, "", hash, digest)]);
 }

@@ -47,7 +47,7 @@ async function seedSigner(
   return {
     publicKey,
     async sign(message, namespace) {
-      const value = await crypto.subtle.sign("Ed25519", key, signedData(message, namespace));
+      const value = await crypto.subtle.sign("Ed25519", key, await signedData(message, namespace));
       return formatSignature(publicKey, namespace, new Uint8Array(value));
     },
   };

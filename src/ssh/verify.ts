@@ -3,7 +3,7 @@ import type { KeyObject } from "node:crypto";
 import { concat } from "../bytes.ts";
 import { WaymarkError } from "../errors.ts";
 import { decodePublicKey, type PublicKey } from "./public_key.ts";
-import { parseSignature, type Signature, signedData } from "./signature.ts";
+import { parseSignature, type Signature, signedData, signedDigest } from "./signature.ts";
 
 interface ImportedKey {
   readonly publicKey: PublicKey;
@@ -35,8 +35,9 @@ export async function verifySignature(
   if (signature.namespace !== namespace || signature.type !== publicKey.type) return null;
 
   const native = ++checks > WORTH_NATIVE && globalThis.process.getBuiltinModule("node:crypto");
-  const digest = native ? native.hash(signature.hash, message, "buffer") : undefined;
-  let data = signedData(message, namespace, signature.hash, digest);
+  let data = native
+    ? signedDigest(native.hash(signature.hash, message, "buffer"), namespace, signature.hash)
+    : await signedData(message, namespace, signature.hash);
   if (publicKey.application && signature.authenticator) {
     // A FIDO token signs its own envelope around the data (PROTOCOL.u2f in OpenSSH's sources).
     data = concat([sha256(publicKey.application), signature.authenticator, sha256(data)]);

@@ -32,11 +32,13 @@ function signatureOf(key: Uint8Array, inner: Uint8Array): string {
   return armour("SSH SIGNATURE", concat([encode("SSHSIG"), uint32(1), body]));
 }
 
+const signed = await signedData(message, "test");
+
 /** What a FIDO token would answer, made in software. */
 function hardwareSignature(signedCounter: number, statedCounter: number): string {
   const seed = sha256(encode("token"));
   const state = (counter: number) => concat([Uint8Array.of(1), uint32(counter)]);
-  const data = sha256(signedData(message, "test"));
+  const data = sha256(signed);
   const value = ed25519.sign(concat([sha256(encode("ssh:")), state(signedCounter), data]), seed);
   return signatureOf(
     fields(HARDWARE_ED25519, ed25519.getPublicKey(seed), "ssh:"),
@@ -49,7 +51,7 @@ Deno.test("ssh-keygen and a second Ed25519 both accept our signatures", async ()
   const signature = await signer.sign(message, "test");
   assert.ok(await keygenAccepts(signature));
   const { value } = parseSignature(signature);
-  assert.ok(ed25519.verify(value, signedData(message, "test"), publicKey.point));
+  assert.ok(ed25519.verify(value, signed, publicKey.point));
 });
 
 Deno.test("ssh-keygen's signatures hold for their message and namespace alone", async () => {
