@@ -1,11 +1,5 @@
 import { dim, withoutStyles } from "./style.ts";
 
-/** Text on one line, cut to `width` characters. */
-export function oneLine(text: string, width: number = Infinity): string {
-  const line = text.replace(/\s+/g, " ").trim();
-  return line.length > width ? `${line.slice(0, width - 1).toWellFormed()}…` : line;
-}
-
 /** Rows in aligned columns, under an optional header. No cell can start a row of its own. */
 export function table(
   header: readonly string[] | null,

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { tools } from "../../tests/support/tools.ts";
 import { editConfig } from "./config/edit.ts";
-import { readSettings } from "./config/load.ts";
+import { readConfigFile } from "./config/load.ts";
 import { findRepository } from "./discover.ts";
 
 Deno.test(
@@ -33,10 +33,14 @@ Deno.test(
       const path = box.write("config", text);
       const { code, stdout } = await box.run(["git", "config", "--file", path, "--list", "-z"]);
       if (code !== 0) {
-        throws(() => readSettings(path), /line \d+ of .* is not valid/, JSON.stringify(text));
+        throws(
+          () => readConfigFile(path).settings,
+          /line \d+ of .* is not valid/,
+          JSON.stringify(text),
+        );
         continue;
       }
-      const ours = readSettings(path).map(({ key, value }) =>
+      const ours = readConfigFile(path).settings.map(({ key, value }) =>
         value === null ? key : `${key}\n${value}`
       );
       deepEqual(ours, stdout.split("\0").slice(0, -1), JSON.stringify(text));

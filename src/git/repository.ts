@@ -3,7 +3,7 @@ import type { Env } from "../context.ts";
 import { failure, notFound } from "../errors.ts";
 import { readText, stat, writeAtomically } from "../files.ts";
 import { type Config, configOf } from "./config.ts";
-import { loadSettings, readSettings } from "./config/load.ts";
+import { loadSettings, readConfigFile } from "./config/load.ts";
 import { type HashKind, hashNamed, type Oid, SHA1 } from "./hash.ts";
 import { ObjectDatabase } from "./objects/database.ts";
 import type { ObjectStore } from "./objects/store.ts";
@@ -55,11 +55,13 @@ export function openRepository(path: string, options: OpenOptions = {}): Reposit
   const gitDir = resolve(path);
   if (!isGitDir(gitDir)) throw notFound(`${gitDir} is not a git repository`);
   const commonDir = resolve(gitDir, readText(`${gitDir}/commondir`)?.trim() ?? ".");
-  const own = configOf(readSettings(`${commonDir}/config`), env);
+  const files = [readConfigFile(`${commonDir}/config`)];
+  const own = configOf(files[0].settings, env);
   const hash = checkFormat(own, commonDir);
 
-  const files = [`${commonDir}/config`];
-  if (own.boolean("extensions.worktreeConfig")) files.push(`${gitDir}/config.worktree`);
+  if (own.boolean("extensions.worktreeConfig")) {
+    files.push(readConfigFile(`${gitDir}/config.worktree`));
+  }
   const refs: RefStore = own.get("extensions.refStorage") === "reftable"
     ? new ReftableRefs({ gitDir, workTree: null, env }, hash)
     : new FileRefs(gitDir, commonDir, hash);

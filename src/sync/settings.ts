@@ -3,7 +3,7 @@
  * section: under `fetch`, a plain `git fetch` would fail on a redacted log, or bring its bytes back.
  */
 import { configOf } from "../git/config.ts";
-import { readSettings } from "../git/config/load.ts";
+import { readConfigFile } from "../git/config/load.ts";
 import type { Repository } from "../git/repository.ts";
 import { GENESIS_REF, logRef, POLICY_REF, TRUST_REF } from "../hub/names.ts";
 import { defaultRemote, remoteNames } from "../transport/remote.ts";
@@ -34,7 +34,7 @@ export interface Enablement {
 /** A remote's settings, or `undefined` if hub sync is not enabled for it. */
 export function enablementOf(repo: Repository, remote: string): Enablement | undefined {
   // Read afresh, since a verb may have enabled the remote after it opened the repository.
-  const config = configOf(readSettings(`${repo.commonDir}/config`), repo.env);
+  const config = configOf(readConfigFile(`${repo.commonDir}/config`).settings, repo.env);
   const refspecs = config.all(`remote.${remote}.hubRefs`);
   if (refspecs.length === 0) return undefined;
   return {

@@ -1,10 +1,10 @@
 import { short } from "../../git/hash.ts";
+import { oneLine } from "../../text.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { searchPoints } from "../../verbs/point/search.ts";
 import { command } from "../command.ts";
 import { count, json, withDefault, withLetter } from "../flags.ts";
 import { dim, yellow } from "../style.ts";
-import { oneLine } from "../table.ts";
 
 export default command({
   args: "TEXT",

@@ -4,8 +4,9 @@ import type { LinkKind } from "../../provenance/links.ts";
 import type { PullStory, SessionStory } from "../../provenance/records.ts";
 import { nameOf } from "../../provenance/signature.ts";
 import type { LinkedPoint, Why } from "../../provenance/why.ts";
+import { oneLine } from "../../text.ts";
 import { bold, dim, green, red, yellow } from "../style.ts";
-import { oneLine, table } from "../table.ts";
+import { table } from "../table.ts";
 
 type Row = readonly [label: string, text: string];
 

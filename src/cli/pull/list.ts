@@ -1,11 +1,12 @@
 import { short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
+import { oneLine } from "../../text.ts";
 import { listPulls, type PullSummary } from "../../verbs/pull/read.ts";
 import { command } from "../command.ts";
 import { count, json, text, toggle } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
 import { dim, green, yellow } from "../style.ts";
-import { oneLine, table } from "../table.ts";
+import { table } from "../table.ts";
 
 export default command({
   args: "[REPO]",

@@ -1,13 +1,14 @@
 import { short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
 import type { Thread } from "../../hub/kinds/pull.ts";
+import { oneLine } from "../../text.ts";
 import { type PullView, showPull } from "../../verbs/pull/read.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither } from "../hub_flags.ts";
 import { type Words, wordsFor } from "../session/words.ts";
 import { bold, dim, green, red } from "../style.ts";
-import { oneLine, table } from "../table.ts";
+import { table } from "../table.ts";
 import { args, onPull, pr } from "./target.ts";
 
 export default command({

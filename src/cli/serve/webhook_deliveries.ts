@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
+import { oneLine } from "../../text.ts";
 import { deliveryJournal, deliverySchema } from "../../verbs/serve/deliveries.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { showEither } from "../hub_flags.ts";
-import { oneLine, table } from "../table.ts";
+import { table } from "../table.ts";
 import { onTarget, targetFlags } from "./webhook_target.ts";
 
 export default command({

@@ -1,10 +1,10 @@
+import { oneLine } from "../../text.ts";
 import { requireTrust } from "../../verbs/lookup.ts";
 import { type OpenDecision, openDecisions } from "../../verbs/session/decisions.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
 import { bold, dim } from "../style.ts";
-import { oneLine } from "../table.ts";
 import { quoted, type Words, wordsFor } from "./words.ts";
 
 export default command({

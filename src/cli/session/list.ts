@@ -1,4 +1,5 @@
 import type { SessionSummary } from "../../hub/index/entries.ts";
+import { oneLine } from "../../text.ts";
 import { requireTrust } from "../../verbs/lookup.ts";
 import { listSessions } from "../../verbs/session/read.ts";
 import { findMember } from "../../verbs/trust/subject.ts";
@@ -6,7 +7,7 @@ import { command } from "../command.ts";
 import { count, json, text } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
 import { dim, yellow } from "../style.ts";
-import { oneLine, table } from "../table.ts";
+import { table } from "../table.ts";
 import { wordsFor } from "./words.ts";
 
 export default command({

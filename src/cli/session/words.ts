@@ -3,8 +3,9 @@ import { formatDuration } from "../../duration.ts";
 import { short } from "../../git/hash.ts";
 import type { Hub } from "../../hub/hub.ts";
 import type { TimelineEvent } from "../../hub/timeline.ts";
+import { oneLine } from "../../text.ts";
 import { bold, dim, red, yellow } from "../style.ts";
-import { oneLine, table } from "../table.ts";
+import { table } from "../table.ts";
 
 export interface Words {
   /** A key by the comment that it was granted with, and the start of its fingerprint. */

@@ -1,9 +1,10 @@
+import { oneLine } from "../../text.ts";
 import { listTasks } from "../../verbs/task/read.ts";
 import { command } from "../command.ts";
 import { choice, count, json, text, toggle } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
 import { wordsFor } from "../session/words.ts";
-import { oneLine, table } from "../table.ts";
+import { table } from "../table.ts";
 import { stateOf } from "./words.ts";
 
 export default command({

@@ -1,9 +1,9 @@
 import { misuse } from "../../errors.ts";
+import { oneLine } from "../../text.ts";
 import { nextTask } from "../../verbs/task/claim.ts";
 import { command } from "../command.ts";
 import { json, text } from "../flags.ts";
 import { workspaceFor, writeFlags } from "../hub_flags.ts";
-import { oneLine } from "../table.ts";
 import { ttl } from "./flags.ts";
 
 export default command({

@@ -1,12 +1,12 @@
 import type { TaskEvent } from "../../hub/kinds/task.ts";
 import type { Tombstone } from "../../hub/log/events.ts";
+import { oneLine } from "../../text.ts";
 import { type ShownTask, showTask } from "../../verbs/task/read.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither, workspaceAndId } from "../hub_flags.ts";
 import { facts, timeline, type Words, wordsFor } from "../session/words.ts";
 import { bold } from "../style.ts";
-import { oneLine } from "../table.ts";
 import { task } from "./flags.ts";
 import { stateOf } from "./words.ts";
 

@@ -1,9 +1,10 @@
+import { oneLine } from "../../text.ts";
 import { listMembers, type Members, type MemberView } from "../../verbs/trust/members.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, workspaceFor } from "../hub_flags.ts";
 import { red, yellow } from "../style.ts";
-import { oneLine, table } from "../table.ts";
+import { table } from "../table.ts";
 
 export default command({
   args: "[REPO]",

@@ -1,5 +1,6 @@
 import globToRegExp from "glob-to-regexp";
 import { dirname, resolve } from "pathe";
+import { decode } from "../../bytes.ts";
 import type { Env } from "../../context.ts";
 import { failure } from "../../errors.ts";
 import { ifPresent, readText } from "../../files.ts";
@@ -16,16 +17,22 @@ export interface Surroundings {
   readonly remoteUrls?: readonly string[];
 }
 
-/** A config file's own settings; none if it is absent. */
-export function readSettings(path: string): Setting[] {
-  return parseConfig(readText(path) ?? "", path).flatMap(({ setting }) => setting ?? []);
+/** A config file's own settings, less those that it includes. */
+export interface ConfigFile {
+  readonly path: string;
+  readonly settings: readonly Setting[];
+}
+
+/** A file that is absent has no settings. */
+export function readConfigFile(path: string, text: string = readText(path) ?? ""): ConfigFile {
+  return { path, settings: parseConfig(text, path).flatMap(({ setting }) => setting ?? []) };
 }
 
 /** The settings of the system and the user, then of `files`, then of the environment. */
-export function loadSettings(files: readonly string[], around: Surroundings): Setting[] {
-  const paths = [...userFiles(around.env), ...files];
+export function loadSettings(files: readonly ConfigFile[], around: Surroundings): Setting[] {
+  const all = [...userFiles(around.env), ...files];
   const load = (within: Surroundings): Setting[] => [
-    ...paths.flatMap((path) => withIncludes(path, within, 0)),
+    ...all.flatMap((file) => withIncludes(file, within, 0)),
     ...environmentSettings(around.env),
   ];
   const settings = load(around);
@@ -35,7 +42,7 @@ export function loadSettings(files: readonly string[], around: Surroundings): Se
 }
 
 /** An empty environment, as a server has, reads no file outside the repository. */
-function userFiles(env: Env): string[] {
+function userFiles(env: Env): ConfigFile[] {
   if (env.PATH === undefined && homeOf(env) === undefined) return [];
   const home = homeOf(env);
   const configHome = env.XDG_CONFIG_HOME || (home && `${home}/.config`);
@@ -45,30 +52,33 @@ function userFiles(env: Env): string[] {
     : [env.GIT_CONFIG_GLOBAL];
   return [noSystem ? undefined : env.GIT_CONFIG_SYSTEM ?? "/etc/gitconfig", ...global]
     .filter((path): path is string => Boolean(path) && path !== "/dev/null" && path !== "NUL")
-    .filter(isReadable);
+    .map((path) => readConfigFile(path, textIfReadable(path)));
 }
 
 /** Git passes over a global file that it may not read, as happens under `sudo` and in containers. */
-function isReadable(path: string): boolean {
+function textIfReadable(path: string): string {
   try {
-    Deno.openSync(path).close();
-    return true;
+    return decode(Deno.readFileSync(path));
   } catch {
-    return false;
+    return "";
   }
 }
 
-function withIncludes(path: string, around: Surroundings, depth: number): Setting[] {
+function withIncludes(
+  { path, settings }: ConfigFile,
+  around: Surroundings,
+  depth: number,
+): Setting[] {
   if (depth > MAX_INCLUDE_DEPTH) {
     throw failure(`${path} is included more than ${MAX_INCLUDE_DEPTH} deep`, "look for a loop");
   }
-  return readSettings(path).flatMap((setting) => {
+  return settings.flatMap((setting) => {
     const include = /^(?:include|includeif\.(.+))\.path$/.exec(setting.key);
     if (!include || !setting.value || (include[1] && !holds(include[1], path, around))) {
       return setting;
     }
     const included = resolve(dirname(path), expandHome(setting.value, around.env));
-    return [setting, ...withIncludes(included, around, depth + 1)];
+    return [setting, ...withIncludes(readConfigFile(included), around, depth + 1)];
   });
 }
 
