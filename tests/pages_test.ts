@@ -12,7 +12,7 @@ const MARKUP = ` "'><img src=x onerror=alert(1)><script>alert(2)</script></title
 
 async function web(box: Sandbox, cwd: string) {
   const daemon = new Daemon(box, [...WAYMARK, "web", "--port", "0"], { cwd });
-  const [url] = await daemon.says(/http:\S+\d/);
+  const [url] = await daemon.says(/http:\S+(?=\/$)/m);
   return Object.assign(daemon, { url });
 }
 
@@ -67,6 +67,34 @@ Deno.test("the pages work by keyboard", inChromium, async () => {
   await page.goto(`${server.url}/points/${point}`);
   for (const key of ["Tab", "Enter", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   match(await page.locator("details[open] pre").innerText(), /deno test/);
+});
+
+Deno.test("`waymark web` shows nothing without the address it printed", inChromium, async () => {
+  using box = new Sandbox();
+  const shown = await showcase(box, "client");
+  await using server = await web(box, "client");
+  await using other = await web(box, "client");
+  const { origin, pathname: secret } = new URL(server.url);
+  for (const guess of ["", "/client", secret.slice(0, -1), new URL(other.url).pathname]) {
+    for (const path of pagesOf(shown)) {
+      const response = await fetch(origin + guess + path);
+      equal(response.status, 403, guess + path);
+      match(await response.text(), /^error: these pages are private\nhint: [^/]*$/);
+    }
+  }
+
+  await using browser = await openBrowser(origin);
+  const { page } = browser;
+  await page.goto(`${server.url}/`);
+  await page.getByRole("link", { name: "Points" }).click();
+  await page.locator("[name=q]").fill("retry");
+  await Promise.all([page.waitForURL(/q=retry/), page.keyboard.press("Enter")]);
+  await page.locator('main a[href*="/points/"]').first().click();
+  await page.waitForURL(`${server.url}/points/*`);
+  match(await page.locator("main").innerText(), /retry/i);
+  // Neither would keep the secret from another port of this host.
+  deepEqual([await page.evaluate("document.referrer"), await page.context().cookies()], ["", []]);
+  deepEqual(browser.incidents, []);
 });
 
 Deno.test(

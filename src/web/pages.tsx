@@ -58,11 +58,8 @@ const STATUS: Readonly<Record<ErrorKind, number>> = {
 };
 
 const app = new Hono<{ Bindings: Site }>({
-  getPath: (request, options) => {
-    const { pathname } = new URL(request.url);
-    return (options?.env?.base ? pathname.replace(/^\/[^/]*/, "") : pathname).replace(/\/$/, "") ||
-      "/";
-  },
+  // The first segment is the site's base.
+  getPath: ({ url }) => new URL(url).pathname.replace(/^\/[^/]*|\/$/g, "") || "/",
 });
 
 for (const { path, section, page } of PAGES) {

@@ -5,7 +5,7 @@ import type { Workspace } from "../verbs/workspace.ts";
 /** One repository's pages, as one visitor may see them. */
 export interface Site {
   readonly name: string;
-  /** What every path starts with: `/project` on a hub, and nothing under `waymark web`. */
+  /** What every path starts with: `/project` on a hub, and a secret under `waymark web`. */
   readonly base: string;
   readonly workspace: Workspace;
   /** Whether the visitor may read sessions, Points and memory. */

@@ -12,17 +12,18 @@ const OFFLINE = [
 
 export interface Browser extends AsyncDisposable {
   readonly page: Page;
-  /** Console errors, dialogs, and requests to anywhere but `origin`. Those are stopped. */
+  /** Console errors, dialogs, and requests to any other origin. Those are stopped. */
   readonly incidents: string[];
   /** The serious and critical findings of axe on the present page. */
   audit(): Promise<string[]>;
 }
 
-/** A real Chromium, for the pages at `origin`. */
+/** A real Chromium, for the pages at the origin of `address`. */
 export async function openBrowser(
-  origin: string,
+  address: string,
   options: BrowserContextOptions = {},
 ): Promise<Browser> {
+  const { origin } = new URL(address);
   const browser = await chromium.launch({ executablePath: tools.chromium, args: OFFLINE });
   const page = await browser.newPage(options);
   page.setDefaultTimeout(120_000);

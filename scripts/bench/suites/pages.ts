@@ -27,7 +27,7 @@ async function pagesAt(
   const { box, seed } = bench;
   const serve = async (cwd: string): Promise<string> => {
     const server = servers.use(new Daemon(box, [bench.waymark, "web", "--port", "0"], { cwd }));
-    return (await server.says(/http:\S+\d/))[0];
+    return (await server.says(/http:\S+(?=\/$)/m))[0];
   };
   const { path, ids } = await generateHub(box, `hub-${size}`, {
     sessions: size,

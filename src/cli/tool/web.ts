@@ -1,8 +1,7 @@
-import { failure } from "../../errors.ts";
-import { isLoopback } from "../../server/hosts.ts";
-import { workspaceOf } from "../../verbs/workspace.ts";
-import { renderPage } from "../../web/pages.tsx";
 import { basename } from "pathe";
+import { failure } from "../../errors.ts";
+import { privatePages } from "../../server/private_pages.ts";
+import { workspaceOf } from "../../verbs/workspace.ts";
 import { command } from "../command.ts";
 import { count, withDefault, withLetter } from "../flags.ts";
 import { root, workspaceFor } from "../hub_flags.ts";
@@ -14,19 +13,15 @@ export default command({
     root,
     port: withLetter("p", withDefault(count("The port; 0 picks a free one"), "8090")),
   },
-  details: "The pages are read-only, and open to every user of this machine while this runs.",
+  details: "The pages are read-only. Their address holds a secret, which is new each time.",
   example: "waymark web --port 8090",
   async run(call) {
     using opened = workspaceFor(call);
     const { repo, hub } = opened;
     const name = basename(repo.workTree ?? repo.gitDir, ".git");
-    const site = { name, base: "", workspace: workspaceOf(hub), readsPrivate: true };
-    const server = listen(call.flags.port, (request) => {
-      // A web page could reach a loopback server by pointing its own name at it.
-      if (isLoopback(URL.parse(request.url)?.hostname ?? "")) return renderPage(request, site);
-      return new Response("These pages answer only to localhost.\n", { status: 421 });
-    });
-    call.terminal.print(`http://127.0.0.1:${server.addr.port}/`);
+    const { base, answer } = privatePages(name, workspaceOf(hub));
+    const server = listen(call.flags.port, answer);
+    call.terminal.print(`http://127.0.0.1:${server.addr.port}${base}/`);
     await interruption();
   },
 });
