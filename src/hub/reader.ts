@@ -19,7 +19,7 @@ import {
 import type { Arrival } from "./log/judge.ts";
 import type { Kind } from "./log/kind.ts";
 import { GENESIS_REF, type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
-import { foldTail, rememberTail, type Tail } from "./tail.ts";
+import { closesOf, foldTail, rememberTail, type Tail } from "./tail.ts";
 import type { TrustEvent } from "./trust/events.ts";
 import { foldTrust } from "./trust/fold.ts";
 import { type Genesis, readGenesis } from "./trust/genesis.ts";
@@ -93,10 +93,11 @@ export class LogReader {
     const session = { repo: this.repo, trust: await this.requireTrust(), id, tip };
     let tail = (await foldTail(session, null))?.tail;
     if (tail === undefined) {
-      const { state } = await this.fold({ kind: "session", id, tip }, session.trust);
+      const log = await this.fold({ kind: "session", id, tip }, session.trust);
       const { records } = await this.#history(ref, tip);
-      const { participants, redacted, unreadable } = state;
-      tail = { tip, participants, commits: records.length, bytes: weightOf(records) };
+      const { participants, redacted, unreadable } = log.state;
+      const size = { commits: records.length, bytes: weightOf(records) };
+      tail = { tip, participants, ...size, ...closesOf(log.records) };
       // The door must notice if a payload that is gone comes back.
       if (redacted.length + unreadable.length > 0) return tail;
     }

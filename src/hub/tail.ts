@@ -3,8 +3,8 @@ import { readSnapshot, type Snapshot, writeSnapshot } from "../cache/snapshot.ts
 import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { VERSION } from "../version.ts";
-import { eventsOf } from "./kinds/kinds.ts";
-import type { SessionEvent } from "./kinds/session.ts";
+import { eventsOf, type Logs } from "./kinds/kinds.ts";
+import type { Session, SessionEvent } from "./kinds/session.ts";
 import { sessionKind } from "./kinds/session_reducer.ts";
 import { MAX_LOG_BYTES, MAX_LOG_COMMITS } from "./limits.ts";
 import { type Added, flawsOf } from "./log/arrival.ts";
@@ -16,17 +16,39 @@ import { logRef } from "./names.ts";
 import type { Trust } from "./trust/trust.ts";
 
 /** Raise it when the fold or the form of `Tail` changes. */
-const FORM = 1;
+const FORM = 2;
 
 /** With more new records than this, the index is the quicker way. */
 const REACH = 16;
 
-/** All that a session's past means to its next prompt or product. It holds no text to redact. */
+/** All that a session's past means to its next prompt, product or close. It holds no text to redact. */
 export interface Tail {
   readonly tip: Oid;
   readonly participants: readonly string[];
   readonly commits: number;
   readonly bytes: number;
+  /** The tokens that each key has reported in closing it. */
+  readonly reported: Readonly<Record<string, Session["usage"]>>;
+  /** Its newest accepted event is a close. */
+  readonly isClosed: boolean;
+}
+
+/** What these records, which follow the tail `before`, leave of closes. */
+export function closesOf(
+  records: Logs["session"]["records"],
+  before?: Tail,
+): Pick<Tail, "reported" | "isClosed"> {
+  const reported = { ...before?.reported };
+  const accepted = records.filter(({ status }) => status === "accepted");
+  for (const { event, signer } of accepted) {
+    if (event?.type !== "session.closed" || event.usage === null) continue;
+    const { inputTokens = 0, outputTokens = 0 } = reported[signer!] ?? {};
+    reported[signer!] = {
+      inputTokens: inputTokens + event.usage.inputTokens,
+      outputTokens: outputTokens + event.usage.outputTokens,
+    };
+  }
+  return { reported, isClosed: accepted.at(-1)?.type === "session.closed" };
 }
 
 /** A session at some tip, and the trust that it is judged by. */
@@ -75,7 +97,13 @@ export async function foldTail(
   if (records.some(({ status, type }) => status !== "accepted" || type === "event.redacted")) {
     return null;
   }
-  const tail = { tip, participants: state.participants, commits, bytes };
+  const tail = {
+    tip,
+    participants: state.participants,
+    commits,
+    bytes,
+    ...closesOf(records, before),
+  };
   return { records, added: records, flaws: flawsOf(history, null, null), tail };
 }
 

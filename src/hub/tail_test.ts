@@ -26,6 +26,11 @@ type Past = Awaited<ReturnType<typeof longSession>>;
 
 const GROWTH: Record<string, [isShort: boolean, grow: (past: Past) => Promise<Oid>]> = {
   "a prompt": [true, ({ writer }) => writer.write(REF, "claude", PROMPT)],
+  "a close": [
+    true,
+    ({ writer }) =>
+      writer.write(REF, "claude", { type: "session.closed", usage: { inputTokens: 7 } }),
+  ],
   "another's prompt": [false, ({ writer }) => writer.write(REF, "codex", PROMPT)],
   "a stranger's prompt": [false, ({ writer }) => writer.write(REF, "stranger", PROMPT)],
   "a hand-over": [false, async ({ writer, tip: head }) => {

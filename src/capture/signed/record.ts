@@ -45,7 +45,7 @@ export async function recordBlind(
 ): Promise<void> {
   if (!await workspace.hub.trust()) return;
   const quote = await quoteFor(workspace);
-  await appendToSession(workspace, id, (isNew) => draft(isNew, quote));
+  await appendToSession(workspace, id, (tail) => draft(tail === null, quote));
 }
 
 async function quoteFor({ repo }: Workspace): Promise<Quote> {

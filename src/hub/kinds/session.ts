@@ -99,7 +99,7 @@ export interface SessionState {
   task: string | null;
   /** The keys that may append: the author, and those that resumed it. */
   participants: string[];
-  /** A hand-over is unannounced if git+ stored it, with no `session.resumed`. */
+  /** A hand-over is unannounced if it has no `session.resumed`: git+ stored it, or that is redacted. */
   handovers: (Said & { announced: boolean })[];
   prompts: (Said & { role: string; prompt: string })[];
   plans: (Said & { plan: string })[];

@@ -42,14 +42,15 @@ function reducer({ id, founders }: Founding): Reducer<SessionEvent, SessionState
         if (!step.follows(event.head)) return "the head that it names is not an earlier event";
         session.handovers.push({ ...said, announced: true });
       } else if (!participants.has(signer)) {
-        if (!step.isLegacy) return `${signer} has not resumed this session, which is another's`;
+        if (!step.isLegacy && !step.leansOnRedacted()) {
+          return `${signer} has not resumed this session, which is another's`;
+        }
         session.handovers.push({ ...said, announced: false });
       }
       participants.add(signer);
       session.exists = true;
       record(session, step, said);
     },
-    redacted: (signer) => void participants.add(signer),
     finish: () => ({
       ...session,
       participants: [...participants],

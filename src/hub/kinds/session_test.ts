@@ -72,6 +72,41 @@ Deno.test("any member but the asker answers, and only hub.approve instructs", as
   match(await write("codex", PROMPT), /has not resumed/);
 });
 
+Deno.test("a redacted answer does not make its signer a participant", async () => {
+  using box = new Sandbox();
+  const { w, ref, session, write } = await start(box);
+  const [claude, codex] = [await keyOf("claude"), await keyOf("codex")];
+  await write("claude", { type: "decision.requested", question: "Ship?", id: "d" });
+  const answer = await w.write(ref, "codex", {
+    type: "decision.resolved",
+    decision: "d",
+    chose: "no",
+  });
+  const tombstone = await w.redact(ref, "operator", answer);
+  deepEqual((await session()).participants, [claude.fingerprint]);
+  equal(await w.hub.countSessions({ signer: codex.fingerprint }), 0);
+
+  await write("codex", PROMPT);
+  const { added } = await w.hub.preview(w.repo.objects, new Map()).arrival(ref, tombstone);
+  match(added[0].reason!, /has not resumed/);
+});
+
+Deno.test("work that follows a redacted hand-over still counts, and can still be pushed", async () => {
+  using box = new Sandbox();
+  const { w, ref, root, session, write } = await start(box);
+  const principal = (await keyOf("codex")).fingerprint;
+  const resumed = await w.write(ref, "codex", { type: "session.resumed", principal, head: root });
+  await write("codex", PROMPT);
+  await w.redact(ref, "operator", resumed);
+  await write("codex", PROMPT);
+
+  const { prompts, participants, handovers } = await session();
+  deepEqual([prompts.length, participants.at(-1)], [2, principal]);
+  deepEqual(handovers.map(({ announced }) => announced), [false]);
+  const { added } = await w.hub.preview(w.repo.objects, new Map()).arrival(ref, null);
+  deepEqual(added.flatMap(({ reason }) => reason ?? []), []);
+});
+
 Deno.test("usage adds up over products and closes, by day and by key", async () => {
   using box = new Sandbox();
   const { w, session, write } = await start(box);

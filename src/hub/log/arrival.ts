@@ -1,8 +1,9 @@
 import { type Oid, short } from "../../git/hash.ts";
+import { once } from "../../once.ts";
 import { MAX_RECHECKS } from "../limits.ts";
 import type { AnyEvent } from "./events.ts";
 import { type FoldInput, foldLog, foldWithout } from "./fold.ts";
-import { type History, historyOf, type HistoryRecord } from "./history.ts";
+import { type History, historyOf, type HistoryRecord, tombstoneWitness } from "./history.ts";
 import type { LogRecord } from "./judge.ts";
 import type { Kind } from "./kind.ts";
 
@@ -40,14 +41,16 @@ export function judgeAdded(
   const { records } = foldLog(kind, input);
   const redacted = records.filter(({ status }) => status === "redacted");
   const blobs = new Set(redacted.map(({ blob }) => blob));
-  const neverSeen = addedTo(arrival?.from ?? null, history, redacted);
+  const hasSeenTombstone = once(() => tombstoneWitness(history));
   let rechecks = 0;
 
   const added = addedTo(arrival?.from ?? null, history, records).map((record) => {
     if (record.status !== "refused" || rechecks++ >= MAX_RECHECKS) return record;
     const known = historyOf(history.records.filter(({ commit }) => reaches(record.commit, commit)));
-    // What it built on is gone, so its signer's rights are all that can still be judged.
-    const isOrphan = neverSeen.some(({ commit }) => known.ancestry.has(commit));
+    // What it built on has gone since, so its signer's rights are all that can still be judged.
+    const isOrphan = redacted.some(({ commit }) =>
+      known.ancestry.has(commit) && !hasSeenTombstone()(record.commit, commit)
+    );
     const rules = isOrphan ? { ...kind, reducer: () => ({ apply() {}, finish() {} }) } : kind;
     const own = foldWithout(blobs, rules, { ...input, history: known }).records.at(-1)!;
     return own.status === "accepted" && !isRepeat(own, records) ? own : record;

@@ -79,3 +79,18 @@ Deno.test("a full log takes no more records, and still takes a tombstone", async
   await w.redact(ref, "operator", root, { parents: [full] });
   deepEqual(await objections(ref, full), []);
 });
+
+Deno.test("an answer is let in if its question was redacted while it was on its way", async () => {
+  using box = new Sandbox();
+  const { w, objections } = await start(box);
+  const ref = w.newRef("session");
+  await w.write(ref, "claude", { type: "session.opened", agent: {} });
+  const question = { type: "decision.requested", question: "?", id: "d" } as const;
+  const asked = await w.write(ref, "claude", question);
+  const tombstone = await w.redact(ref, "operator", asked);
+  const answer = { type: "decision.resolved", decision: "d", chose: "yes" } as const;
+  const answered = await w.write(ref, "codex", answer, { parents: [asked] });
+  w.join(ref, tombstone, answered);
+  deepEqual(await objections(ref, tombstone), []);
+  equal((await w.record(ref, answered)).status, "refused");
+});

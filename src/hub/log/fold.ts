@@ -1,10 +1,11 @@
 import { failure } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { once } from "../../once.ts";
 import { logRef } from "../names.ts";
 import { authorize, raiseFloor } from "../trust/authority.ts";
 import type { Trust } from "../trust/trust.ts";
 import { type AnyEvent, isTombstone, type Tombstone } from "./events.ts";
-import type { History } from "./history.ts";
+import { type History, tombstoneWitness } from "./history.ts";
 import { type Arrival, type Candidate, judgeHistory, type LogRecord } from "./judge.ts";
 import { refused, type Verdict } from "./judge.ts";
 import type { Founding, Kind } from "./kind.ts";
@@ -89,6 +90,9 @@ export function foldWithout<Event extends AnyEvent, State>(
     parents.length === 1
       ? floors.get(parents[0]) ?? []
       : raiseFloor(trust, [], parents.flatMap((parent) => floors.get(parent) ?? []));
+  /** The redacted records so far. */
+  const gone: LogRecord[] = [];
+  const hasSeenTombstone = once(() => tombstoneWitness(history));
 
   function decide(candidate: Candidate<Event | Tombstone>): Verdict {
     const { stored: { commit, parents }, envelope, event } = candidate;
@@ -112,14 +116,21 @@ export function foldWithout<Event extends AnyEvent, State>(
       isLegacy: envelope.parents === undefined && candidate.arrivesAt === null,
       holds,
       follows: (earlier) => ancestry.reaches(commit, earlier),
+      // A writer who knows of the redaction has no excuse, but only the door may say so.
+      leansOnRedacted: () =>
+        gone.some((record) =>
+          record.signer === signer &&
+          (candidate.arrivesAt === null || !hasSeenTombstone()(commit, record.commit))
+        ),
     });
     return reason ? refused(reason) : { status: "accepted", signer };
   }
 
-  function passed({ commit, parents, status, trustHead, signer }: LogRecord): void {
+  function passed(record: LogRecord): void {
+    const { commit, parents, status, trustHead } = record;
     const named = status === "accepted" && trustHead !== null ? [trustHead] : [];
     floors.set(commit, raiseFloor(trust, floorAbove(parents), named));
-    if (status === "redacted" && signer !== null) reducer.redacted?.(signer);
+    if (status === "redacted") gone.push(record);
   }
 
   const records = judgeHistory<Event | Tombstone>(history, { ...shared, decide, passed });

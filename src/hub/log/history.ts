@@ -3,7 +3,13 @@ import { type Oid, short } from "../../git/hash.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { MAX_LOG_BYTES, MAX_LOG_COMMITS, MAX_PARENTS, MAX_TRUST_COMMITS } from "../limits.ts";
 import { TRUST_REF } from "../names.ts";
-import { type AnyEvent, type Decoded, decodePayload, type EventTable } from "./events.ts";
+import {
+  type AnyEvent,
+  type Decoded,
+  decodePayload,
+  type EventTable,
+  isTombstone,
+} from "./events.ts";
 import { type Ancestry, ancestryOf, causalOrder } from "./order.ts";
 import { type Reading, readRecord, type Stem, type StoredRecord } from "./stored.ts";
 
@@ -84,6 +90,18 @@ export async function readHistory(
   const counted = all.filter(({ content }) => !REMOVALS.has(content?.event?.type));
   checkSize(ref, counted.length, weightOf(counted));
   return historyOf(all);
+}
+
+/** Gives a function that tells whether the writer of `commit` had seen a tombstone for `target`. */
+export function tombstoneWitness(
+  { records, ancestry }: History,
+): (commit: Oid, target: Oid) => boolean {
+  const byTarget = Map.groupBy(
+    records,
+    ({ content }) => isTombstone(content?.event) && content.event.targetCommit,
+  );
+  return (commit, target) =>
+    byTarget.get(target)?.some((tombstone) => ancestry.reaches(commit, tombstone.commit)) ?? false;
 }
 
 /** The bytes of these records, as the limit on a log counts them. */

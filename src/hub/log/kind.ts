@@ -17,6 +17,8 @@ export interface Step<Event> {
   holds(capability: string): boolean;
   /** Whether the signer had seen that commit of the log. */
   follows(commit: Oid): boolean;
+  /** Whether it may lean on a record of its signer's that is redacted, and could have been anything. */
+  leansOnRedacted(): boolean;
 }
 
 /** Who began a log. */
@@ -32,8 +34,6 @@ export interface Founding {
 export interface Reducer<Event, State> {
   /** Applies the event, or changes nothing and returns the reason to set it aside. */
   apply(step: Step<Event>): string | void;
-  /** Notes that a record of this signer's was here before it was redacted. */
-  redacted?(signer: string): void;
   finish(): State;
 }
 

@@ -3,6 +3,7 @@ import type { Oid } from "../../git/hash.ts";
 import type { SessionDraft, Transcript } from "../../hub/kinds/session.ts";
 import type { Outcome } from "../../hub/kinds/task.ts";
 import { logRef } from "../../hub/names.ts";
+import type { Tail } from "../../hub/tail.ts";
 import { newId } from "../../hub/write.ts";
 import { append, type Appended, stage } from "../append.ts";
 import { requireTrust, resolveId } from "../lookup.ts";
@@ -56,13 +57,13 @@ export interface CloseOptions extends Report {
 }
 
 /**
- * As `append`, for events that depend on no more than whether the session is new, and at a cost that
+ * As `append`, for events that depend on no more than the tail (`null` if new), and at a cost that
  * does not grow with it. In another's session it first appends `session.resumed`.
  */
 export async function appendToSession(
   workspace: Workspace,
   id: string,
-  draft: (isNew: boolean) => readonly SessionDraft[],
+  draft: (tail: Tail | null, principal: string) => readonly SessionDraft[],
 ): Promise<Appended> {
   const { hub, context } = workspace;
   const signer = await workspace.signer();
@@ -71,7 +72,8 @@ export async function appendToSession(
   return await write(workspace, await localCaller(workspace), async (objects) => {
     const trust = await hub.requireTrust();
     const tail = await hub.reader.tail(id);
-    const handover = tail && !tail.participants.includes(principal)
+    const drafts = draft(tail, principal);
+    const handover = tail && drafts.length > 0 && !tail.participants.includes(principal)
       ? [{ type: "session.resumed", principal, head: tail.tip } as const]
       : [];
     const target = {
@@ -80,7 +82,7 @@ export async function appendToSession(
       trust,
       now: context.now(),
     };
-    return await stage(objects, target, [...handover, ...draft(tail === null)], [signer]);
+    return await stage(objects, target, [...handover, ...drafts], [signer]);
   });
 }
 
