@@ -5,24 +5,27 @@ import { listFolder, stat } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { cursorSchema } from "../harness/cursor.ts";
 import { linesOf, openSource } from "../harness/source.ts";
+import { once } from "../once.ts";
 import { localPath, readLocal, writeLocal } from "./local.ts";
 
-export const conversationSchema = z.object({
-  version: z.literal(1),
-  /** Names the conversation's files. */
-  key: z.string().check(z.regex(/^[0-9a-f]+$/)),
-  agent: z.string(),
-  session: z.string(),
-  /** The session's newest Point when the cursors were stored. */
-  newest: z.nullable(z.string()),
-  /** By the path of each transcript, as sub-agents have their own. */
-  cursors: z.record(z.string(), cursorSchema),
-  /** The events that were read and masked, and that no Point holds yet. */
-  waiting: z.object({ bytes: z.int(), events: z.int(), masked: z.int() }),
-  /** How many of those came before a resume, and the active parents at the time. */
-  boundary: z.optional(z.object({ events: z.int(), parents: z.array(z.string()) })),
-});
-export type Conversation = z.infer<typeof conversationSchema>;
+export const conversationSchema = once(() =>
+  z.object({
+    version: z.literal(1),
+    /** Names the conversation's files. */
+    key: z.string().check(z.regex(/^[0-9a-f]+$/)),
+    agent: z.string(),
+    session: z.string(),
+    /** The session's newest Point when the cursors were stored. */
+    newest: z.nullable(z.string()),
+    /** By the path of each transcript, as sub-agents have their own. */
+    cursors: z.record(z.string(), cursorSchema),
+    /** The events that were read and masked, and that no Point holds yet. */
+    waiting: z.object({ bytes: z.int(), events: z.int(), masked: z.int() }),
+    /** How many of those came before a resume, and the active parents at the time. */
+    boundary: z.optional(z.object({ events: z.int(), parents: z.array(z.string()) })),
+  })
+);
+export type Conversation = z.infer<ReturnType<typeof conversationSchema>>;
 
 export const NOTHING_WAITING: Conversation["waiting"] = { bytes: 0, events: 0, masked: 0 };
 

@@ -5,7 +5,7 @@ import { readCommit } from "../git/commit.ts";
 import { type Oid, short } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { openCatalog } from "./catalog.ts";
-import { codeState, stagedTree } from "./code_state.ts";
+import { stagedTree } from "./code_state.ts";
 import { readConversation, waitingPath, writeConversation } from "./conversation.ts";
 import { localPath, lockPoints } from "./local.ts";
 import { listCaptures, type Pending, removeCapture, STAGES, writeCapture } from "./pending.ts";
@@ -56,7 +56,6 @@ export function cancelCommit(repo: Repository): number {
 export function finishCommit(repo: Repository, context: Context): Saved[] {
   const commit = repo.refs.get("HEAD");
   if (!commit || listCaptures(repo, "pending").length === 0) return [];
-  const git = codeState(repo, commit);
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   const saved: Saved[] = [];
@@ -72,7 +71,7 @@ export function finishCommit(repo: Repository, context: Context): Saved[] {
     } else if (!isSaved(capture, commit)) {
       const { branch, after, title } = capture;
       const parents = capture.parents.filter((id) => catalog.find(id));
-      const options = { title: title ?? undefined, branch, parents, commit, git };
+      const options = { title: title ?? undefined, branch, parents, commit };
       saved.push(save(repo, context, catalog, after, options));
     }
     removeCapture(repo, "pending", capture);

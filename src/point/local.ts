@@ -15,9 +15,9 @@ export function lockPoints(repo: Repository): Disposable {
 }
 
 /** A stored file's value, or `undefined` if there is no such file. */
-export function readLocal<T>(schema: z.ZodMiniType<T>, path: string): T | undefined {
+export function readLocal<T>(schema: () => z.ZodMiniType<T>, path: string): T | undefined {
   const bytes = readBytes(path);
-  return bytes && parseJson(schema, bytes, path, "delete that file; no Point is lost with it");
+  return bytes && parseJson(schema(), bytes, path, "delete that file; no Point is lost with it");
 }
 
 export function writeLocal(path: string, value: { version: 1 }, options?: WriteOptions): void {

@@ -1,26 +1,29 @@
 import * as z from "zod/mini";
 import { listFolder, remove } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
+import { once } from "../once.ts";
 import { conversationSchema } from "./conversation.ts";
 import { localPath, readLocal, writeLocal } from "./local.ts";
 
-const pendingSchema = z.object({
-  version: z.literal(1),
-  title: z.nullable(z.string()),
-  /** The code's `HEAD`, `null` on an unborn branch, and its staged tree. */
-  head: z.nullable(z.string()),
-  tree: z.string(),
-  /** The active parents, the Point Branch and its tip. */
-  parents: z.array(z.string()),
-  branch: z.string(),
-  tip: z.nullable(z.string()),
-  /** The conversation on each side of the preparation, so that it can be undone. */
-  before: conversationSchema,
-  after: conversationSchema,
-});
+const pendingSchema = once(() =>
+  z.object({
+    version: z.literal(1),
+    title: z.nullable(z.string()),
+    /** The code's `HEAD`, `null` on an unborn branch, and its staged tree. */
+    head: z.nullable(z.string()),
+    tree: z.string(),
+    /** The active parents, the Point Branch and its tip. */
+    parents: z.array(z.string()),
+    branch: z.string(),
+    tip: z.nullable(z.string()),
+    /** The conversation on each side of the preparation, so that it can be undone. */
+    before: conversationSchema(),
+    after: conversationSchema(),
+  })
+);
 
 /** A capture that waits for its commit. There is at most one for each conversation. */
-export type Pending = z.infer<typeof pendingSchema>;
+export type Pending = z.infer<ReturnType<typeof pendingSchema>>;
 
 /** A capture is `unmatched` once another commit was made in place of its own. */
 export const STAGES = ["pending", "unmatched"] as const;

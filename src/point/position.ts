@@ -1,22 +1,25 @@
 import * as z from "zod/mini";
 import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
+import { once } from "../once.ts";
 import type { Catalog } from "./catalog.ts";
 import { localPath, readLocal, writeLocal } from "./local.ts";
 import { DEFAULT_BRANCH, headRef, trackingRef } from "./refs.ts";
 
-const positionSchema = z.object({
-  version: z.literal(1),
-  /** The current Point Branch. */
-  branch: z.string(),
-  /** The active parents: the Points that the conversation here follows on from. */
-  parents: z.array(z.string()),
-  /** Whether they were picked out, rather than being wherever the branch then was. */
-  chosen: z.boolean(),
-});
+const positionSchema = once(() =>
+  z.object({
+    version: z.literal(1),
+    /** The current Point Branch. */
+    branch: z.string(),
+    /** The active parents: the Points that the conversation here follows on from. */
+    parents: z.array(z.string()),
+    /** Whether they were picked out, rather than being wherever the branch then was. */
+    chosen: z.boolean(),
+  })
+);
 
 /** Where a worktree stands among the Points, as `HEAD` is where it stands among the commits. */
-export type Position = Omit<z.infer<typeof positionSchema>, "version">;
+export type Position = Omit<z.infer<ReturnType<typeof positionSchema>>, "version">;
 
 const FILE = "position.json";
 

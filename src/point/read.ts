@@ -43,7 +43,7 @@ export function readPoint({ objects }: Objects, id: Oid): Point {
   };
 
   const manifest = parseJson(
-    manifestSchema,
+    manifestSchema(),
     readTyped(objects, fileNamed(MANIFEST_FILE, MAX_MANIFEST_BYTES), "blob"),
     `${MANIFEST_FILE} of Point ${short(id)}`,
     "if a newer Waymark wrote it, upgrade",

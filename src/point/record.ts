@@ -2,7 +2,7 @@ import type { Oid } from "../git/hash.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Catalog } from "./catalog.ts";
-import { readPosition, writePosition } from "./position.ts";
+import { type Position, readPosition, writePosition } from "./position.ts";
 import type { Point } from "./read.ts";
 import { headRef, nodeRef } from "./refs.ts";
 
@@ -22,8 +22,8 @@ export function recordPoints(
   catalog: Catalog,
   points: readonly Point[],
   move?: BranchMove & { readonly follow?: boolean },
+  position: Position = readPosition(repo, catalog),
 ): void {
-  const position = readPosition(repo, catalog);
   // The branch goes first, as it reaches every Point. Should a crash come between the two renames,
   // the old tip gets its node ref the next time.
   const nodes = missingNodes(repo, [
@@ -32,7 +32,7 @@ export function recordPoints(
   ]);
   const head = move ? [{ name: headRef(move.branch), from: move.from, to: move.to }] : [];
   repo.refs.update([...head, ...nodes]);
-  catalog.store.add(points);
+  catalog.store.add(points, nodes.map(({ to }) => to!));
   if (move?.branch === position.branch && (move.follow || !position.chosen)) {
     writePosition(repo, { branch: move.branch, parents: [move.to], chosen: false });
   }

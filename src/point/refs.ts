@@ -43,10 +43,11 @@ export function listHeads(repo: Repository): Ref[] {
   return repo.refs.list(HEAD_REFS);
 }
 
-/** What this clone last saw of every remote's Point refs. */
-export function listTracking(repo: Repository): Ref[] {
-  return repo.config.subsections("remote")
+/** The Point Branches, and what this clone last saw of every remote's Point refs. */
+export function listTips(repo: Repository): Ref[] {
+  const fetched = repo.config.subsections("remote")
     .flatMap((remote) => repo.refs.list(trackingRef(remote, POINT_REFS)));
+  return [...listHeads(repo), ...fetched];
 }
 
 /** A ref as people name it: `master`, or `origin/master`. */

@@ -7,9 +7,9 @@ import { type Catalog, openCatalog } from "./catalog.ts";
 import { type ChainFacts, emptyLink, writeChain, writeLinks } from "./chain.ts";
 import { codeState } from "./code_state.ts";
 import { NOTHING_WAITING, waitingPath, writeConversation } from "./conversation.ts";
+import { inGroups } from "./groups.ts";
 import { lockPoints } from "./local.ts";
-import type { Manifest } from "./manifest.ts";
-import { parentsOnBranch, readPosition } from "./position.ts";
+import { parentsOnBranch, type Position, readPosition } from "./position.ts";
 import type { Point } from "./read.ts";
 import { recordPoints } from "./record.ts";
 import { checkBranchName, headRef } from "./refs.ts";
@@ -50,10 +50,23 @@ export function savePoint(
   options: SaveOptions = {},
 ): Saved {
   if (typeof options.branch === "string") checkBranchName(options.branch);
-  const git = codeState(repo, options.commit ?? null);
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
-  return save(repo, context, catalog, from, { ...options, git });
+  return save(repo, context, catalog, from, options);
+}
+
+/** Gives a commit its Points, unless it has some already. */
+export function saveCommitOnce(
+  repo: Repository,
+  context: Context,
+  from: Source,
+  options: SaveOptions & { readonly commit: Oid },
+): { points: readonly Oid[]; isRetry: boolean } {
+  using _lock = lockPoints(repo);
+  using catalog = openCatalog(repo);
+  const earlier = catalog.by("commit", options.commit).map(({ id }) => id);
+  if (earlier.length > 0) return { points: earlier, isRetry: true };
+  return { points: save(repo, context, catalog, from, options).points, isRetry: false };
 }
 
 /** `savePoint` for a caller with the lock. */
@@ -62,25 +75,29 @@ export function save(
   context: Context,
   catalog: Catalog,
   from: Source,
-  options: SaveOptions & { readonly git: Manifest["git"] },
+  options: SaveOptions,
 ): Saved {
-  const { branch, parents, tip } = destination(repo, catalog, options);
+  const position = readPosition(repo, catalog);
+  const { branch, parents, tip } = destination(repo, catalog, position, options);
   const unsaved = new Unsaved(repo, context, catalog, from);
-  const { title, masked: maskedInTitle } = titleOf(options.title ?? "", from.scanner);
-  const facts = { ...options, title, parents };
-  const { points, events } = writeUnsaved(repo, context, catalog, unsaved, facts);
+  const given = options.title ? titleOf(options.title, from.scanner) : undefined;
+  const facts = { ...options, title: given?.title, parents };
+  const { points, events } = inGroups(
+    repo,
+    (repo) => writeUnsaved(repo, context, catalog, unsaved, facts),
+  );
   const point = points.at(-1)?.id ?? null;
   if (point) {
     const move = branch === null ? undefined : { branch, from: tip, to: point, follow: true };
-    recordPoints(repo, catalog, points, move);
+    recordPoints(repo, catalog, points, move, position);
   }
 
   const { boundary: _, ...before } = unsaved.before;
   const cursors = unsaved.cursors();
   const newest = catalog.newestOf(before.session);
-  remove(waitingPath(repo, before.key));
+  if (unsaved.hasWaitingFile) remove(waitingPath(repo, before.key));
   writeConversation(repo, { ...before, newest, cursors, waiting: NOTHING_WAITING });
-  const masked = before.waiting.masked + unsaved.masked + maskedInTitle;
+  const masked = before.waiting.masked + unsaved.masked + (given?.masked ?? 0);
   return {
     point,
     points: points.map(({ id }) => id),
@@ -97,15 +114,17 @@ function writeUnsaved(
   context: Context,
   catalog: Catalog,
   unsaved: Unsaved,
-  { git, parents, title, hubSession }: Omit<ChainFacts, "source">,
+  { commit, parents, title, hubSession }: SaveOptions & Pick<ChainFacts, "parents">,
 ): { points: Point[]; events: number } {
   const { agent, session, boundary } = unsaved.before;
   const lines = unsaved.all();
   const beforeResume = writeLinks(repo, leading(lines, unsaved.inStep && boundary?.events || 0));
   const links = writeLinks(repo, lines);
   const events = [...beforeResume, ...links].reduce((sum, link) => sum + link.events, 0);
-  if (links.length === 0) links.push(...git.commit ? [emptyLink(repo)] : beforeResume.splice(0));
+  if (links.length === 0) links.push(...commit ? [emptyLink(repo)] : beforeResume.splice(0));
+  if (links.length === 0) return { points: [], events };
 
+  const git = codeState(repo, commit ?? null);
   const common = { source: { agent, session }, hubSession };
   const earlier = writeChain(repo, context, beforeResume, {
     ...common,
@@ -125,9 +144,9 @@ function writeUnsaved(
 function destination(
   repo: Repository,
   catalog: Catalog,
+  position: Position,
   options: SaveOptions,
 ): { branch: string | null; parents: Oid[]; tip: Oid | null } {
-  const position = readPosition(repo, catalog);
   const branch = options.branch === undefined ? position.branch : options.branch;
   const tip = branch === null ? null : repo.refs.get(headRef(branch));
   if (tip) catalog.require(tip);

@@ -1,4 +1,5 @@
 import { defaultScanner, type Scanner } from "../secrets/scanner.ts";
+import { oneLine } from "../text.ts";
 import { MAX_TITLE_LENGTH } from "./limits.ts";
 import { printable } from "./printable.ts";
 
@@ -8,7 +9,5 @@ export function titleOf(
   scanner: Scanner = defaultScanner,
 ): { title: string; masked: number } {
   const { text: clean, count } = scanner.mask(printable(text));
-  const line = clean.replace(/\s+/g, " ").trim();
-  const title = line.length > MAX_TITLE_LENGTH ? `${line.slice(0, MAX_TITLE_LENGTH - 1)}…` : line;
-  return { title: title.toWellFormed(), masked: count };
+  return { title: oneLine(clean, MAX_TITLE_LENGTH).toWellFormed(), masked: count };
 }

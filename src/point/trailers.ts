@@ -1,18 +1,22 @@
 /** What Waymark knows of a Point beyond its manifest goes in the trailers of its commit message. */
 import * as z from "zod/mini";
 import type { Oid } from "../git/hash.ts";
+import { once } from "../once.ts";
+import { oneLine } from "../text.ts";
 import { eventOn } from "./events.ts";
 import { printable } from "./printable.ts";
 
-const changeSchema = z.object({
-  /** The author's time, in seconds, which a rebase keeps. */
-  authored: z.int(),
-  subject: z.string(),
-  files: z.array(z.object({ path: z.string(), blob: z.nullable(z.string()) })),
-});
+const changeSchema = once(() =>
+  z.object({
+    /** The author's time, in seconds, which a rebase keeps. */
+    authored: z.int(),
+    subject: z.string(),
+    files: z.array(z.object({ path: z.string(), blob: z.nullable(z.string()) })),
+  })
+);
 
 /** Enough of a code commit to know it again after a rebase or a squash. */
-export type Change = z.infer<typeof changeSchema>;
+export type Change = z.infer<ReturnType<typeof changeSchema>>;
 
 export interface Trailers {
   /** The ids that this Point had before redactions, oldest first. */
@@ -29,7 +33,7 @@ const SKIP_CI = "[skip ci]";
 
 /** A Point's commit message. */
 export function formatMessage(title: string, { replaces, hubSession, change }: Trailers): string {
-  const subject = printable(title).replace(/\s+/g, " ").trim() || "Point";
+  const subject = oneLine(printable(title)) || "Point";
   const lines = [
     ...hubSession ? [`Point-Session: ${hubSession}`] : [],
     ...change ? [`Point-Change: ${JSON.stringify(change)}`] : [],
@@ -47,6 +51,6 @@ export function parseTrailers(message: string): Trailers {
   return {
     replaces: values("Point-Replaces").filter((id) => /^[0-9a-f]{40,64}$/.test(id)),
     hubSession: values("Point-Session")[0] ?? null,
-    change: change ? changeSchema.safeParse(eventOn(change)).data ?? null : null,
+    change: change ? changeSchema().safeParse(eventOn(change)).data ?? null : null,
   };
 }

@@ -1,7 +1,7 @@
 import { resolve } from "pathe";
 import { decode } from "../bytes.ts";
 import type { Context } from "../context.ts";
-import type { Format } from "../harness/adapter.ts";
+import type { Agent } from "../harness/adapter.ts";
 import { digestOf } from "../harness/ids.ts";
 import { readTranscript } from "../harness/read.ts";
 import { viewEvent } from "../harness/view.ts";
@@ -42,18 +42,20 @@ export function cursorName(path: string | Uint8Array, context: Context): string 
 /** Tells which conversation this is, from the start of its main transcript. */
 export function identify(transcripts: Transcripts, context: Context): Identified {
   const [main] = transcripts.paths;
-  const start = main === undefined ? undefined : startOf(main, context);
-  const format = start?.format ?? "plain";
-  const agent = clean(transcripts.agent || (format === "plain" ? "unknown" : format));
-  const session = transcripts.session || start?.session;
-  if (!session) return unnamed(agent, cursorName(main, context), start?.firstEvent());
+  // A hook names the agent and the session, and then seldom needs the file's start.
+  let known: Start | undefined;
+  const start = (): Start => known ??= main === undefined ? NO_START : startOf(main, context);
+  const agent = clean(transcripts.agent || start().agent || "unknown");
+  const given = transcripts.session || start().session;
+  if (!given) return unnamed(agent, cursorName(main, context), start().firstEvent());
+  const session = clean(given);
   return {
-    key: digestOf(["session", clean(session)]),
+    key: digestOf(["session", session]),
     agent,
-    session: clean(session),
+    session,
     // A fork of a Claude Code session starts with its parent's events, which keep their dates.
     relatives(catalog) {
-      const time = format === "claude" && viewEvent(start?.firstEvent()).time;
+      const time = start().agent === "claude" && viewEvent(start().firstEvent()).time;
       return time
         ? catalog.by("agent", agent, { after: new Date(Date.parse(time) - CLOCK_SLACK_MS) })
         : [];
@@ -77,10 +79,12 @@ function unnamed(agent: string, path: string, first: PointEvent | undefined): Id
 }
 
 interface Start {
-  readonly format: Format;
+  readonly agent: Agent | null;
   readonly session: string | null;
   firstEvent(): PointEvent | undefined;
 }
+
+const NO_START: Start = { agent: null, session: null, firstEvent: () => undefined };
 
 function startOf(path: string | Uint8Array, context: Context): Start {
   const from = typeof path === "string" ? cursorName(path, context) : path;
@@ -89,7 +93,7 @@ function startOf(path: string | Uint8Array, context: Context): Start {
   const firstEvent = (): PointEvent | undefined => {
     for (const { line } of events) return eventOn(decode(line));
   };
-  return { format, session, firstEvent };
+  return { agent: format === "plain" ? null : format, session, firstEvent };
 }
 
 function clean(name: string): string {

@@ -38,6 +38,7 @@ export class Unsaved {
   readonly before: Conversation;
   /** Whether the waiting file may be appended to as it is. */
   readonly inStep: boolean;
+  readonly hasWaitingFile: boolean;
   /** How many secrets this pass has masked. */
   masked = 0;
 
@@ -62,8 +63,9 @@ export class Unsaved {
     const stored = readConversation(repo, named.key) ?? started(named);
     this.before = { ...stored, agent: from.agent ? named.agent : stored.agent };
     const { key, session, newest, waiting, cursors } = this.before;
-    this.inStep = newest === catalog.newestOf(session) &&
-      waiting.bytes === (stat(waitingPath(repo, key))?.size ?? 0);
+    const file = stat(waitingPath(repo, key));
+    this.hasWaitingFile = file !== undefined;
+    this.inStep = newest === catalog.newestOf(session) && waiting.bytes === (file?.size ?? 0);
 
     this.#readings = new Map(paths.map((path) => {
       const name = cursorName(path, context);
@@ -91,6 +93,7 @@ export class Unsaved {
 
   /** The events that wait, as lines with no newline. */
   waiting(): Iterable<Uint8Array> {
+    if (!this.hasWaitingFile) return [];
     return waitingLines(this.#repo, this.before.key).filter((_, n) => !this.#saved.has(n));
   }
 

@@ -35,10 +35,9 @@ export function hold(
 ): { before: Conversation; after: Conversation } {
   const unsaved = new Unsaved(repo, context, catalog, from);
   const path = waitingPath(repo, unsaved.before.key);
-  const newest = catalog.newestOf(unsaved.before.session);
   const before = unsaved.inStep ? unsaved.before : {
     ...unsaved.before,
-    newest,
+    newest: catalog.newestOf(unsaved.before.session),
     cursors: {},
     boundary: undefined,
     waiting: { ...unsaved.before.waiting, ...rewrite(path, unsaved.waiting()) },
@@ -61,16 +60,15 @@ interface Written {
 
 function append(path: string, lines: Iterable<Uint8Array>): Written {
   const written = { bytes: 0, events: 0 };
+  using opened = new DisposableStack();
+  let file: Deno.FsFile | undefined;
   for (const { bytes, events } of batchesOf(lines, WRITE_BYTES)) {
-    using file = openInFolder(path, { append: true, create: true, mode: 0o600 });
+    file ??= opened.use(openInFolder(path, { append: true, create: true, mode: 0o600 }));
     writeAll(file, bytes);
     written.bytes += bytes.length;
     written.events += events;
   }
-  if (written.events > 0) {
-    using file = Deno.openSync(path, { append: true });
-    file.syncDataSync();
-  }
+  file?.syncDataSync();
   return written;
 }
 

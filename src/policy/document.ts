@@ -38,7 +38,7 @@ export const rulesSchema = once(() => {
     /** Refuse new sessions and claims from whoever has spent a budget. */
     enforceBudgets: flag,
     public: flag,
-    secrets: z._default(scanSettings, {}),
+    secrets: z._default(scanSettings(), {}),
   });
 });
 

@@ -46,8 +46,8 @@ Deno.test("an unusable pattern is refused by name", async () => {
 
 Deno.test("the settings hold a bounded number of rules", () => {
   const rules = (count: number) => Array(count).fill({ name: "rule", pattern: "a" });
-  assert.ok(scanSettings.safeParse({ packs: [{ name: "a", rules: rules(64) }] }).success);
-  assert.ok(!scanSettings.safeParse({ packs: [{ name: "a", rules: rules(65) }] }).success);
+  assert.ok(scanSettings().safeParse({ packs: [{ name: "a", rules: rules(64) }] }).success);
+  assert.ok(!scanSettings().safeParse({ packs: [{ name: "a", rules: rules(65) }] }).success);
 });
 
 Deno.test("personal data is masked only where a repository asks", async () => {

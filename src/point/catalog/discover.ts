@@ -1,26 +1,15 @@
 /** Finds the Points that refs reach and the catalog does not yet know. */
 import { failure, WaymarkError } from "../../errors.ts";
-import { stat } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import { type Oid, short } from "../../git/hash.ts";
-import type { Ref } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { entryAt } from "../../git/tree.ts";
 import { MANIFEST_FILE, type Point, readPoint } from "../read.ts";
-import { NODE_REFS } from "../refs.ts";
 
 /** The Points that were found, parents first, and why the other commits are of no use. */
 export interface Discovery {
   readonly points: readonly Point[];
   readonly faults: ReadonlyMap<Oid, WaymarkError>;
-}
-
-/** Changes whenever a Point ref may have, at a cost that does not grow with the node refs. */
-export function stampOf(repo: Repository, tips: readonly Ref[]): string {
-  const files = [NODE_REFS, "packed-refs", "reftable/tables.list"]
-    .map((name) => stat(`${repo.commonDir}/${name}`))
-    .map((file) => file ? `${file.ino}/${file.size}/${file.mtime?.getTime()}` : "");
-  return [...files, ...tips.map(({ id }) => id)].join();
 }
 
 /** Reads back from the tips as far as what is known. A Point with a faulty ancestor is faulty. */

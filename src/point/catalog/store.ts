@@ -3,12 +3,12 @@ import { Cache } from "../../cache/cache.ts";
 import type { Database } from "../../cache/database.ts";
 import type { WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
-import type { Ref } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Point } from "../read.ts";
-import { listHeads, listTracking, NODE_REFS } from "../refs.ts";
-import { discover, type Discovery, stampOf } from "./discover.ts";
-import { insert, POINT_TABLES, prune, rankOf, readStamp, writeStamp } from "./tables.ts";
+import { listTips, NODE_REFS } from "../refs.ts";
+import { discover, type Discovery } from "./discover.ts";
+import { isSameMark, markOf, withNodes } from "./mark.ts";
+import { insert, POINT_TABLES, prune, rankOf, readMark, writeMark } from "./tables.ts";
 
 /** The catalog's part of the index, brought up to date with the refs before its first answer. */
 export class CatalogStore implements Disposable {
@@ -35,12 +35,13 @@ export class CatalogStore implements Disposable {
     return this.ask(() => this.#faults);
   }
 
-  /** Takes in Points that this process has just given refs, parents first. */
-  add(points: readonly Point[]): void {
+  /** Takes in Points that this process has just written, parents first, and its new node refs. */
+  add(points: readonly Point[], nodes: readonly Oid[]): void {
     this.ask((database) =>
       database.transaction(() => {
         insert(database, points);
-        if (this.#faults.size === 0) writeStamp(database, stampOf(this.#repo, this.#tips()));
+        const mark = readMark(database);
+        if (mark) writeMark(database, withNodes(mark, this.#tips(), nodes));
       })
     );
   }
@@ -53,7 +54,7 @@ export class CatalogStore implements Disposable {
       if (points.length === 0) return faults;
       database.transaction(() => {
         insert(database, points);
-        writeStamp(database, "");
+        writeMark(database, null);
       });
       return faults;
     });
@@ -62,7 +63,7 @@ export class CatalogStore implements Disposable {
   /** Drops what the refs no longer reach, from the disk too: it may have been redacted. */
   forgetUnreached(): void {
     this.#cache.eraseSync(DatabaseSync, (database) => {
-      writeStamp(database, "");
+      writeMark(database, null);
       this.#fill(database);
     });
   }
@@ -73,8 +74,9 @@ export class CatalogStore implements Disposable {
 
   #fill(database: Database): void {
     const tips = this.#tips();
-    const isCurrent = readStamp(database) === stampOf(this.#repo, tips) &&
-      tips.every(({ id }) => rankOf(database, id) !== undefined);
+    const mark = readMark(database);
+    const isCurrent = mark && isSameMark(mark, markOf(this.#repo, tips, mark)) &&
+      tips.every((id) => rankOf(database, id) !== undefined);
     if (!isCurrent) database.transaction(() => this.#scan(database));
     this.#filled = database;
   }
@@ -82,18 +84,18 @@ export class CatalogStore implements Disposable {
   /** The refs are read inside the transaction, so that no Point added meanwhile is pruned. */
   #scan(database: Database): void {
     const tips = this.#tips();
-    const stamp = stampOf(this.#repo, tips);
-    const roots = [...tips, ...this.#repo.refs.list(NODE_REFS)].map(({ id }) => id);
+    const mark = markOf(this.#repo, tips);
+    const roots = [...tips, ...this.#repo.refs.list(NODE_REFS).map(({ id }) => id)];
     const known = new Set(database.all<{ id: Oid }>("SELECT id FROM points").map(({ id }) => id));
     const { points, faults } = discover(this.#repo, roots, (id) => known.has(id));
     insert(database, points);
     prune(database, roots);
     // A fault may mend with no ref moving, as when a shallow clone is deepened.
-    writeStamp(database, faults.size === 0 ? stamp : "");
+    writeMark(database, faults.size === 0 ? mark : null);
     this.#faults = faults;
   }
 
-  #tips(): Ref[] {
-    return [...listHeads(this.#repo), ...listTracking(this.#repo)];
+  #tips(): Oid[] {
+    return listTips(this.#repo).map(({ id }) => id);
   }
 }

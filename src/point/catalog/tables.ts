@@ -1,10 +1,11 @@
 /** The catalog's rows, and how they are kept equal to what the refs reach. */
 import type { Tables } from "../../cache/cache.ts";
 import type { Database } from "../../cache/database.ts";
-import { seal } from "../../cache/seal.ts";
+import { seal, unseal } from "../../cache/seal.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Point } from "../read.ts";
 import { keysOf } from "./keys.ts";
+import type { Mark } from "./mark.ts";
 import { formatOutline, parseOutline } from "./outline.ts";
 
 /**
@@ -14,7 +15,7 @@ import { formatOutline, parseOutline } from "./outline.ts";
  */
 export const POINT_TABLES: Tables = {
   name: "points",
-  version: 3,
+  version: 4,
   sql: `
     CREATE TABLE points (
       rank INTEGER, id TEXT, origin TEXT, lineage INTEGER, summary TEXT, PRIMARY KEY (rank, id)
@@ -26,7 +27,7 @@ export const POINT_TABLES: Tables = {
     CREATE TABLE point_keys (
       key TEXT, rank INTEGER, id TEXT, PRIMARY KEY (key, rank, id)
     ) WITHOUT ROWID;
-    CREATE TABLE point_stamp (only INTEGER PRIMARY KEY, stamp TEXT);
+    CREATE TABLE point_mark (only INTEGER PRIMARY KEY, mark TEXT);
   `,
 };
 
@@ -85,10 +86,12 @@ export function prune(database: Database, roots: readonly Oid[]): void {
   }
 }
 
-export function readStamp(database: Database): string | undefined {
-  return database.get<{ stamp: string }>("SELECT stamp FROM point_stamp")?.stamp;
+/** The refs that the rows were made from; `null` if they must be read again. */
+export function readMark(database: Database): Mark | null {
+  const row = database.get<{ mark: string }>("SELECT mark FROM point_mark");
+  return row ? unseal(row.mark) : null;
 }
 
-export function writeStamp(database: Database, stamp: string): void {
-  database.run("INSERT OR REPLACE INTO point_stamp VALUES (1, ?)", stamp);
+export function writeMark(database: Database, mark: Mark | null): void {
+  database.run("INSERT OR REPLACE INTO point_mark VALUES (1, ?)", seal(mark));
 }

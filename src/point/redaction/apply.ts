@@ -4,14 +4,14 @@ import type { RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { readTree } from "../../git/tree.ts";
 import type { Catalog } from "../catalog.ts";
-import { listHeads, listTracking, NODE_REFS, nodeRef } from "../refs.ts";
+import { listTips, NODE_REFS, nodeRef } from "../refs.ts";
 import type { Replacements } from "./rewrite.ts";
 
 /** Moves every Point ref to the last version of its Point, in one transaction. */
 export function moveRefs(repo: Repository, catalog: Catalog, replaced: Replacements): void {
   if (replaced.size === 0) return;
   const updates: RefUpdate[] = [];
-  for (const { name, id } of [...listHeads(repo), ...listTracking(repo)]) {
+  for (const { name, id } of listTips(repo)) {
     const to = replaced.get(id);
     if (to) updates.push({ name, from: id, to: name.endsWith(`/nodes/${id}`) ? null : to });
   }

@@ -6,6 +6,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import * as z from "zod/mini";
 import { decode, encode } from "../../bytes.ts";
 import type { Repository } from "../../git/repository.ts";
+import { once } from "../../once.ts";
 import { readLocal, writeLocal } from "../local.ts";
 import { redactLine, textRemover } from "./edit.ts";
 
@@ -13,13 +14,15 @@ import { redactLine, textRemover } from "./edit.ts";
 const LEAST_LENGTH = 6;
 const BASE = 0x01000193;
 
-const bannedSchema = z.object({
-  version: z.literal(1),
-  salt: z.string(),
-  /** Of a text as a JSON line spells it: its length, a part of its rolling hash, and its digest. */
-  texts: z.array(z.object({ length: z.int(), hint: z.int(), digest: z.string() })),
-});
-type Banned = z.infer<typeof bannedSchema>;
+const bannedSchema = once(() =>
+  z.object({
+    version: z.literal(1),
+    salt: z.string(),
+    /** Of a text as a JSON line spells it: its length, a part of its rolling hash, and its digest. */
+    texts: z.array(z.object({ length: z.int(), hint: z.int(), digest: z.string() })),
+  })
+);
+type Banned = z.infer<ReturnType<typeof bannedSchema>>;
 
 /** Has later saves in this clone mask a text. */
 export function banText(repo: Repository, text: string): void {

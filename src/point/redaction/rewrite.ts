@@ -3,18 +3,14 @@
  * the map that every clone applies, so that no copy of an old version is ever united with a new one.
  */
 import type { Oid } from "../../git/hash.ts";
-import { Quarantine } from "../../git/objects/quarantine.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Outline } from "../catalog/outline.ts";
-import { CHAIN_BYTES } from "../limits.ts";
+import { inGroups } from "../groups.ts";
 import { type Point, readPoint } from "../read.ts";
 import { writePoint } from "../write.ts";
 import { uniteContent } from "./content.ts";
 import { trueVersions } from "./versions.ts";
-
-/** About what a manifest, a tree and a commit take in memory. */
-const SMALL_OBJECTS_BYTES = 2048;
 
 /** From each Point that is superseded to the one that now stands in for it. */
 export type Replacements = ReadonlyMap<Oid, Oid>;
@@ -29,13 +25,13 @@ export interface Edit {
  * Leaves one version of each Point: edited, with all its versions' redactions, and with parents
  * that are themselves the last versions. It moves no ref.
  */
-export function rewrite(real: Repository, catalog: Catalog, edit?: Edit): Replacements {
+export function rewrite(repo: Repository, catalog: Catalog, edit?: Edit): Replacements {
+  if (!edit && catalog.replacedIds().length === 0) return new Map();
+  return inGroups(repo, (repo) => rewriteAll(repo, catalog, edit));
+}
+
+function rewriteAll(repo: Repository, catalog: Catalog, edit?: Edit): Replacements {
   const replaced = new Map<Oid, Oid>();
-  if (!edit && catalog.replacedIds().length === 0) return replaced;
-  // A few packs are far quicker to write than three files a Point. To sign, git needs the files.
-  using batch = new Quarantine(real);
-  const repo = real.config.boolean("commit.gpgsign") ? real : { ...real, objects: batch };
-  let batched = 0;
   const current = (id: Oid): Oid => replaced.get(id) ?? id;
 
   const needsWork = (claimed: readonly Outline[]): boolean =>
@@ -58,15 +54,9 @@ export function rewrite(real: Repository, catalog: Catalog, edit?: Edit): Replac
       const replaces = [...new Set(latest.flatMap((point) => [...point.replaces, point.id]))];
       const manifest = { ...edited.manifest, parents: newParents };
       last = writePoint(repo, { ...edited, manifest, replaces }, edited.commit.author);
-      batched += SMALL_OBJECTS_BYTES + (repo.objects.header(last.session)?.size ?? 0);
-    }
-    if (batched > CHAIN_BYTES) {
-      batch.admit();
-      batched = 0;
     }
     for (const point of all) if (point.id !== last.id) replaced.set(point.id, last.id);
   }
-  batch.admit();
   return replaced;
 }
 

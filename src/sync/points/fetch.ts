@@ -6,8 +6,7 @@ import type { Repository } from "../../git/repository.ts";
 import { type Catalog, openCatalog } from "../../point/catalog.ts";
 import { lockPoints } from "../../point/local.ts";
 import {
-  listHeads,
-  listTracking,
+  listTips,
   NODE_REFS,
   nodeRef,
   parsePointRef,
@@ -70,7 +69,7 @@ export function track({ repo, remote }: Link, values: ReadonlyMap<string, Oid | 
 
 function negotiate(repo: Repository, refs: readonly Ref[]): { wants: Ref[]; haves: Oid[] } {
   using catalog = openCatalog(repo);
-  const tips = new Set([...listHeads(repo), ...listTracking(repo)].map(({ id }) => id));
+  const tips = new Set(listTips(repo).map(({ id }) => id));
   return {
     wants: refs.filter(({ id }) => !catalog.has(id)),
     haves: [...tips].filter((id) => catalog.has(id)),

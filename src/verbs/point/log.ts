@@ -5,7 +5,7 @@ import type { Outline } from "../../point/catalog/outline.ts";
 import type { Manifest } from "../../point/manifest.ts";
 import { activeTips } from "../../point/position.ts";
 import type { PointSummary } from "../../point/read.ts";
-import { listHeads, listTracking, shortName } from "../../point/refs.ts";
+import { listTips, shortName } from "../../point/refs.ts";
 import { resolvePoint } from "../../point/resolve.ts";
 import type { Scope } from "./scope.ts";
 
@@ -72,7 +72,7 @@ export function pointsIn(
 
 /** The names of the Point Branches, here and fetched, by the Point that each is at. */
 export function branchesByTip(repo: Repository): Map<Oid, string[]> {
-  const heads = [...listHeads(repo), ...listTracking(repo)]
+  const heads = listTips(repo)
     .filter(({ name, id }) => !name.endsWith(`/nodes/${id}`));
   return new Map(
     Map.groupBy(heads, ({ id }) => id).entries()

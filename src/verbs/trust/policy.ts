@@ -95,7 +95,7 @@ export function parseRules(source: Uint8Array | string, what: string): Rules {
   );
   const strict = z.strictObject({
     ...rulesSchema().shape,
-    secrets: z._default(z.strictObject(scanSettings.shape), {}),
+    secrets: z._default(z.strictObject(scanSettings().shape), {}),
   });
   const hint = `the rules are ${Object.keys(rulesSchema().shape).join(", ")}`;
   return parseValue(strict, Object.fromEntries(given), what, hint);
