@@ -71,6 +71,21 @@ Deno.test("two agents in one worktree, and one in another, each keep their own c
   notEqual(captured(box, "other").trailers[0], captured(box, "work", "HEAD~").trailers[0]);
 });
 
+Deno.test("gemini's commit from a call that ran in the background is captured as the turn ends", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  const talker = new StandIn(box, "gemini", "work");
+  const [trailer] = /Session: [0-9a-f-]{36}/.exec(await talker.start())!;
+  await talker.turn("Commit once the tests pass", "true");
+  await talker.hook("before-shell");
+  await talker.hook("after-shell");
+  const late = `${committing("a", `--trailer '${trailer}'`)} && ${committing("editor")}`;
+  await box.run(["sh", "-c", late], { cwd: "work", env: talker.env });
+  await talker.hook("stop");
+  deepEqual(captured(box, "work", "HEAD~").prompts, ["Commit once the tests pass"]);
+  deepEqual(captured(box, "work").points, []);
+});
+
 Deno.test("an agent's merge and amend are its own; commits that it only copies are not", async () => {
   using box = new Sandbox();
   await enabledClone(box, "work");
@@ -96,6 +111,8 @@ Deno.test("an agent's merge and amend are its own; commits that it only copies a
   }
   const { code } = await talker.turn("Say nothing", "GIT_EDITOR=true git commit --allow-empty");
   equal(code, 1);
+  const anyMark = "GIT_EDITOR=true git -c core.commentChar=auto commit --allow-empty";
+  equal((await talker.turn("Say nothing", anyMark)).code, 1);
 });
 
 Deno.test("the usual commit gets its trailer without Waymark, and the next finishes a lost capture", async () => {

@@ -259,10 +259,24 @@ Deno.test("one line prepares a sandbox, whose plain push passes requireProvenanc
   const [trailer] = /Session: [0-9a-f-]{36}/.exec(await gemini.start())!;
   await gemini.turn("Commit", committing("b", `--trailer '${trailer}'`));
   equal((await gemini.turn("Push", "git push origin main")).code, 128);
+  match(gemini.heard, /"systemMessage": "Git could not sign in to http:.*your own terminal/);
   const [, advised] = /cannot sign in to the hub.*?\\n(.* --with-code)/.exec(gemini.heard)!;
   const published = await gemini.turn("Publish", advised);
   equal(published.code, 0, published.stderr);
   equal(box.git("project", "rev-parse", "main"), captured(box, "work").commit);
+
+  // The user is told of another: a token in the URL.
+  const token = await box.ok("work", "credential", "--capability", "repo.read,source.push");
+  box.git(
+    "work",
+    "remote",
+    "set-url",
+    "origin",
+    /as (http:\S+)"/.exec(gemini.heard)![1].replace("TOKEN", token),
+  );
+  await gemini.turn("Commit", committing("c", `--trailer '${trailer}'`));
+  equal((await gemini.turn("Push", "git push origin main")).code, 0);
+  box.git("work", "remote", "set-url", "origin", url);
 
   await box.ok("work", "disable");
   equal(box.read("work/.git/config"), config);

@@ -67,9 +67,10 @@ export function noteConversation(
 export function isRepeat({ repo, context }: Capture, name: Name, event: unknown): boolean {
   using _lock = lockFile(capturePath(repo, "lock"));
   const path = `${pathOf(repo, name)}.last`;
+  const digest = digestOf(event);
   const age = context.now().getTime() - (stat(path)?.mtime?.getTime() ?? 0);
-  if (age < REPEAT_MS && readText(path) === digestOf(event)) return true;
-  writeAtomically(path, digestOf(event), { durable: false });
+  if (age < REPEAT_MS && readText(path) === digest) return true;
+  writeAtomically(path, digest, { durable: false });
   return false;
 }
 

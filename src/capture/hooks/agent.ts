@@ -3,21 +3,25 @@ import type { Fields } from "../../harness/fields.ts";
 import { captures } from "../config.ts";
 import { type Capture, type Conversation, isRepeat, noteConversation } from "../conversation.ts";
 import { type Moment, WIRING } from "../wiring.ts";
+import { brief } from "./brief.ts";
 import { parsePayload, type Payload } from "./payload.ts";
+import { prompted } from "./prompt.ts";
+import { afterShell, beforeShell } from "./shell.ts";
 
 /** What a hook prints for its agent, if anything. */
 export type Answer = Fields | undefined;
 
 type Handler = (capture: Capture, conversation: Conversation, payload: Payload) => Promise<Answer>;
 
-/** Each is loaded only at its moment: the agent waits for all that a hook imports. */
-const HANDLERS: Readonly<Record<Moment, () => Promise<Handler>>> = {
-  "start": async () => (await import("./context.ts")).brief,
-  "prompt": async () => (await import("./prompt.ts")).prompted,
-  "before-shell": async () => (await import("./shell.ts")).beforeShell,
-  "after-shell": async () => (await import("./shell.ts")).afterShell,
-  "stop": async () => (await import("./stop.ts")).stopped,
-  "end": async () => (await import("./stop.ts")).ended,
+/** The agent waits for all that a hook imports, so the code that stores a conversation loads late. */
+const HANDLERS: Readonly<Record<Moment, Handler>> = {
+  "start": brief,
+  "prompt": prompted,
+  "before-shell": beforeShell,
+  "after-shell": afterShell,
+  "stop": async (capture, conversation) =>
+    (await import("./stop.ts")).stopped(capture, conversation),
+  "end": async (capture, conversation) => (await import("./stop.ts")).ended(capture, conversation),
 };
 
 /** Acts on one of an agent's hook events. */
@@ -34,8 +38,14 @@ export async function onAgentEvent(
   if (payload.agent_id) return undefined;
   if (agent === "codex" && isRepeat(capture, { agent, session }, payload)) return undefined;
 
-  const heard = { endedAt: null, ...path && { path }, ...model && { model } };
+  const { moment } = events[event];
+  const endedAt = moment === "end" ? capture.context.now().getTime() : null;
+  const heard = {
+    endedAt,
+    ...endedAt && { briefed: false },
+    ...path && { path },
+    ...model && { model },
+  };
   const conversation = noteConversation(capture, { agent, session }, heard);
-  const handler = await HANDLERS[events[event].moment]();
-  return await handler(capture, conversation, payload);
+  return await HANDLERS[moment](capture, conversation, payload);
 }

@@ -25,7 +25,8 @@ export async function afterCommit(capture: Capture): Promise<void> {
   const conversation = committer(capture);
   if (!conversation) return;
   waitForCall(capture, conversation);
-  await captureCommit(capture, conversation, commit);
+  const named = sessionNamedBy(readCommit(repo.objects, commit).message);
+  await captureCommit(capture, conversation, commit, named);
 }
 
 /** `post-merge`: the same for a merge commit. A fast-forward made no commit. */
@@ -39,14 +40,14 @@ export async function afterMerge(capture: Capture): Promise<void> {
   await captureCommit(capture, conversation, commit);
 }
 
-/** Saves the conversation that led to a commit, unless that is done already. */
+/** Saves the conversation that led to a commit, unless that is done. `session` is its trailer's. */
 export async function captureCommit(
   capture: Capture,
   conversation: Conversation,
   commit: Oid,
+  session: string = conversation.id,
 ): Promise<void> {
   const { repo, context } = capture;
-  const session = sessionNamedBy(readCommit(repo.objects, commit).message) ?? conversation.id;
   let points = pointsOf(capture, commit);
   const isRetry = points.length > 0;
   if (!isRetry) {

@@ -16,9 +16,6 @@ import { transcriptsOf } from "./transcripts.ts";
 
 const POLL_MS = 5;
 
-/** The call that is running is nearly always this close to the end of the transcript. */
-const USUAL_CALL_BYTES = 8 * 1024;
-
 /** An agent writes a little more to its transcript as it exits. */
 const LAST_WRITES_MS = 5_000;
 
@@ -27,41 +24,37 @@ const SESSION_VARIABLES: readonly [Agent, string][] = [
   ["codex", "CODEX_SESSION_ID"],
 ];
 
+/** A conversation that git's environment names, with what earlier hooks have noted of it. */
+type Known = Pick<Conversation, "agent" | "session"> & Partial<Conversation>;
+
 /** The conversation whose shell ran git; `undefined` for a person. */
 export function committer(capture: Capture): Conversation | undefined {
-  const named = SESSION_VARIABLES.flatMap(([agent, variable]) => {
+  const known = SESSION_VARIABLES.flatMap(([agent, variable]) => {
     const session = capture.context.env[variable];
-    return session && captures(capture.config, agent) ? [{ agent, session }] : [];
-  }).filter((name) => !isOver(readConversation(capture.repo, name)));
-  if (named.length === 0) return undefined;
+    if (!session || !captures(capture.config, agent)) return [];
+    return [readConversation(capture.repo, { agent, session }) ?? { agent, session }];
+  }).filter((conversation) => !isOver(conversation));
+  if (known.length === 0) return undefined;
   // Where the agent's own hooks have not run, its transcript may be a moment from existing.
-  const live = poll(() => lastWritten(named.map((name) => locate(capture, name))));
+  const live = poll(() => lastWritten(known.map((conversation) => locate(capture, conversation))));
   return live && noteConversation(capture, live, { path: live.path });
 }
 
 /** An editor or terminal that an agent started keeps its variables after the agent has gone. */
-function isOver(known: Conversation | undefined): boolean {
-  return known?.endedAt ? modifiedAt(known.path) < known.endedAt + LAST_WRITES_MS : false;
+function isOver({ path = "", endedAt }: Known): boolean {
+  return endedAt ? modifiedAt(path) < endedAt + LAST_WRITES_MS : false;
 }
 
-function locate(
-  { repo, context }: Capture,
-  name: Pick<LiveTranscript, "agent" | "session">,
-): LiveTranscript | undefined {
-  const known = readConversation(repo, name);
-  if (known && stat(known.path)) return { ...name, path: known.path };
-  return ARCHIVES[name.agent].running(context.cwd, context.env) ??
-    (known && { ...name, path: known.path });
+function locate({ context }: Capture, { agent, session, path }: Known): LiveTranscript | undefined {
+  const noted = path === undefined ? undefined : { agent, session, path };
+  if (noted && stat(noted.path)) return noted;
+  return ARCHIVES[agent].running(context.cwd, context.env) ?? noted;
 }
 
 /** Claude Code writes in batches, so the call that is making a commit may not be on disk yet. */
 export function waitForCall({ context }: Capture, conversation: Conversation): void {
   if (conversation.agent !== "claude") return;
-  poll(() =>
-    transcriptsOf(conversation, context).paths.some((path) =>
-      hasRunningCall(path, USUAL_CALL_BYTES) || hasRunningCall(path)
-    )
-  );
+  poll(() => transcriptsOf(conversation, context).paths.some(hasRunningCall));
 }
 
 function poll<T>(look: () => T): T {

@@ -1,56 +1,32 @@
 // What an agent is told when it starts.
 import { encode } from "../../bytes.ts";
 import { currentBranch } from "../../git/repository.ts";
-import { markResumed } from "../../harness/resumed.ts";
-import { lastReply } from "../../harness/tail.ts";
+import { lastWords } from "../../harness/tail.ts";
 import { frameAsData } from "../../untrusted.ts";
 import { leftOff } from "../../verbs/point/left_off.ts";
-import { type Capture, type Conversation, noteConversation } from "../conversation.ts";
+import type { Capture, Conversation } from "../conversation.ts";
 import { cutTo } from "../cut.ts";
 import { MAX_CONTEXT_BYTES } from "../limits.ts";
 import type { HubContext } from "../signed/context.ts";
-import { WIRING } from "../wiring.ts";
-import type { Answer } from "./agent.ts";
-import type { Payload } from "./payload.ts";
 
 /** How the room is shared: rights and instructions; answers and memory; the branch's last work. */
 const OWN_BYTES = 2_500;
 const MEMORY_BYTES = 3_000;
 const WORK_BYTES = 3_300;
 
-/** Gives the agent its context. One that is briefed at a prompt hears the whole of it only once. */
-export async function brief(
-  capture: Capture,
-  conversation: Conversation,
-  { source, hook_event_name: hookEventName }: Payload,
-): Promise<Answer> {
-  const { briefAt, runsGitHooks } = WIRING[conversation.agent];
-  const parts = runsGitHooks ? [] : [trailerRequest(capture, conversation)];
-  if (briefAt === "start" || !conversation.briefed) {
-    const isNew = source
-      ? source === "startup" || source === "clear"
-      : lastReply(conversation) === undefined;
-    parts.push(...await startContext(capture, isNew));
-    noteConversation(capture, conversation, { briefed: true });
-  }
-  if (parts.length === 0) return undefined;
-  const additionalContext = markResumed(parts.join("\n\n"));
-  return { hookSpecificOutput: { hookEventName, additionalContext } };
-}
-
-/** For an agent whose shell runs no git hooks. */
-function trailerRequest({ config }: Capture, { id }: Conversation): string {
-  return "End the message of every git commit that you make with this trailer, for instance " +
-    `with \`git commit --trailer "Session: ${id}"\`:\nSession: ${id}` +
-    (config.key ? "\nRun `git push` in a shell call of its own, after the commit's." : "");
-}
-
 /**
  * The agent's rights and the answers to its questions, then what others wrote, framed as data. A
  * conversation that is not new already knows where its work left off.
  */
-async function startContext(capture: Capture, isNew: boolean): Promise<string[]> {
+export async function startContext(
+  capture: Capture,
+  conversation: Conversation,
+  source: string | undefined,
+): Promise<string[]> {
   const { repo, config } = capture;
+  const isNew = source
+    ? source === "startup" || source === "clear"
+    : lastWords(conversation, "reply") === undefined;
   const branch = currentBranch(repo);
   const hub: Partial<HubContext> = config.key === null
     ? {}

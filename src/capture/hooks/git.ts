@@ -1,4 +1,5 @@
 import { decode } from "../../bytes.ts";
+import { POINT_REFS } from "../../point/refs.ts";
 import type { Capture } from "../conversation.ts";
 import type { GitHookName } from "../setup/git_hooks.ts";
 import { signed } from "../signed/load.ts";
@@ -23,7 +24,7 @@ export const GIT_HANDLERS: Readonly<
     const rows = await rowsOf(call);
     const tips = rows
       .filter(([, commit, to]) => to?.startsWith("refs/heads/") && !/^0+$/.test(commit))
-      .filter(([, , to]) => !to.startsWith("refs/heads/point-context/v1/"))
+      .filter(([, , to]) => !to.startsWith(POINT_REFS))
       .map(([, commit]) => commit);
     if (tips.length === 0) return;
     const conversation = (await import("./committer.ts")).committer(capture);

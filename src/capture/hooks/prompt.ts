@@ -4,6 +4,7 @@ import { restoreGitHooks } from "../setup/restore.ts";
 import { signed } from "../signed/load.ts";
 import { WIRING } from "../wiring.ts";
 import type { Answer } from "./agent.ts";
+import { brief } from "./brief.ts";
 import type { Payload } from "./payload.ts";
 import { finishInterrupted } from "./ticket.ts";
 
@@ -14,7 +15,7 @@ export async function prompted(
   payload: Payload,
 ): Promise<Answer> {
   const answer = WIRING[conversation.agent].briefAt === "prompt"
-    ? await (await import("./context.ts")).brief(capture, conversation, payload)
+    ? await brief(capture, conversation, payload)
     : undefined;
   try {
     restoreGitHooks(capture);

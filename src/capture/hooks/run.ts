@@ -4,7 +4,7 @@ import type { Repository } from "../../git/repository.ts";
 import { AGENTS } from "../../harness/adapter.ts";
 import { readCaptureConfig } from "../config.ts";
 import { recordFailure } from "../failures.ts";
-import type { Answer } from "./agent.ts";
+import { type Answer, onAgentEvent } from "./agent.ts";
 import { GIT_HANDLERS, type HookCall } from "./git.ts";
 
 /** Runs an agent's hook or git's. A failure is told and kept, and never stops either of them. */
@@ -22,7 +22,7 @@ export async function runHook(
     if (!config) return undefined;
     const capture = { repo, config, context };
     if (!agent) return void await gitHandler?.(capture, call);
-    return await (await import("./agent.ts")).onAgentEvent(capture, agent, await call.input());
+    return await onAgentEvent(capture, agent, await call.input());
   } catch (error) {
     const message = recordFailure(repo, hook, error);
     return agent ? { systemMessage: message } : void context.warn(message);

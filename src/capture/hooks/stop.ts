@@ -1,13 +1,15 @@
 import type { Usage } from "../../harness/adapter.ts";
 import { holdConversation } from "../../point/waiting.ts";
 import { underOwnRules } from "../../verbs/point/own_rules.ts";
-import { type Capture, type Conversation, noteConversation } from "../conversation.ts";
+import type { Capture, Conversation } from "../conversation.ts";
 import { restoreGitHooks } from "../setup/restore.ts";
 import { signed } from "../signed/load.ts";
 import { WIRING } from "../wiring.ts";
 import type { Answer } from "./agent.ts";
+import { captureMoves } from "./shell.ts";
 import { finishInterrupted, revokeTicket } from "./ticket.ts";
 import { transcriptsOf } from "./transcripts.ts";
+import { endWatch } from "./watch.ts";
 
 /** A turn ends. Claude Code's last reply may not be on disk yet, and waits for the next hook. */
 export async function stopped(capture: Capture, conversation: Conversation): Promise<Answer> {
@@ -18,8 +20,6 @@ export async function stopped(capture: Capture, conversation: Conversation): Pro
 
 /** The agent exits. */
 export async function ended(capture: Capture, conversation: Conversation): Promise<Answer> {
-  const endedAt = capture.context.now().getTime();
-  noteConversation(capture, conversation, { briefed: false, endedAt });
   const usage = await hold(capture, conversation).finally(() =>
     revokeTicket(capture, conversation)
   );
@@ -31,7 +31,7 @@ export async function ended(capture: Capture, conversation: Conversation): Promi
 async function hold(capture: Capture, conversation: Conversation): Promise<Usage | undefined> {
   const { repo, context } = capture;
   if (!WIRING[conversation.agent].runsGitHooks) {
-    (await import("./shell.ts")).stopWatching(capture, conversation);
+    await captureMoves(capture, conversation).finally(() => endWatch(repo, conversation));
   }
   await finishInterrupted(capture, conversation);
   const from = await underOwnRules(repo, transcriptsOf(conversation, context));

@@ -5,10 +5,12 @@ import { readText, remove, writeAtomically } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import { capturePath } from "../config.ts";
 import type { Capture, Conversation } from "../conversation.ts";
+import { WIRING } from "../wiring.ts";
 import { sessionNamedBy } from "./named.ts";
 
-/** Says that no commit is under way. */
+/** Says that no commit is under way. An agent whose shell runs no git hooks needs no ticket. */
 export function issueTicket(capture: Capture, conversation: Conversation): void {
+  if (!WIRING[conversation.agent].runsGitHooks) return;
   writeTicket(capture, conversation, `${conversation.id}\n`);
 }
 
@@ -31,9 +33,10 @@ export async function finishInterrupted(
   if (before === "") return;
   // One more try only: a lasting fault must not fail every later hook.
   issueTicket(capture, conversation);
+  if (before === undefined) return;
   const { refs, objects } = capture.repo;
   const head = refs.get("HEAD");
-  if (before === undefined || head === null || head === before) return;
+  if (head === null || head === before) return;
   if (sessionNamedBy(readCommit(objects, head).message) !== conversation.id) return;
   await (await import("./commit.ts")).captureCommit(capture, conversation, head);
 }

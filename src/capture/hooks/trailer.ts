@@ -49,7 +49,8 @@ function mayJoin({ repo, config }: Capture, session: string): boolean {
 function isBlank({ config, env }: Repository, message: string): boolean {
   // Git tells hooks that no editor will open by setting it to `:`. Comments are then kept.
   if (env.GIT_EDITOR === ":") return message.trim() === "";
-  const comment = config.get("core.commentChar") ?? "#";
+  const chosen = config.get("core.commentString") ?? config.get("core.commentChar") ?? "auto";
+  const comment = chosen === "auto" ? "#" : chosen;
   return message.split(/^.* >8 -+$/m)[0].split("\n")
     .every((line) => line.trim() === "" || line.startsWith(comment));
 }

@@ -39,7 +39,9 @@ is_usual() {
   [ -n "$words" ] && [ -z "$line" ]
 }
 if is_usual "$@"; then
-  { git rev-parse -q --verify HEAD || echo unborn; } >>"$ticket"
+  { read -r line ref <"$git_dir/HEAD" && [ -f "$common_dir/$ref" ] && read -r head <"$common_dir/$ref"; } ||
+    head=$(git rev-parse -q --verify HEAD || echo unborn)
+  echo "$head" >>"$ticket"
   exec git ${ADD_TRAILER.join(" ")} --trailer="Session: $session" "$1"
 fi`;
 

@@ -6,7 +6,7 @@ import { git } from "../../git/stock.ts";
 import { entryAt } from "../../git/tree.ts";
 import type { Usage } from "../../harness/adapter.ts";
 import { NO_USAGE } from "../../harness/cursor.ts";
-import { lastReply, tailItems } from "../../harness/tail.ts";
+import { lastWords } from "../../harness/tail.ts";
 import type { Session, SessionDraft } from "../../hub/kinds/session.ts";
 import { logRef } from "../../hub/names.ts";
 import type { Capture, Conversation } from "../conversation.ts";
@@ -104,7 +104,7 @@ export async function close(
     };
     // Gemini reports the end more than once.
     if (!session || (session.closed && usage.outputTokens === 0)) return [];
-    const summary = quote(lastReply(conversation) ?? "", MAX_SUMMARY_BYTES);
+    const summary = quote(lastWords(conversation, "reply") ?? "", MAX_SUMMARY_BYTES);
     return [{ type: "session.closed", ...summary && { summary }, usage }];
   });
 }
@@ -167,8 +167,8 @@ function missedPrompt(
   session: Session | null,
   quote: Quote,
 ): SessionDraft[] {
-  const last = tailItems(conversation).findLast((item) => item.kind === "prompt");
-  const prompt = last && "text" in last && quote(typedWords(last.text), MAX_PROMPT_BYTES);
+  const last = lastWords(conversation, "prompt");
+  const prompt = last && quote(typedWords(last), MAX_PROMPT_BYTES);
   const isNew = prompt && prompt !== session?.prompts.at(-1)?.prompt;
   return isNew ? [{ type: "session.prompted", prompt }] : [];
 }
