@@ -47,8 +47,9 @@ story("an empty repository is cloned, pushed to, tagged and pruned", async (box,
   box.git("a", "tag", "--annotate", "--message=nested", "v1-signed-off", "v1");
   box.git("a", "tag", "light", "HEAD:a.txt");
   await git("a", "push", "--atomic", "--tags", "origin", "main", "main:topic");
+  box.git("hub/repo", "symbolic-ref", "refs/heads/alias", "refs/heads/main");
   const listed = await git(".", "ls-remote", "--symref", url);
-  assert.equal(listed, box.git(".", "ls-remote", "--symref", "hub/repo"));
+  assert.equal(listed, await git(".", "ls-remote", "--symref", "hub/repo"));
 
   await git(".", "clone", url, "b");
   assert.equal(box.git("b", "rev-parse", "HEAD", "v1^{}"), `${first}\n${first}`);

@@ -319,3 +319,15 @@ Deno.test("a Point redacted by a push leaves the hub's disk at once", async () =
   assert.match(await ask(hub.admin, point), /ERR not our ref/);
   box.git("hub/repo", "fsck", "--strict");
 });
+
+Deno.test("a symbolic ref shows and serves nothing that its target would not", async () => {
+  await using hub = await publicHub();
+  hub.box.git("hub/repo", "symbolic-ref", "refs/heads/alias", hub.session.ref);
+  for (const version of [0, 2]) {
+    const args = ["-c", `protocol.version=${version}`, "ls-remote", "--symref", hub.anyone];
+    const { stdout } = await hub.box.run(["git", ...args]);
+    assert.match(stdout, /refs.heads.main/);
+    assert.doesNotMatch(stdout, /alias/);
+  }
+  assert.match(await ask(hub.anyone, hub.session.commit), /not our ref/);
+});

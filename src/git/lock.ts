@@ -7,91 +7,150 @@ import {
   openInFolder,
   pause,
   readAt,
+  readBytes,
   remove,
   stat,
   syncFolder,
   writeAll,
 } from "../files.ts";
 
+const JOURNAL = "waymark/locks";
+/** Starts the name of a file's next content, which no ref can have. It is listed as a lock is. */
+const STAGED = ".waymark~";
 /** How long to wait for stock git to let go of a lock. */
 const WAIT_FOR_GIT_MS = 5_000;
 /** Git holds a lock for milliseconds, so one that a dead process listed is its own by this age. */
 const ABANDONED_AFTER_MS = 1_000;
 
 /**
- * Git's lock files: whoever creates `path.lock` may replace `path`, by renaming the lock onto it.
+ * Git's lock files: whoever creates `path.lock` may replace `path`.
  *
- * A killed process would leave them behind, and block every later writer. So Waymark's writers take
- * turns on a journal that lists the locks about to be taken, and the next one clears what it lists.
+ * A killed process would leave them behind, and block every later writer. So new content can be
+ * staged beforehand, and no lock need be held while the disk syncs. And Waymark's writers take turns
+ * on a journal that lists the locks about to be taken, so that the next process can clear them.
  */
 export class Locks implements Disposable {
-  readonly #gitDir: string;
+  readonly #commonDir: string;
   readonly #journal: Deno.FsFile;
+  /** The `.lock` files to remove at the end. */
   readonly #held = new Set<string>();
-  readonly #changedFolders = new Set<string>();
+  /** For each file, the one that has its next content. */
+  readonly #staged = new Map<string, string>();
+  #stagings = 0;
 
   constructor(commonDir: string) {
-    this.#gitDir = commonDir;
-    this.#journal = lockFile(`${commonDir}/waymark/locks`);
-    this.#clearAbandoned();
+    this.#commonDir = commonDir;
+    this.#journal = lockFile(`${commonDir}/${JOURNAL}`);
+    clearListed(commonDir, this.#journal);
   }
 
   /** Takes the locks on these files. */
   take(paths: readonly string[]): void {
-    const listed = paths.map((path) => `${path.replace(`${this.#gitDir}/`, "")}\n`);
-    writeAll(this.#journal, encode(listed.join("")));
+    this.#list(paths);
+    for (const path of paths) this.#create(path).close();
+  }
+
+  /** Puts the next content of some files on the disk beside them, where nobody reads it. */
+  stage(contents: ReadonlyMap<string, Uint8Array>, mode?: number): void {
+    const spares = Array.from(contents.keys(), (path) => (
+      { path, spare: `${dirname(path)}/${STAGED}${this.#stagings++}` }
+    ));
+    this.#list(spares.map(({ spare }) => spare));
+    using opened = new DisposableStack();
+    const files = spares.map(({ path, spare }) => {
+      // A power cut may have left one that the journal does not list.
+      if (stat(`${spare}.lock`)) remove(`${spare}.lock`);
+      const file = opened.use(this.#create(spare));
+      if (mode !== undefined) Deno.chmodSync(`${spare}.lock`, mode & 0o777);
+      writeAll(file, contents.get(path)!);
+      this.#staged.set(path, `${spare}.lock`);
+      return file;
+    });
+    for (const file of files) file.syncDataSync();
+  }
+
+  /** Replaces locked files with what was staged for them. */
+  commit(paths: readonly string[]): void {
     for (const path of paths) {
-      createLock(`${path}.lock`);
-      this.#held.add(path);
+      const staged = this.#staged.get(path)!;
+      Deno.renameSync(staged, path);
+      this.#held.delete(staged);
     }
-  }
-
-  /** Puts a file's next content in its lock, where nobody reads it yet. */
-  stage(path: string, content: Uint8Array): void {
-    using lock = Deno.openSync(`${path}.lock`, { write: true });
-    writeAll(lock, content);
-    lock.syncDataSync();
-  }
-
-  /** Replaces a file with what was staged for it, which also gives up its lock. */
-  commit(path: string): void {
-    Deno.renameSync(`${path}.lock`, path);
-    this.#held.delete(path);
-    this.#changedFolders.add(dirname(path));
-  }
-
-  /** Makes the commits so far survive a power cut. */
-  sync(): void {
-    for (const folder of this.#changedFolders) ifPresent(() => syncFolder(folder));
-    this.#changedFolders.clear();
   }
 
   [Symbol.dispose](): void {
     using journal = this.#journal;
-    for (const path of this.#held) remove(`${path}.lock`);
+    for (const lock of this.#held) ifPresent(() => Deno.removeSync(lock));
     journal.truncateSync(0);
   }
 
-  #clearAbandoned(): void {
-    const { size } = this.#journal.statSync();
-    if (size === 0) return;
-    for (const line of decode(readAt(this.#journal, 0, size)).split("\n").slice(0, -1)) {
-      const lock = `${resolve(this.#gitDir, line)}.lock`;
-      const written = stat(lock)?.mtime?.getTime();
-      if (written === undefined) continue;
-      pause(Math.min(ABANDONED_AFTER_MS, Math.max(0, written + ABANDONED_AFTER_MS - Date.now())));
-      if (stat(lock)?.mtime?.getTime() === written) remove(lock);
-    }
-    this.#journal.truncateSync(0);
-    this.#journal.seekSync(0, Deno.SeekMode.Start);
+  #list(paths: readonly string[]): void {
+    const lines = paths.map((path) => `${path.replace(`${this.#commonDir}/`, "")}\n`);
+    writeAll(this.#journal, encode(lines.join("")));
+  }
+
+  #create(path: string): Deno.FsFile {
+    const file = createLock(`${path}.lock`);
+    this.#held.add(`${path}.lock`);
+    return file;
   }
 }
 
-function createLock(lock: string): void {
+/** Makes the renames of these files survive a power cut. */
+export function syncFoldersOf(paths: readonly string[]): void {
+  for (const folder of new Set(paths.map(dirname))) ifPresent(() => syncFolder(folder));
+}
+
+/** Rewrites one of git's files under its lock, unless `edit` gives nothing. */
+export function rewriteLocked(
+  commonDir: string,
+  path: string,
+  edit: (content: Uint8Array) => Uint8Array | undefined,
+): void {
+  {
+    using locks = new Locks(commonDir);
+    locks.take([path]);
+    const content = edit(readBytes(path) ?? new Uint8Array());
+    if (!content) return;
+    // The file may hold a token, so it stays as private as it was.
+    locks.stage(new Map([[path, content]]), stat(path)?.mode ?? undefined);
+    locks.commit([path]);
+  }
+  syncFoldersOf([path]);
+}
+
+/** Clears the locks that a killed Waymark left, which would stop stock git. Mostly one `stat`. */
+export function clearAbandonedLocks(commonDir: string): void {
+  const path = `${commonDir}/${JOURNAL}`;
+  try {
+    if (!stat(path)?.size) return;
+    using journal = Deno.openSync(path, { read: true, write: true });
+    if (journal.tryLockSync(true)) clearListed(commonDir, journal);
+  } catch {
+    // A process that may not write here can still read, and leaves them to one that may.
+  }
+}
+
+function clearListed(commonDir: string, journal: Deno.FsFile): void {
+  const { size } = journal.statSync();
+  if (size === 0) return;
+  for (const line of decode(readAt(journal, 0, size)).split("\n").slice(0, -1)) {
+    const lock = `${resolve(commonDir, line)}.lock`;
+    const written = stat(lock)?.mtime?.getTime();
+    if (written === undefined) continue;
+    const age = line.includes(STAGED) ? Infinity : Math.max(0, Date.now() - written);
+    pause(Math.max(0, ABANDONED_AFTER_MS - age));
+    if (stat(lock)?.mtime?.getTime() === written) remove(lock);
+  }
+  journal.truncateSync(0);
+  journal.seekSync(0, Deno.SeekMode.Start);
+}
+
+function createLock(lock: string): Deno.FsFile {
   const deadline = performance.now() + WAIT_FOR_GIT_MS;
   while (true) {
     try {
-      return openInFolder(lock, { write: true, createNew: true }).close();
+      return openInFolder(lock, { write: true, createNew: true });
     } catch (error) {
       // NotFound: `git pack-refs` removed the folder just after it was made.
       const passing = error instanceof Deno.errors.AlreadyExists ||

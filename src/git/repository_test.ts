@@ -7,7 +7,7 @@ import { findRepository } from "./discover.ts";
 import { SHA1, SHA256 } from "./hash.ts";
 import { identityAt } from "./identity.ts";
 import { currentBranch, initRepository } from "./repository.ts";
-import { encodeTag, parseTag } from "./tag.ts";
+import { parseTag } from "./tag.ts";
 import { encodeTree, FILE_MODE, parseTree, TREE_MODE, writeFiles, writeTree } from "./tree.ts";
 import { treeChanges } from "./tree_changes.ts";
 
@@ -47,7 +47,9 @@ for (const hash of [SHA1, SHA256]) {
         deepEqual(repo.objects.header(id), { type, size: Number(size) });
         if (type === "commit") deepEqual(encodeCommit(parseCommit(bytes)), bytes);
         if (type === "tree") deepEqual(encodeTree(parseTree(bytes, hash)), bytes);
-        if (type === "tag") deepEqual(encodeTag(parseTag(bytes)), bytes);
+        if (type !== "tag") continue;
+        const { object, name, message } = parseTag(bytes);
+        deepEqual([object, name, message], [repo.refs.get("HEAD"), "v1", "release\n"]);
       }
     }
   });
@@ -67,7 +69,7 @@ Deno.test("a large blob streams in and out, loose and packed", async () => {
   using box = new Sandbox();
   const repo = box.open(box.init("work"));
   const chunks = Array.from({ length: 24 }, () => crypto.getRandomValues(new Uint8Array(65_536)));
-  const id = await repo.database.loose.putStream({ type: "blob", size: 24 * 65_536 }, chunks);
+  const id = repo.objects.write("blob", concat(chunks));
   box.git("work", "update-ref", "refs/tags/large", id);
   for (const packed of [false, true]) {
     if (packed) box.git("work", "gc", "--quiet", "--prune=now");

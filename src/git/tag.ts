@@ -1,6 +1,6 @@
 import type { Oid } from "./hash.ts";
-import { encodeHeaded, type Header, parseHeaded } from "./headers.ts";
-import { formatIdentity, type Identity, parseIdentity } from "./identity.ts";
+import { type Header, parseHeaded } from "./headers.ts";
+import { type Identity, parseIdentity } from "./identity.ts";
 import { corrupt, type ObjectType } from "./object.ts";
 import type { ObjectStore } from "./objects/store.ts";
 
@@ -26,12 +26,6 @@ export function parseTag(bytes: Uint8Array, id: Oid = "object"): Tag {
   const tagger = rest[0]?.[0] === "tagger" ? parseIdentity(rest[0][1]) : undefined;
   const extra = rest.slice(tagger ? 1 : 0);
   return { object: object[1], type, name: name[1], tagger, extra, message };
-}
-
-export function encodeTag(tag: Tag): Uint8Array {
-  const headers: Header[] = [["object", tag.object], ["type", tag.type], ["tag", tag.name]];
-  if (tag.tagger) headers.push(["tagger", formatIdentity(tag.tagger)]);
-  return encodeHeaded({ headers: [...headers, ...tag.extra ?? []], message: tag.message });
 }
 
 /** The first object that is not a tag, following tags from `id`. */

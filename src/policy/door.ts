@@ -76,6 +76,7 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
       const { trimQuarantine } = await import("../git/pack/trim.ts");
       await trimQuarantine(batch.quarantine, accepted.flatMap(({ to }) => to ?? []));
     }
+    await batch.quarantine?.settle();
     if (!stillHolds(repo, setting)) continue;
     using debt = notes.redacted.size > 0 ? owePurge(hub, [...notes.redacted]) : undefined;
     batch.quarantine?.admit();

@@ -1,7 +1,6 @@
-import { encode } from "../../bytes.ts";
+import { decode, encode } from "../../bytes.ts";
 import { misuse } from "../../errors.ts";
-import { readText, stat } from "../../files.ts";
-import { Locks } from "../lock.ts";
+import { rewriteLocked } from "../lock.ts";
 import { canonicalKey, parseConfig, type Span } from "./parse.ts";
 
 /** Given a key's values in the file, the values that it should have. */
@@ -18,18 +17,12 @@ export function editConfig(
   edits: Readonly<Record<string, ConfigEdit>>,
 ): void {
   const path = `${commonDir}/config`;
-  using locks = new Locks(commonDir);
-  locks.take([path]);
-  const before = readText(path) ?? "";
-  const after = Object.entries(edits)
-    .reduce((text, [key, edit]) => editKey(text, path, key, edit), before);
-  if (after === before) return;
-  // The file may hold a token, so it stays as private as it was.
-  const mode = stat(path)?.mode;
-  if (mode) Deno.chmodSync(`${path}.lock`, mode & 0o777);
-  locks.stage(path, encode(after));
-  locks.commit(path);
-  locks.sync();
+  rewriteLocked(commonDir, path, (content) => {
+    const before = decode(content);
+    const after = Object.entries(edits)
+      .reduce((text, [key, edit]) => editKey(text, path, key, edit), before);
+    return after === before ? undefined : encode(after);
+  });
 }
 
 function editKey(text: string, path: string, key: string, edit: ConfigEdit): string {

@@ -12,6 +12,7 @@ import {
 } from "../object.ts";
 import { openPack, type PackFile } from "../pack/pack_file.ts";
 import { LooseObjects } from "./loose.ts";
+import { NewLoose } from "./new_loose.ts";
 import type { ObjectSource, ObjectStore } from "./store.ts";
 
 /** Git follows alternates of alternates this far. */
@@ -83,13 +84,18 @@ export class ObjectDatabase implements ObjectStore, Disposable {
 
   write(type: ObjectType, bytes: Uint8Array): Oid {
     const id = hashObject(this.hash, type, bytes);
-    this.put(id, { type, bytes });
+    using files = new NewLoose(this.loose, [[id, { type, bytes }]]);
+    files.install();
     return id;
   }
 
-  /** Stores an object whose id is known. A packed copy does not count: it may be about to go. */
-  put(id: Oid, object: GitObject): void {
-    if (!this.loose.freshen(id)) this.loose.put(id, object);
+  /** Tells whether an object is here, as things are now. Cheaper than `has` for many that are not. */
+  lister(): (id: Oid) => boolean {
+    const folders = this.#allFolders().map((folder) => folder.lister());
+    const packs = this.packs();
+    return (id) =>
+      packs.some((pack) => pack.isOpen() ? pack.has(id) : this.has(id)) ||
+      folders.some((has) => has(id));
   }
 
   /** Its own folder, and those that it borrows from. */

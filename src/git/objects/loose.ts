@@ -1,27 +1,8 @@
-import { concat, decode } from "../../bytes.ts";
-import { failure, messageOf } from "../../errors.ts";
-import {
-  ifPresent,
-  listFolder,
-  openInFolder,
-  readAt,
-  readBytes,
-  remove,
-  stat,
-  syncFolder,
-  writeAll,
-  writeAtomically,
-} from "../../files.ts";
-import {
-  type Chunks,
-  deflate,
-  deflateChunks,
-  inflate,
-  inflateAll,
-  inflateChunks,
-  inflateStart,
-} from "../deflate.ts";
-import { createHasher, type HashKind, isOid, type Oid } from "../hash.ts";
+import { decode } from "../../bytes.ts";
+import { messageOf } from "../../errors.ts";
+import { ifPresent, listFolder, readAt, readBytes, remove, stat, syncFolder } from "../../files.ts";
+import { type Chunks, inflate, inflateAll, inflateChunks, inflateStart } from "../deflate.ts";
+import { type HashKind, isOid, type Oid } from "../hash.ts";
 import {
   corrupt,
   encodeHeader,
@@ -33,10 +14,7 @@ import type { ObjectSource } from "./store.ts";
 
 /** Enough of a file to hold its first block's code tables and the object header after them. */
 const START_SIZE = 512;
-/** A file takes a whole disk block anyway, so deflating less than this would only cost time. */
-const ONE_BLOCK = 4080;
 const SMALL_FILE = 4097;
-const READ_ONLY = 0o444;
 
 /** Objects stored one to a file: the header and the content, deflated together. */
 export class LooseObjects implements ObjectSource {
@@ -81,43 +59,12 @@ export class LooseObjects implements ObjectSource {
       .filter((id) => id.startsWith(prefix) && isOid(this.hash, id));
   }
 
-  /** Stores an object under an id that the caller has computed. */
-  put(id: Oid, { type, bytes }: GitObject): void {
-    const whole = concat([encodeHeader({ type, size: bytes.length }), bytes]);
-    const stored = deflate(whole, whole.length <= ONE_BLOCK ? 0 : 1);
-    const temporary = temporaryIn(`${this.folder}/${id.slice(0, 2)}`);
-    writeAtomically(this.pathOf(id), stored, { mode: READ_ONLY, temporary });
-  }
-
-  /** Stores an object too large to hold, whose size is known beforehand. */
-  async putStream(header: ObjectHeader, chunks: Chunks): Promise<Oid> {
-    const hasher = createHasher(this.hash, header.size);
-    async function* hashed(): AsyncGenerator<Uint8Array> {
-      let size = 0;
-      hasher.update(encodeHeader(header));
-      yield encodeHeader(header);
-      for await (const chunk of chunks) {
-        hasher.update(chunk);
-        size += chunk.length;
-        yield chunk;
-      }
-      if (size !== header.size) throw failure(`expected ${header.size} bytes, and read ${size}`);
-    }
-
-    const temporary = temporaryIn(this.folder);
-    try {
-      {
-        using file = openInFolder(temporary, { write: true, createNew: true, mode: READ_ONLY });
-        for await (const chunk of deflateChunks(hashed())) writeAll(file, chunk);
-        await file.syncData();
-      }
-      const id = hasher.digest().toHex();
-      Deno.mkdirSync(`${this.folder}/${id.slice(0, 2)}`, { recursive: true });
-      Deno.renameSync(temporary, this.pathOf(id));
-      return id;
-    } finally {
-      remove(temporary);
-    }
+  /** Tells whether an object is here, at the cost of one listing for each first byte asked about. */
+  lister(): (id: Oid) => boolean {
+    const fans = new Map<string, ReadonlySet<string>>();
+    const list = (fan: string): ReadonlySet<string> =>
+      new Set(listFolder(`${this.folder}/${fan}`).map(({ name }) => fan + name));
+    return (id) => fans.getOrInsertComputed(id.slice(0, 2), list).has(id);
   }
 
   /** Removes an object for good: a power cut does not bring it back. */
@@ -127,16 +74,6 @@ export class LooseObjects implements ObjectSource {
     ifPresent(() => syncFolder(`${this.folder}/${id.slice(0, 2)}`));
   }
 
-  /** Marks an object as just written, so that no `gc` prunes it. False if that cannot be done. */
-  freshen(id: Oid): boolean {
-    try {
-      Deno.utimeSync(this.pathOf(id), new Date(), new Date());
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
   #decoding<T>(id: Oid, read: () => T): T {
     try {
       return read();
@@ -144,11 +81,6 @@ export class LooseObjects implements ObjectSource {
       throw corrupt(this.pathOf(id), messageOf(error));
     }
   }
-}
-
-/** Git's own prefix, so that `git prune` clears what a killed writer left. */
-function temporaryIn(folder: string): string {
-  return `${folder}/tmp_obj_${crypto.randomUUID()}`;
 }
 
 /** All of a small file's content, or else enough of it for the header. */

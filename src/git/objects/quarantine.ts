@@ -5,6 +5,7 @@ import { NewPack } from "../pack/new_pack.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 import type { Repository } from "../repository.ts";
 import type { Shape } from "./check/inspector.ts";
+import { NewLoose } from "./new_loose.ts";
 import type { ObjectSource, ObjectStore } from "./store.ts";
 
 /** From this many objects on, one pack is cheaper to write than a file each. */
@@ -24,7 +25,9 @@ export class Quarantine implements ObjectStore, Disposable {
   readonly hash: HashKind;
   readonly #written = new Map<Oid, GitObject>();
   #arrivals: (Arrival & { readonly reader: PackFile })[] = [];
-  #settled = false;
+  #keepsPacks = false;
+  /** The files for the objects that are in no pack that is kept. */
+  #rest?: NewPack | NewLoose;
 
   constructor(readonly repo: Repository) {
     this.hash = repo.hash;
@@ -73,12 +76,14 @@ export class Quarantine implements ObjectStore, Disposable {
   write(type: ObjectType, bytes: Uint8Array): Oid {
     const id = hashObject(this.hash, type, bytes);
     this.#written.set(id, { type, bytes });
+    this.#unstage();
     return id;
   }
 
   /** Takes over a pack. */
   hold(arrival: Arrival): void {
     this.#arrivals.push({ ...arrival, reader: arrival.pack.open() });
+    this.#unstage();
   }
 
   /** The packs held. */
@@ -101,40 +106,61 @@ export class Quarantine implements ObjectStore, Disposable {
   narrow(kept: ReadonlySet<Oid>, replacement?: Arrival): void {
     for (const id of this.#written.keys()) if (!kept.has(id)) this.#written.delete(id);
     for (const { pack } of this.#arrivals.splice(0)) pack[Symbol.dispose]();
+    this.#unstage();
     if (replacement) this.hold(replacement);
   }
 
+  /** Has even a small pack stay a pack. A caller that does this often must merge them. */
+  keepPacks(): void {
+    this.#keepsPacks = true;
+  }
+
   /**
-   * Gets its packs onto the disk from other threads, so that `admit` is little more than a rename.
-   * Even a small one then stays a pack: a caller that does this often must merge them.
+   * Gets all that it holds onto the disk at once, from other threads, so that `admit` is little more
+   * than renames. That is several times quicker than one sync after another.
    */
   async settle(): Promise<void> {
-    this.#settled = true;
-    await Promise.all(this.#arrivals.map(({ pack }) => pack.settle()));
+    await Promise.all(this.#stage().map((files) => files.settle()));
   }
 
   /** Moves the objects into the repository, on disk before it returns. */
   admit(): void {
-    const { database } = this.repo;
-    const objects = new Map(this.#written);
-    for (const { pack, reader } of this.#arrivals) {
-      if (this.#settled || pack.ids.size >= MANY || pack.data.size > LARGE_PACK) {
-        database.open(pack.install());
-      } else {
-        for (const id of reader.withPrefix("")) objects.set(id, reader.find(id)!);
-      }
-    }
-    if (objects.size >= MANY) {
-      using pack = NewPack.of(objects, database.packFolder, this.hash);
-      database.open(pack.install());
-    } else {
-      for (const [id, object] of objects) database.put(id, object);
+    for (const files of this.#stage()) {
+      if (files instanceof NewPack) this.repo.database.open(files.install());
+      else files.install();
     }
     this[Symbol.dispose]();
   }
 
   [Symbol.dispose](): void {
     this.narrow(new Set());
+  }
+
+  /** The files that `admit` will put in place. */
+  #stage(): (NewPack | NewLoose)[] {
+    const { loose, packFolder } = this.repo.database;
+    const { kept = [], unpacked = [] } = Object.groupBy(
+      this.#arrivals,
+      ({ pack }) =>
+        this.#keepsPacks || pack.ids.size >= MANY || pack.data.size > LARGE_PACK
+          ? "kept"
+          : "unpacked",
+    );
+    if (!this.#rest) {
+      const objects = new Map(this.#written);
+      for (const { reader } of unpacked) {
+        for (const id of reader.withPrefix("")) objects.set(id, reader.find(id)!);
+      }
+      this.#rest = objects.size < MANY
+        ? new NewLoose(loose, objects)
+        : NewPack.of(objects, packFolder, this.hash);
+    }
+    return [...kept.map(({ pack }) => pack), this.#rest];
+  }
+
+  #unstage(): void {
+    this.#rest?.[Symbol.dispose]();
+    this.#rest = undefined;
   }
 
   #packWith(id: Oid): PackFile | undefined {

@@ -1,7 +1,7 @@
 import { concat, decode } from "../../bytes.ts";
 import { listFolder, readBytes } from "../../files.ts";
 import type { Oid } from "../hash.ts";
-import { Locks } from "../lock.ts";
+import { rewriteLocked } from "../lock.ts";
 import type { Repository } from "../repository.ts";
 import { git } from "../stock.ts";
 import { gitDirsOf } from "./worktrees.ts";
@@ -10,13 +10,8 @@ import { gitDirsOf } from "./worktrees.ts";
 export function dropFromReflogs(repo: Repository, commits: ReadonlySet<Oid>): void {
   if (repo.config.get("extensions.refStorage") === "reftable") return dropThroughGit(repo, commits);
   for (const path of gitDirsOf(repo).flatMap((gitDir) => filesUnder(`${gitDir}/logs`))) {
-    if (!without(path, commits)) continue;
-    using locks = new Locks(repo.commonDir);
-    locks.take([path]);
-    const kept = without(path, commits);
-    if (!kept) continue;
-    locks.stage(path, kept);
-    locks.commit(path);
+    if (!without(readBytes(path) ?? new Uint8Array(), commits)) continue;
+    rewriteLocked(repo.commonDir, path, (log) => without(log, commits));
   }
 }
 
@@ -37,8 +32,7 @@ function dropThroughGit(repo: Repository, commits: ReadonlySet<Oid>): void {
 }
 
 /** A reflog less those lines, if it has any. A line starts with the old id and the new. */
-function without(path: string, commits: ReadonlySet<Oid>): Uint8Array | undefined {
-  const log = readBytes(path) ?? new Uint8Array();
+function without(log: Uint8Array, commits: ReadonlySet<Oid>): Uint8Array | undefined {
   const kept: Uint8Array[] = [];
   let dropped = false;
   for (let start = 0, end = 0; start < log.length; start = end) {

@@ -2,6 +2,7 @@ import { failure, messageOf, WaymarkError } from "../../errors.ts";
 import type { Chunks } from "../deflate.ts";
 import { Inspector, type Tolerance } from "../objects/check/inspector.ts";
 import type { Quarantine } from "../objects/quarantine.ts";
+import { checkCollisions } from "./collision.ts";
 import { indexPack } from "./indexer.ts";
 import { NewPack } from "./new_pack.ts";
 import { receiveInto } from "./receive.ts";
@@ -36,6 +37,12 @@ export async function ingestPack(
   }
   if (pack.ids.size === 0) return;
   const { roots, closed } = inspector.summary();
+  const own = new Set(borrowed);
+  await checkCollisions(
+    quarantine.repo.database,
+    pack.open(),
+    pack.ids.all().filter((id) => !own.has(id)),
+  );
   // A borrowed base was not inspected, so what it names is not known.
   quarantine.hold({ pack, roots, closed: closed && borrowed.length === 0 });
   unfinished.move();

@@ -1,3 +1,4 @@
+import { dirname } from "pathe";
 import { concat } from "../../bytes.ts";
 import { openInFolder, remove, writeAll } from "../../files.ts";
 import { FileBytes, heldBytes, type StoredBytes } from "./stored_bytes.ts";
@@ -29,11 +30,11 @@ export class Spool implements StoredBytes {
     this.#waiting.push(bytes);
     this.size += bytes.length;
     this.#reader = undefined;
-    if (this.size - this.#flushed > BUFFER_BYTES) this.#flush();
+    if (this.size - this.#flushed > BUFFER_BYTES) this.flush();
   }
 
   read(offset: number, length: number): Uint8Array {
-    this.#reader ??= this.#file ? new FileBytes(this.#flush(), this.size) : heldBytes(this.#join());
+    this.#reader ??= this.#file ? new FileBytes(this.flush(), this.size) : heldBytes(this.#join());
     return this.#reader.read(offset, length);
   }
 
@@ -50,26 +51,39 @@ export class Spool implements StoredBytes {
 
   truncate(size: number): void {
     if (this.#file) {
-      this.#flush().truncateSync(size);
+      this.flush().truncateSync(size);
       this.#flushed = size;
     } else {
       this.#waiting = [this.#join().subarray(0, size)];
     }
     this.size = size;
-    this.#reader = undefined;
+    this.#settled = this.#reader = undefined;
   }
 
   /** Puts all of it on the disk from another thread, so that `saveAs` need not wait for that. */
   async settle(): Promise<void> {
     const { size } = this;
-    await this.#flush().syncData();
+    if (this.#settled === size) return;
+    await this.flush().syncData();
     this.#settled = size;
+  }
+
+  /** Puts all of it on the disk, unless it is there. */
+  sync(): void {
+    if (this.#settled !== this.size) this.flush().syncDataSync();
+    this.#settled = this.size;
   }
 
   /** Gives the file its name, once all of it is on the disk. */
   saveAs(path: string): void {
-    if (this.#settled !== this.size) this.#flush().syncDataSync();
-    Deno.renameSync(this.#path, path);
+    this.sync();
+    try {
+      Deno.renameSync(this.#path, path);
+    } catch (error) {
+      if (!(error instanceof Deno.errors.NotFound)) throw error;
+      Deno.mkdirSync(dirname(path), { recursive: true });
+      Deno.renameSync(this.#path, path);
+    }
     this.#file!.close();
     this.#file = undefined;
   }
@@ -86,7 +100,8 @@ export class Spool implements StoredBytes {
     return this.#waiting[0];
   }
 
-  #flush(): Deno.FsFile {
+  /** Hands what waits in memory to the file. */
+  flush(): Deno.FsFile {
     if (!this.#file) {
       const options = { read: true, write: true, createNew: true, mode: READ_ONLY };
       this.#file = openInFolder(this.#path, options);

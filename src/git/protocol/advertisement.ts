@@ -39,7 +39,7 @@ export function advertiseV0(
   refs: readonly Ref[],
   more: readonly string[] = [],
 ): Uint8Array {
-  const head = refs[0]?.name === "HEAD" ? repo.refs.target("HEAD") : null;
+  const head = refs[0]?.name === "HEAD" && refs[0].target;
   const capabilities = [
     CAPABILITIES[service],
     ...more,
@@ -72,7 +72,7 @@ export function listRefs(
   const [symrefs, peels, unborn] = ["symrefs", "peel", "unborn"].map((arg) => args.includes(arg));
   const head = symrefs ? repo.refs.target("HEAD") : null;
   const lines = refs.map((ref) => {
-    const target = head && ref.name === "HEAD" ? ` symref-target:${head}` : "";
+    const target = symrefs && ref.target ? ` symref-target:${ref.target}` : "";
     const peeled = peels && peeledOf(repo, ref);
     return `${ref.id} ${ref.name}${target}${peeled ? ` peeled:${peeled}` : ""}`;
   });

@@ -3,13 +3,20 @@ import { encode } from "../../bytes.ts";
 import { failure } from "../../errors.ts";
 import { listFolder, remove, stat } from "../../files.ts";
 import type { HashKind, Oid } from "../hash.ts";
-import { Locks } from "../lock.ts";
+import { clearAbandonedLocks, Locks, rewriteLocked, syncFoldersOf } from "../lock.ts";
 import { corrupt } from "../object.ts";
 import { compareNames } from "../order.ts";
 import { LooseRefs, removeEmptyFolders } from "./loose.ts";
 import { checkRefName, isRefName } from "./name.ts";
 import { PackedRefs } from "./packed.ts";
-import { checkUpdates, type Ref, RefConflict, type RefStore, type RefUpdate } from "./store.ts";
+import {
+  checkUpdates,
+  clashWith,
+  type Ref,
+  RefConflict,
+  type RefStore,
+  type RefUpdate,
+} from "./store.ts";
 
 const MAX_SYMBOLIC_DEPTH = 5;
 /** Past this many refs, one write of `packed-refs` is cheaper than a file each, and so is a read. */
@@ -24,6 +31,7 @@ export class FileRefs implements RefStore {
   constructor(gitDir: string, readonly commonDir: string, readonly hash: HashKind) {
     this.#loose = new LooseRefs(gitDir, commonDir, hash);
     this.#packed = new PackedRefs(`${commonDir}/packed-refs`, hash);
+    clearAbandonedLocks(commonDir);
   }
 
   // Loose files are always read before `packed-refs`: packing writes them in the other order.
@@ -45,21 +53,20 @@ export class FileRefs implements RefStore {
 
   setTarget(name: string, target: string): void {
     [name, target].forEach(checkRefName);
-    const path = this.#loose.pathOf(name);
-    using locks = new Locks(this.commonDir);
-    locks.take([path]);
-    locks.stage(path, encode(`ref: ${target}\n`));
-    locks.commit(path);
-    locks.sync();
+    rewriteLocked(this.commonDir, this.#loose.pathOf(name), () => encode(`ref: ${target}\n`));
   }
 
   list(prefix: string = "refs/", except?: string): Ref[] {
     if (except && prefix.startsWith(except)) return [];
-    const loose = new Map(this.#loose.names(prefix, except).map((name) => [name, this.get(name)]));
+    const names = this.#loose.names(prefix, except);
+    const loose = new Map(names.map((name) => [name, this.#loose.read(name)]));
     const packed = this.#packed.refresh().list(prefix, except);
     if (loose.size === 0) return packed;
-    const refs = packed.filter(({ name }) => !loose.has(name));
-    for (const [name, id] of loose) if (id) refs.push({ name, id });
+    const refs = packed.filter(({ name }) => !loose.get(name));
+    for (const [name, file] of loose) {
+      const id = file && ("id" in file ? file.id : this.get(name));
+      if (id) refs.push({ name, ...file, id });
+    }
     return refs.sort((a, b) => compareNames(a.name, b.name));
   }
 
@@ -72,7 +79,7 @@ export class FileRefs implements RefStore {
     ));
     checkUpdates(direct, this.hash);
     try {
-      this.#transact(direct);
+      syncFoldersOf(this.#transact(direct));
     } finally {
       for (const { name, to } of direct) if (to === null) this.#loose.removeEmptyParents(name);
     }
@@ -87,75 +94,87 @@ export class FileRefs implements RefStore {
       )
       .filter((name) => this.#canPack(name));
     if (names.length === 0) return;
-    using locks = new Locks(this.commonDir);
-    locks.take(names.map((name) => this.#loose.pathOf(name)));
     const values = new Map<string, Oid>();
-    for (const name of names) {
-      const loose = this.#loose.read(name);
-      if (loose && "id" in loose) values.set(name, loose.id);
+    {
+      using locks = new Locks(this.commonDir);
+      // Whoever deletes a ref needs this lock too, so none that is read here can come back.
+      locks.take([this.#packed.path]);
+      for (const name of names) {
+        const id = this.#looseId(name);
+        if (id) values.set(name, id);
+      }
+      this.#writePacked(locks, values);
     }
-    this.#writePacked(locks, values);
+    using locks = new Locks(this.commonDir);
+    locks.take([...values.keys()].map((name) => this.#loose.pathOf(name)));
+    this.#packed.refresh();
+    for (const name of values.keys()) {
+      if (this.#looseId(name) === this.#packed.get(name)) remove(this.#loose.pathOf(name));
+    }
   }
 
-  #transact(updates: readonly RefUpdate[]): void {
-    using locks = new Locks(this.commonDir);
-    const created = updates.filter(({ from, to }) => from === null && to !== null);
-    this.#checkRoomFor(new Set(created.map(({ name }) => name)));
-    locks.take(updates.map(({ name }) => this.#loose.pathOf(name)));
-    const onDisk = this.#perhapsOnDisk(updates.map(({ name }) => name));
-    this.#packed.refresh();
-    for (const { name, from } of updates) {
-      const current = onDisk.has(name) ? this.get(name) : this.#packed.get(name);
-      if (current !== from) throw new RefConflict(name);
-    }
-
+  /** Gives the files that it has replaced or removed. */
+  #transact(updates: readonly RefUpdate[]): string[] {
+    const pathOf = ({ name }: RefUpdate): string => this.#loose.pathOf(name);
     const changes = updates.filter(({ from, to }) => from !== to);
     const { packed = [], loose = [] } = Object.groupBy(
       changes,
       ({ name, to }) => !to || (changes.length > MANY && this.#canPack(name)) ? "packed" : "loose",
     );
+
+    using locks = new Locks(this.commonDir);
+    this.#makeRoomFor(changes.filter(({ from }) => from === null));
     // Whatever can fail for lack of space comes first; after it there are only renames.
-    for (const { name, to } of loose) locks.stage(this.#loose.pathOf(name), encode(`${to}\n`));
-    this.#writePacked(locks, new Map(packed.map(({ name, to }) => [name, to])));
-    for (const { name } of loose) locks.commit(this.#loose.pathOf(name));
+    locks.stage(new Map(loose.map((update) => [pathOf(update), encode(`${update.to}\n`)])));
+    locks.take(updates.map(pathOf));
+    const onDisk = this.#perhapsOnDisk(updates.map(({ name }) => name));
+    if (onDisk.size < updates.length) this.#packed.refresh();
+    for (const { name, from } of updates) {
+      const current = onDisk.has(name) ? this.get(name) : this.#packed.get(name);
+      if (current !== from) throw new RefConflict(name);
+    }
+
+    if (packed.length > 0) {
+      locks.take([this.#packed.path]);
+      this.#writePacked(locks, new Map(packed.map(({ name, to }) => [name, to])));
+    }
+    const hiding = packed.filter(({ name }) => onDisk.has(name) && this.#loose.read(name));
+    for (const update of hiding) Deno.removeSync(pathOf(update));
+    locks.commit(loose.map(pathOf));
     for (const { name, to } of packed) if (!to) remove(`${this.commonDir}/logs/${name}`);
-    locks.sync();
+    return [...hiding, ...loose].map(pathOf);
   }
 
-  /** Gives locked refs these values in `packed-refs`, then removes the files that would hide them. */
+  /** Gives refs these values in `packed-refs`, which is locked. */
   #writePacked(locks: Locks, values: ReadonlyMap<string, Oid | null>): void {
-    if (values.size === 0) return;
-    const { path } = this.#packed;
-    locks.take([path]);
-    this.#packed.refresh();
-    if (values.entries().some(([name, id]) => this.#packed.get(name) !== id)) {
-      locks.stage(path, this.#packed.withChanges(values));
-      locks.commit(path);
-      locks.sync();
-    }
-    for (const name of this.#perhapsOnDisk([...values.keys()])) {
-      if (this.#loose.read(name)) Deno.removeSync(this.#loose.pathOf(name));
-    }
+    const { path } = this.#packed.refresh();
+    if (values.entries().every(([name, id]) => this.#packed.get(name) === id)) return;
+    locks.stage(new Map([[path, this.#packed.withChanges(values)]]));
+    locks.commit([path]);
+    syncFoldersOf([path]);
+  }
+
+  #looseId(name: string): Oid | undefined {
+    const loose = this.#loose.read(name);
+    return loose && "id" in loose ? loose.id : undefined;
   }
 
   #canPack(name: string): boolean {
     return this.#loose.pathOf(name) === `${this.commonDir}/${name}` && name.startsWith("refs/");
   }
 
-  /** A name cannot be both a ref and a folder of refs. */
-  #checkRoomFor(names: ReadonlySet<string>): void {
-    const onDisk = this.#perhapsOnDisk([...names]);
+  /** Throws if a new ref clashes with another, and clears any empty folder that has its name. */
+  #makeRoomFor(created: readonly RefUpdate[]): void {
+    if (created.length === 0) return;
+    const onDisk = this.#perhapsOnDisk(created.map(({ name }) => name));
     const packed = this.#packed.refresh();
-    const free = new Set<string>();
-    for (const name of names) {
+    const known = new Map(created.map(({ name, to }) => [name, to]));
+    const get = (name: string): Oid | null => known.getOrInsertComputed(name, () => this.get(name));
+    for (const { name } of created) {
       const path = this.#loose.pathOf(name);
       const isFolder = onDisk.has(name) && stat(path)?.isDirectory;
-      let clash = (isFolder ? this : packed).list(`${name}/`).at(0)?.name;
-      for (let above = dirname(name); above.includes("/"); above = dirname(above)) {
-        if (free.has(above)) break;
-        if (names.has(above) || this.get(above)) clash = above;
-        free.add(above);
-      }
+      const list = (prefix: string): Ref[] => (isFolder ? this : packed).list(prefix);
+      const clash = clashWith({ get, list }, name);
       if (clash) throw failure(`cannot create ${name}, as ${clash} exists`, "choose another name");
       if (isFolder) removeEmptyFolders(path);
     }

@@ -26,10 +26,13 @@ export class ReftableRefs implements RefStore {
   list(prefix: string = "refs/", except?: string): Ref[] {
     const folder = prefix.slice(0, prefix.lastIndexOf("/") + 1) || "refs/";
     if (!isRefName(`${folder}x`)) return [];
-    return git(this.location, ["for-each-ref", "--format=%(objectname) %(refname)", folder])
+    const format = "--format=%(objectname) %(refname) %(symref)";
+    return git(this.location, ["for-each-ref", format, folder])
       .split("\n")
       .map((line) => line.split(" "))
-      .flatMap(([id, name]) => name?.startsWith(prefix) ? [{ name, id }] : [])
+      .flatMap(([id, name, target]) =>
+        name?.startsWith(prefix) ? [{ name, id, ...target && { target } }] : []
+      )
       .filter(({ name }) => !except || !name.startsWith(except));
   }
 

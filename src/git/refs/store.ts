@@ -1,3 +1,4 @@
+import { dirname } from "pathe";
 import { misuse, WaymarkError } from "../../errors.ts";
 import { type HashKind, isOid, type Oid } from "../hash.ts";
 import { checkRefName } from "./name.ts";
@@ -5,6 +6,8 @@ import { checkRefName } from "./name.ts";
 export interface Ref {
   readonly name: string;
   readonly id: Oid;
+  /** In a listing, the ref that a symbolic one names. */
+  readonly target?: string;
 }
 
 /** A compare-and-swap of one ref. `null` is "absent": so `to: null` deletes. */
@@ -51,4 +54,15 @@ export function checkUpdates(updates: readonly RefUpdate[], hash: HashKind): voi
     }
     seen.add(name);
   }
+}
+
+/** The ref that leaves no room for a new one, as a name cannot be both a ref and a folder of refs. */
+export function clashWith(
+  refs: { get(name: string): Oid | null; list(prefix: string): readonly Ref[] },
+  name: string,
+): string | undefined {
+  for (let above = dirname(name); above.includes("/"); above = dirname(above)) {
+    if (refs.get(above)) return above;
+  }
+  return refs.list(`${name}/`).at(0)?.name;
 }

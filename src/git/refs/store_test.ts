@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { tools } from "../../../tests/support/tools.ts";
 import { stat } from "../../files.ts";
+import { Locks } from "../lock.ts";
 import { isRefName } from "./name.ts";
 import { RefConflict } from "./store.ts";
 
@@ -54,6 +55,9 @@ for (const format of ["files", "reftable"]) {
     deepEqual([world.refs.target("HEAD"), world.refs.get("HEAD")], ["refs/heads/unborn", null]);
     world.refs.update([{ name: "HEAD", from: null, to: world.one }]);
     equal(world.box.git("work", "rev-parse", "unborn"), world.one);
+    const [name, target] = ["refs/heads/alias", "refs/heads/main"];
+    world.refs.setTarget(name, target);
+    deepEqual(world.refs.list(name), [{ name, id: world.two, target }]);
   });
 
   Deno.test(
@@ -107,6 +111,41 @@ Deno.test("the locks of a killed Waymark are cleared, and git's own are waited f
   throws(() => refs.update([{ name: "refs/heads/main", from: one, to: null }]), RefConflict);
   await finishing;
   deepEqual([refs.get("refs/heads/main"), stat(lock)], [two, undefined]);
+});
+
+Deno.test("a killed Waymark's locks go when the repository is opened, and a live one's stay", () => {
+  using world = setUp();
+  const { box } = world;
+  const gitDir = box.path("work/.git");
+  const lock = `${gitDir}/refs/heads/main.lock`;
+  {
+    using locks = new Locks(gitDir);
+    locks.take([`${gitDir}/refs/heads/main`]);
+    Deno.utimeSync(lock, 1, 1);
+    box.open("work");
+    equal(stat(lock)?.isFile, true);
+  }
+  Deno.utimeSync(box.write(lock, ""), 1, 1);
+  box.write("work/.git/waymark/locks", "refs/heads/main\n");
+  box.open("work");
+  box.commit("work", "three");
+  equal(stat(`${gitDir}/waymark/locks`)?.size, 0);
+});
+
+Deno.test("no ref is locked while the disk syncs", () => {
+  using world = setUp();
+  const { box, refs, one, two } = world;
+  const { prototype } = Deno.FsFile;
+  const { syncSync, syncDataSync } = prototype;
+  const locked: boolean[] = [];
+  const note = () => void locked.push(Boolean(stat(box.path("work/.git/refs/heads/main.lock"))));
+  Object.assign(prototype, { syncSync: note, syncDataSync: note });
+  try {
+    refs.update([{ name: "refs/heads/main", from: two, to: one }]);
+  } finally {
+    Object.assign(prototype, { syncSync, syncDataSync });
+  }
+  deepEqual(locked, [false, false]);
 });
 
 Deno.test("a damaged ref is an error, not an absence", () => {

@@ -71,6 +71,7 @@ async function receive(reader: PacketReader, visit: Visit, outcome: PushOutcome)
   const { isAtomic: atomic } = outcome;
   const updates = outcome.open();
   if (updates.length === 0) return;
+  quarantine.keepPacks();
   await quarantine.settle();
   outcome.take(await pass(hub, { caller, updates, quarantine, atomic }));
   visit.applied(outcome.open().filter(({ from, to }) => from !== to));

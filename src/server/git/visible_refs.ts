@@ -21,7 +21,7 @@ export function withoutLogs({ repo }: Pick<Visit, "repo">): Ref[] {
 
 /** What a v0 fetch is shown. */
 export function refsForV0(visit: Visit): Ref[] {
-  return [...headOf(visit), ...withoutLogs(visit).filter(({ name }) => visit.access.ref(name))];
+  return [...headOf(visit), ...withoutLogs(visit).filter((ref) => mayRead(visit, ref))];
 }
 
 /**
@@ -44,8 +44,8 @@ export async function refsForV2(
   const matchesAny = prefixMatcher(asked);
   const isNamed = prefixMatcher(asked.filter((prefix) => /^refs\/(hub|notes\/hub)/.test(prefix)));
   const isDiscreet = (name: string): boolean => name.startsWith(SESSIONS) || name === MEMORY_REF;
-  const shown = listed(visit, asked).filter(({ name }) =>
-    matchesAny(name) && visit.access.ref(name) && (!isDiscreet(name) || isNamed(name))
+  const shown = listed(visit, asked).filter((ref) =>
+    matchesAny(ref.name) && mayRead(visit, ref) && (!isDiscreet(ref.name) || isNamed(ref.name))
   );
   const hasLogs = !takesRedacted && shown.some(({ name }) => name.startsWith(HUB_PREFIX));
   const redacted = new Set(hasLogs ? (await visit.hub.redactions()).map(({ ref }) => ref) : []);
@@ -55,9 +55,15 @@ export async function refsForV2(
   ];
 }
 
+/** Whether the caller may read a ref, and the one that it stands for if it is symbolic. */
+export function mayRead({ access }: Visit, { name, target }: Ref): boolean {
+  return access.ref(name) && (target === undefined || access.ref(target));
+}
+
 function headOf({ repo, access }: Visit): Ref[] {
   const id = repo.refs.get("HEAD");
-  return id && access.ref(repo.refs.target("HEAD") ?? "HEAD") ? [{ name: "HEAD", id }] : [];
+  const target = repo.refs.target("HEAD") ?? undefined;
+  return id && access.ref(target ?? "HEAD") ? [{ name: "HEAD", id, target }] : [];
 }
 
 /** At least the refs that start with one of the prefixes, each once and in order. */

@@ -3,7 +3,7 @@ import type { Oid } from "../../git/hash.ts";
 import type { Redaction } from "../../hub/redactions.ts";
 import type { Visit } from "../visit.ts";
 import { reachOf } from "./reach.ts";
-import { isLog } from "./visible_refs.ts";
+import { isLog, mayRead } from "./visible_refs.ts";
 
 /** Where wanted tips are looked for, the likeliest and cheapest first. */
 const PLACES = ["refs/heads/", "refs/tags/", "refs/meta/", "refs/"];
@@ -16,13 +16,13 @@ export async function checkWants(
   visit: Visit,
   wants: readonly Oid[],
 ): Promise<{ isSource: boolean }> {
-  const { repo, access } = visit;
+  const { repo } = visit;
   const unexplained = new Set(wants);
   let isSource = true;
   for (const place of PLACES) {
     if (unexplained.size === 0) break;
-    for (const { name, id } of repo.refs.list(place)) {
-      if (access.ref(name) && unexplained.delete(id) && isLog(name)) isSource = false;
+    for (const ref of repo.refs.list(place)) {
+      if (mayRead(visit, ref) && unexplained.delete(ref.id) && isLog(ref.name)) isSource = false;
     }
   }
   if (unexplained.size === 0) return { isSource };

@@ -39,7 +39,7 @@ async function pushOne(repo: Repository, name: string, seed: number) {
   const commit = commitOf(tree.id, ...from ? [from] : []);
   using quarantine = new Quarantine(repo);
   await ingestPack(quarantine, [packOf(commit, tree, blob)]);
-  await quarantine.settle();
+  quarantine.keepPacks();
   quarantine.admit();
   repo.refs.update([{ name, from, to: commit.id }]);
   return commit.id;
