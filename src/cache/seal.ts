@@ -1,12 +1,17 @@
+import { encode } from "../bytes.ts";
+
 /** The index holds something that was not put there. */
 export class DamagedIndex extends Error {}
 
 const DIGITS = 8;
 
-/** A sum of the text from `start` on, which any one changed character changes. */
-export function checksum(text: string, start: number = 0): number {
-  let sum = text.length - start;
-  for (let at = start; at < text.length; at++) sum = (sum << 5) - sum + text.charCodeAt(at) | 0;
+/** A sum that any one changed byte changes. It takes four at a time, as the code is mostly cold. */
+export function checksum(text: string): number {
+  const bytes = encode(text);
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  let sum = bytes.length;
+  for (let at = 0; at < words.length; at++) sum = (sum << 5) - sum + words[at] | 0;
+  for (let at = words.byteLength; at < bytes.length; at++) sum = (sum << 5) - sum + bytes[at] | 0;
   return sum >>> 0;
 }
 
@@ -19,9 +24,10 @@ export function seal(value: unknown): string {
 /** The value that was sealed. Throws `DamagedIndex`, which `Cache.use` recovers from. */
 export function unseal<T>(sealed: unknown): T {
   if (typeof sealed !== "string") throw new DamagedIndex("a row is not text");
-  const isWhole = parseInt(sealed.slice(0, DIGITS), 16) === checksum(sealed, DIGITS);
-  if (!isWhole || sealed.length <= DIGITS) throw new DamagedIndex("a row fails its checksum");
-  return JSON.parse(sealed.slice(DIGITS));
+  const json = sealed.slice(DIGITS);
+  const isWhole = json !== "" && parseInt(sealed.slice(0, DIGITS), 16) === checksum(json);
+  if (!isWhole) throw new DamagedIndex("a row fails its checksum");
+  return JSON.parse(json);
 }
 
 /** Plain JSON from the index, for rows that are read by the thousand and rely on the file's mark. */

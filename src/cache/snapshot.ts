@@ -1,4 +1,5 @@
 import { readText, writeAtomically } from "../files.ts";
+import { VERSION } from "../version.ts";
 import { DamagedIndex, seal, unseal } from "./seal.ts";
 
 /**
@@ -7,8 +8,19 @@ import { DamagedIndex, seal, unseal } from "./seal.ts";
  */
 export interface Snapshot {
   readonly path: string;
-  /** Names all that the value was derived from, the version of its form included. */
   readonly key: string;
+}
+
+/**
+ * Where the index keeps the value of this name. `sources` are all that the value was derived from,
+ * and a number for its form.
+ */
+export function snapshotAt(
+  repo: { readonly commonDir: string },
+  name: string,
+  sources: readonly (string | number)[],
+): Snapshot {
+  return { path: `${repo.commonDir}/waymark/index.${name}`, key: [VERSION, ...sources].join(" ") };
 }
 
 /** The value that was stored under this very key; undefined for any other, or a damaged file. */

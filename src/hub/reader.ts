@@ -14,12 +14,11 @@ import {
   type HistoryRecord,
   type Known,
   readHistory,
-  weightOf,
 } from "./log/history.ts";
 import type { Arrival } from "./log/judge.ts";
 import type { Kind } from "./log/kind.ts";
 import { GENESIS_REF, type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
-import { closesOf, foldTail, rememberTail, type Tail } from "./tail.ts";
+import { foldTail, rememberTail, type Tail, tailOf } from "./tail.ts";
 import type { TrustEvent } from "./trust/events.ts";
 import { foldTrust } from "./trust/fold.ts";
 import { type Genesis, readGenesis } from "./trust/genesis.ts";
@@ -36,6 +35,8 @@ const HISTORIES_KEPT = 64;
 export class LogReader {
   readonly #histories = new Map<string, History>();
   readonly #folds = new WeakMap<History, { readonly trust: Trust; readonly log: Log }>();
+  /** For each session that arrived here, what stores its tail once the door has let it in. */
+  readonly #tails = new Map<string, () => void>();
   #genesis?: Genesis;
   #trust?: Trust;
 
@@ -91,17 +92,16 @@ export class LogReader {
     const tip = this.repo.refs.get(ref);
     if (tip === null) return null;
     const session = { repo: this.repo, trust: await this.requireTrust(), id, tip };
-    let tail = (await foldTail(session, null))?.tail;
+    const short = await foldTail(session, null);
+    if (short?.added.length === 0) return short.tail;
+    let tail = short?.tail;
     if (tail === undefined) {
       const log = await this.fold({ kind: "session", id, tip }, session.trust);
-      const { records } = await this.#history(ref, tip);
-      const { participants, redacted, unreadable } = log.state;
-      const size = { commits: records.length, bytes: weightOf(records) };
-      tail = { tip, participants, ...size, ...closesOf(log.records) };
+      tail = tailOf(log, await this.#history(ref, tip));
       // The door must notice if a payload that is gone comes back.
-      if (redacted.length + unreadable.length > 0) return tail;
+      if (log.state.redacted.length + log.state.unreadable.length > 0) return tail;
     }
-    if (tail.commits > FEW) rememberTail(session, tail);
+    rememberTail(session, tail);
     return tail;
   }
 
@@ -129,8 +129,12 @@ export class LogReader {
 
     const { from } = arrival;
     if (name?.kind === "session" && from !== null) {
-      const added = await foldTail({ repo: this.repo, trust, id: name.id, tip }, arrival);
-      if (added) return added;
+      const session = { repo: this.repo, trust, id: name.id, tip };
+      const short = await foldTail(session, arrival);
+      if (short) {
+        this.#tails.set(ref, () => rememberTail(session, short.tail));
+        return short;
+      }
     }
     const history = await this.#history(ref, tip);
     if (name) {
@@ -142,6 +146,13 @@ export class LogReader {
     const { records } = foldTrust(genesis, history as History<TrustEvent>, { ...arrival, before });
     const added = addedTo(from, history, records);
     return { records, added, flaws: flawsOf(history, from, trust.genesis) };
+  }
+
+  /** Takes over what a preview has read of a log, now that the log is as the preview saw it. */
+  adopt(ref: string, preview: LogReader): void {
+    const history = preview.#histories.get(ref);
+    if (history) this.#keep(ref, history);
+    preview.#tails.get(ref)?.();
   }
 
   /** Drops what is held in memory of a log. */
@@ -176,10 +187,14 @@ export class LogReader {
         await rememberRecords(this.cache, this.repo, ref, history, unstored);
       }
     }
+    this.#keep(ref, history);
+    return history;
+  }
+
+  #keep(ref: string, history: History): void {
     this.#histories.delete(ref);
     this.#histories.set(ref, history);
     if (this.#histories.size > HISTORIES_KEPT) this.forget(this.#histories.keys().next().value!);
-    return history;
   }
 }
 

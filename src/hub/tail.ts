@@ -1,15 +1,20 @@
 /** Lets a session grow at the same cost however long it is, by folding only its newest records. */
-import { readSnapshot, type Snapshot, writeSnapshot } from "../cache/snapshot.ts";
+import { readSnapshot, type Snapshot, snapshotAt, writeSnapshot } from "../cache/snapshot.ts";
 import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
-import { VERSION } from "../version.ts";
 import { eventsOf, type Logs } from "./kinds/kinds.ts";
 import type { Session, SessionEvent } from "./kinds/session.ts";
 import { sessionKind } from "./kinds/session_reducer.ts";
 import { MAX_LOG_BYTES, MAX_LOG_COMMITS } from "./limits.ts";
 import { type Added, flawsOf } from "./log/arrival.ts";
 import { foldWithout } from "./log/fold.ts";
-import { historyOf, type HistoryRecord, readDecoded, weightOf } from "./log/history.ts";
+import {
+  type History,
+  historyOf,
+  type HistoryRecord,
+  readDecoded,
+  weightOf,
+} from "./log/history.ts";
 import type { Arrival } from "./log/judge.ts";
 import type { Founding } from "./log/kind.ts";
 import { logRef } from "./names.ts";
@@ -33,8 +38,15 @@ export interface Tail {
   readonly isClosed: boolean;
 }
 
+/** The tail of a session that was folded whole. */
+export function tailOf({ state, records }: Logs["session"], history: History): Tail {
+  const { tip, participants } = state;
+  const size = { commits: records.length, bytes: weightOf(history.records) };
+  return { tip, participants, ...size, ...closesOf(records) };
+}
+
 /** What these records, which follow the tail `before`, leave of closes. */
-export function closesOf(
+function closesOf(
   records: Logs["session"]["records"],
   before?: Tail,
 ): Pick<Tail, "reported" | "isClosed"> {
@@ -123,8 +135,5 @@ async function recordsAfter(
 }
 
 function snapshotOf({ repo, trust, id }: SessionAt): Snapshot {
-  return {
-    path: `${repo.commonDir}/waymark/index.tails/${id}`,
-    key: `${VERSION} ${FORM} ${trust.genesis} ${trust.head} ${id}`,
-  };
+  return snapshotAt(repo, `tails/${id}`, [FORM, trust.genesis, trust.head, id]);
 }

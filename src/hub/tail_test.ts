@@ -3,6 +3,7 @@ import { HubWriter, keyOf } from "../../tests/support/hub.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { remove } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
+import { pass } from "../policy/door.ts";
 import { openHub } from "./hub.ts";
 import { logRef } from "./names.ts";
 import { foldTail } from "./tail.ts";
@@ -92,4 +93,16 @@ Deno.test("a remembered tail does not outlive the signer's grant", async () => {
   await writer.write(REF, "claude", PROMPT);
   writer.now = writer.after(120);
   match((await writer.hub.arrival(REF, tip)).added[0].reason!, /expired/);
+});
+
+Deno.test("after a write through the door, the next one reads no record of the session", async () => {
+  using box = new Sandbox();
+  const { writer, tip: from } = await longSession(box);
+  const { repo, hub } = writer;
+  const tip = await writer.write(REF, "claude", PROMPT);
+  writer.point(REF, from);
+  const caller = { kind: "replica", vouched: true } as const;
+  await pass(hub, { caller, updates: [{ name: REF, from, to: tip }] });
+  const session = { repo, trust: await hub.requireTrust(), id: "s", tip };
+  deepEqual((await foldTail(session, null))?.added, []);
 });

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { readSnapshot, snapshotAt, writeSnapshot } from "../cache/snapshot.ts";
 import { failure, WaymarkError } from "../errors.ts";
 import { readCommit } from "../git/commit.ts";
 import type { Oid } from "../git/hash.ts";
@@ -77,22 +78,34 @@ export interface Policy {
 
 const NO_POLICY: Policy = { commit: null, rules: DEFAULT_RULES, document: {}, fault: null };
 
+/** Raise it when the schema or the form of `Policy` changes. */
+const FORM = 1;
+
 /** A server asks on every request, and the rules seldom change. */
 const lastRead = new WeakMap<ObjectStore, Policy>();
 
+type Source = Pick<Repository, "refs" | "objects" | "commonDir">;
+
 /** The rules in force. */
-export function readPolicy({ refs, objects }: Pick<Repository, "refs" | "objects">): Policy {
+export function readPolicy(repo: Source): Policy {
+  const { refs, objects } = repo;
   const commit = refs.get(POLICY_REF);
   if (commit === null) return NO_POLICY;
   const known = lastRead.get(objects);
-  if (known?.commit === commit && known.fault === null) return known;
-  const policy = policyAt(objects, commit);
+  if (known?.commit === commit) return known;
+
+  const snapshot = snapshotAt(repo, "policy", [FORM, commit]);
+  const recalled = readSnapshot<Policy>(snapshot);
+  const policy = recalled ?? policyAt(objects, commit);
+  // A fault may be an object that is still to come.
+  if (policy.fault !== null) return policy;
+  if (!recalled) writeSnapshot(snapshot, policy);
   lastRead.set(objects, policy);
   return policy;
 }
 
 /** The rules in force, for those who cannot go on without them. */
-export function readRules(repo: Pick<Repository, "refs" | "objects">): Rules {
+export function readRules(repo: Source): Rules {
   const { rules, fault } = readPolicy(repo);
   if (fault !== null) throw failure(fault, REPAIR_POLICY);
   return rules;

@@ -82,6 +82,7 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
     batch.quarantine?.admit();
     const premises = [...notes.premises].map(([name, id]) => ({ name, from: id, to: id }));
     if (!swap(repo, [...accepted, ...premises])) continue;
+    for (const [name, { reader }] of notes.previews) hub.reader.adopt(name, reader);
     await debt?.pay();
     return outcome();
   }

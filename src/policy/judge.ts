@@ -61,7 +61,12 @@ export function judgeCommands(setting: Setting, updates: readonly RefUpdate[]): 
 /** Each update's verdict by all the rules, taking its `from` at its word. */
 export async function judgeChanges(hub: Hub, setting: Setting, batch: Batch): Promise<Judgement> {
   const verdicts = await judgeCommands(setting, batch.updates);
-  const notes: Notes = { tips: new Map(), premises: new Map(), redacted: new Set() };
+  const notes: Notes = {
+    tips: new Map(),
+    premises: new Map(),
+    redacted: new Set(),
+    previews: new Map(),
+  };
   const repo = { ...hub.repo, objects: batch.quarantine ?? hub.repo.objects };
   const isHistory = !batch.isNew && carriesHistory(setting);
 

@@ -1,7 +1,6 @@
-import { readSnapshot, type Snapshot, writeSnapshot } from "../../cache/snapshot.ts";
+import { readSnapshot, snapshotAt, writeSnapshot } from "../../cache/snapshot.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
-import { VERSION } from "../../version.ts";
 import { trustAncestry } from "./fold.ts";
 import type { Member, Trust } from "./trust.ts";
 
@@ -13,13 +12,9 @@ interface StoredTrust extends Omit<Trust, "members" | "headTimes" | "ancestry"> 
   readonly headTimes: readonly [Oid, number][];
 }
 
-function snapshotOf({ commonDir }: Repository, genesis: Oid, head: Oid): Snapshot {
-  return { path: `${commonDir}/waymark/index.trust`, key: `${VERSION} ${FORM} ${genesis} ${head}` };
-}
-
 /** The trust at this head, if it was the last to be folded here. */
 export function recallTrust(repo: Repository, genesis: Oid, head: Oid): Trust | undefined {
-  const stored = readSnapshot<StoredTrust>(snapshotOf(repo, genesis, head));
+  const stored = readSnapshot<StoredTrust>(snapshotAt(repo, "trust", [FORM, genesis, head]));
   return stored && {
     ...stored,
     members: new Map(stored.members.map((member) => [member.fingerprint, member])),
@@ -35,5 +30,5 @@ export function rememberTrust(repo: Repository, trust: Trust): void {
     members: [...members.values()],
     headTimes: [...headTimes],
   };
-  writeSnapshot(snapshotOf(repo, trust.genesis, trust.head), stored);
+  writeSnapshot(snapshotAt(repo, "trust", [FORM, trust.genesis, trust.head]), stored);
 }

@@ -130,6 +130,7 @@ const soundLog: Rule<Change> = async (change) => {
   const refusal = await ask(GROWTH_RULES, growth);
   if (refusal) return refusal;
   if (needsPurge(growth)) notes.redacted.add(name);
+  else notes.previews.set(name, hub);
 };
 
 /** Whether it brings a tombstone, or a pack has brought back bytes that an older one deleted. */

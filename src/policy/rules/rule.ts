@@ -46,6 +46,8 @@ export interface Notes {
   readonly premises: Map<string, Oid>;
   /** The logs in which something redacted is still to be deleted. */
   readonly redacted: Set<string>;
+  /** The other logs, each with the preview that has read and verified it. */
+  readonly previews: Map<string, Hub>;
 }
 
 /** Says nothing if it has no objection. */
