@@ -1,15 +1,13 @@
 /** The sending half of an exchange. */
 import type { Oid } from "../git/hash.ts";
 import type { Ref, RefUpdate } from "../git/refs/store.ts";
-import type { Repository } from "../git/repository.ts";
-import { readTree } from "../git/tree.ts";
-import { commitsBetween } from "../git/walk.ts";
-import { HUB_PREFIX, parseLogRef, POLICY_REF, TRUST_PREFIX } from "../hub/names.ts";
+import { HUB_PREFIX, POLICY_REF, TRUST_PREFIX } from "../hub/names.ts";
 import type { PushResult } from "../transport/transport.ts";
 import { contains } from "./ancestry.ts";
 import { batches } from "./batches.ts";
 import type { Link } from "./link.ts";
 import type { Report } from "./report.ts";
+import { strandingOf } from "./stranded.ts";
 
 /** Pushes those of our refs that only add to what the remote has. Gives the ones it took. */
 export async function give(
@@ -71,20 +69,7 @@ function isSendable(link: Link, update: RefUpdate & { to: Oid }, report: Report)
     report.problem(name, "diverged", reason, "merge the two and push the result");
     return false;
   }
-  if (!link.isHub && parseLogRef(name) && lacksPayload(repo, to, from)) {
-    report.problem(
-      name,
-      "failed",
-      `${name} has a record that was redacted before ${link.name} had it, which git cannot carry`,
-      "the log stays here; a hub can take it",
-    );
-    return false;
-  }
-  return true;
-}
-
-function lacksPayload(repo: Repository, tip: Oid, known: Oid | null): boolean {
-  return commitsBetween(repo, [tip], known ? [known] : []).some(({ tree }) =>
-    readTree(repo.objects, tree).some(({ id }) => !repo.objects.has(id))
-  );
+  const stranding = strandingOf(link, update);
+  if (stranding) report.fail(name, stranding);
+  return !stranding;
 }

@@ -1,5 +1,5 @@
 /** Most syncs find nothing new. This tells so without loading the hub, or reading a single ref. */
-import { markOfRefs } from "../transport/marks.ts";
+import { stampOfRefs } from "../git/refs/stamp.ts";
 import type { Survey } from "../transport/transport.ts";
 import type { Client } from "./connect.ts";
 import { pinnedIdentity } from "./known_repos.ts";
@@ -21,7 +21,7 @@ export async function glanceAt(
   terms: string,
 ): Promise<Glance> {
   const { replica: { repo, context }, ledger, url } = link;
-  const ownMark = markOfRefs(repo, prefixes);
+  const ownMark = stampOfRefs(repo.commonDir, prefixes);
   const survey = await look(link, prefixes);
   const marks = [ownMark, survey.mark, terms, pinnedIdentity(context, url) ?? null];
   const mark = marks.includes(null) ? null : JSON.stringify([prefixes, ...marks]);

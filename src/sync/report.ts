@@ -1,3 +1,5 @@
+import { failure, refusal, WaymarkError } from "../errors.ts";
+
 /** Why one ref could not be exchanged, or what was wrong with it. */
 export interface Problem {
   readonly ref: string;
@@ -5,6 +7,13 @@ export interface Problem {
   readonly kind: "refused" | "diverged" | "rewound" | "failed";
   readonly reason: string;
   readonly hint: string | null;
+}
+
+/** A log that one remote can never take, however often it is tried. */
+export class Stranded extends WaymarkError {
+  constructor(message: string, hint: string) {
+    super("failed", message, hint);
+  }
 }
 
 /** What an exchange has done so far, by ref. One ref's problem does not stop the others. */
@@ -15,6 +24,7 @@ export class Report {
   /** Refs that someone else moved first, on either side. They are tried again. */
   readonly stale: Set<string> = new Set();
   readonly #problems = new Map<string, Problem>();
+  readonly #errors = new Map<string, WaymarkError>();
 
   get problems(): Problem[] {
     return [...this.#problems.values()];
@@ -30,6 +40,19 @@ export class Report {
     if (!this.#problems.has(ref)) {
       this.#problems.set(ref, { ref, kind, reason, hint: hint ?? null });
     }
+  }
+
+  /** Records that a ref failed with this error. */
+  fail(ref: string, error: WaymarkError): void {
+    this.problem(ref, "failed", error.message, error.hint);
+    this.#errors.set(ref, error);
+  }
+
+  /** One of the problems, as the error of a verb that cannot do without that ref. */
+  errorOf(problem: Problem): WaymarkError {
+    const make = problem.kind === "failed" ? failure : refusal;
+    return this.#errors.get(problem.ref) ??
+      make(describeProblem(problem), problem.hint ?? undefined);
   }
 }
 

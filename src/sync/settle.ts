@@ -7,6 +7,7 @@ import { push } from "./give.ts";
 import { MAX_ROUNDS } from "./limits.ts";
 import type { Link } from "./link.ts";
 import { META_REFS } from "./settings.ts";
+import { strandingOf } from "./stranded.ts";
 import { exchangeAndWarn, type Proposal } from "./upstream.ts";
 
 /** Builds on the remote's tips until the remote takes the result. See `settle`. */
@@ -31,6 +32,10 @@ export async function settleOn<P extends Proposal>(
     // Git pushes from the repository's files. If the race is lost, no ref ever names these.
     proposal.quarantine.admit();
     const updates = proposal.updates.map((update) => onTheirTip(link, update, tips));
+    for (const update of updates) {
+      const stranding = strandingOf(link, update);
+      if (stranding) throw stranding;
+    }
     const results = await push(link, updates, true);
     if (results.every(({ status }) => status === "ok")) return proposal;
 

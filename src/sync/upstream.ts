@@ -1,5 +1,5 @@
 /** What a verb does with the remotes that its clone syncs with. With none, each does nothing. */
-import { failure, refusal, WaymarkError } from "../errors.ts";
+import { refusal, WaymarkError } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import type { Quarantine } from "../git/objects/quarantine.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
@@ -9,7 +9,7 @@ import type { RemoteBranch } from "./branches.ts";
 import type { Exchange } from "./exchange.ts";
 import { MAX_PREFIX_MATCHES } from "./limits.ts";
 import type { Link, Replica } from "./link.ts";
-import { describeProblem } from "./report.ts";
+import { describeProblem, Stranded } from "./report.ts";
 import { type Scope, takesSessions } from "./scope.ts";
 import { enabledRemotes, META_REFS, SESSION_PREFIX } from "./settings.ts";
 
@@ -35,7 +35,8 @@ export async function publish(replica: Replica, refs: readonly string[]): Promis
       if (!(error instanceof WaymarkError)) throw error;
       const message = `recorded here, but not on ${remote}: ${error.message}`;
       if (error.kind === "refused") throw refusal(message, error.hint);
-      replica.context.warn(`${message}; \`waymark hub sync\` will send it`);
+      const next = error instanceof Stranded ? error.hint : "`waymark hub sync` will send it";
+      replica.context.warn(`${message}; ${next}`);
     }
   }
 }
@@ -109,11 +110,8 @@ export async function exchangeAndWarn(
   for (const problem of problems) {
     if (problem !== fatal) link.replica.context.warn(describeProblem(problem));
   }
-  if (!fatal) return result;
-  throw (fatal.kind === "failed" ? failure : refusal)(
-    describeProblem(fatal),
-    fatal.hint ?? undefined,
-  );
+  if (fatal) throw result.report.errorOf(fatal);
+  return result;
 }
 
 /** Loaded only here, so that a verb in a repository with no remote pays for none of it. */

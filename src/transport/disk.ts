@@ -1,8 +1,9 @@
 import { failure } from "../errors.ts";
 import { stat } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
+import { stampOfRefs } from "../git/refs/stamp.ts";
 import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
-import { markOfRefs, tipsUnder } from "./marks.ts";
+import { tipsUnder } from "./marks.ts";
 import { receivePack } from "./packs.ts";
 import type { Transport } from "./transport.ts";
 
@@ -31,7 +32,7 @@ export function readingFromDisk(repo: Repository, path: string, git: Transport):
     listRefs,
     survey: (prefixes) =>
       Promise.resolve({
-        mark: markOfRefs({ commonDir: gitDir }, prefixes),
+        mark: stampOfRefs(gitDir, prefixes),
         read: () => listRefs(prefixes),
       }),
     async fetch(wants, { haves = [], into } = {}) {

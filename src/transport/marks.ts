@@ -1,7 +1,5 @@
 /** Marks: short texts that are equal only if some refs are, and cost far less than listing them. */
-import { listFolder } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
-import { stampOf } from "../git/refs/stamp.ts";
 import type { Repository } from "../git/repository.ts";
 
 /** The mark of a listing, as the remote sent it. */
@@ -10,25 +8,9 @@ export async function markOfBytes(bytes: Uint8Array): Promise<string> {
   return new Uint8Array(digest).toHex();
 }
 
-/** The mark of the refs under these prefixes, from their files' dates; `null` if one is too fresh. */
-export function markOfRefs(
-  { commonDir }: Pick<Repository, "commonDir">,
-  prefixes: readonly string[],
-): string | null {
-  const folders = prefixes.flatMap((prefix) =>
-    withSubfolders(`${commonDir}/${prefix.slice(0, prefix.lastIndexOf("/"))}`)
-  );
-  return stampOf(`${commonDir}/packed-refs`, `${commonDir}/reftable/tables.list`, ...folders);
-}
-
 /** A repository's own refs, in the form that a transport lists a remote's. */
 export function tipsUnder({ refs }: Repository, prefixes: readonly string[]): Map<string, Oid> {
   const tips = new Map<string, Oid>();
   for (const prefix of prefixes) for (const { name, id } of refs.list(prefix)) tips.set(name, id);
   return tips;
-}
-
-function withSubfolders(folder: string): string[] {
-  const below = listFolder(folder).filter(({ isDirectory }) => isDirectory);
-  return [folder, ...below.flatMap(({ name }) => withSubfolders(`${folder}/${name}`))];
 }

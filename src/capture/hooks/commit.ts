@@ -1,8 +1,7 @@
 import { stat } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
-import { openCatalog } from "../../point/catalog.ts";
-import { savePoint } from "../../point/save.ts";
+import { saveCommitOnce } from "../../point/save.ts";
 import { underOwnRules } from "../../verbs/point/own_rules.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { signed } from "../signed/load.ts";
@@ -48,22 +47,8 @@ export async function captureCommit(
   session: string = conversation.id,
 ): Promise<void> {
   const { repo, context } = capture;
-  let points = pointsOf(capture, commit);
-  const isRetry = points.length > 0;
-  if (!isRetry) {
-    const from = await underOwnRules(repo, transcriptsOf(conversation, context));
-    ({ points } = savePoint(repo, context, from, { commit, hubSession: session }));
-  }
-  await (await signed(capture))?.produced(capture, conversation, {
-    session,
-    commit,
-    points,
-    isRetry,
-  });
+  const from = await underOwnRules(repo, transcriptsOf(conversation, context));
+  const saved = saveCommitOnce(repo, context, from, { commit, hubSession: session });
+  await (await signed(capture))?.produced(capture, conversation, { session, commit, ...saved });
   issueTicket(capture, conversation);
-}
-
-function pointsOf({ repo }: Capture, commit: Oid): readonly Oid[] {
-  using catalog = openCatalog(repo);
-  return catalog.by("commit", commit).map(({ id }) => id);
 }

@@ -1,15 +1,8 @@
 import * as z from "zod/mini";
 import { parseJson } from "../../json.ts";
+import { once } from "../../once.ts";
 
-/** What an agent tells a hook. */
-export type Payload = z.infer<ReturnType<typeof payloadSchema>>;
-
-export function parsePayload(input: Uint8Array): Payload {
-  return parseJson(payloadSchema(), input, "the hook's input");
-}
-
-/** Built on demand, as git's hooks load this file too. */
-function payloadSchema() {
+const payloadSchema = once(() => {
   // A field that agents leave out, or may one day reshape, and that capture can do without.
   const optionalText = z.catch(z.optional(z.string()), undefined);
   return z.object({
@@ -25,4 +18,11 @@ function payloadSchema() {
     tool_input: z.catch(z.object({ command: optionalText }), { command: undefined }),
     tool_response: z.optional(z.unknown()),
   });
+});
+
+/** What an agent tells a hook. */
+export type Payload = z.infer<ReturnType<typeof payloadSchema>>;
+
+export function parsePayload(input: Uint8Array): Payload {
+  return parseJson(payloadSchema(), input, "the hook's input");
 }

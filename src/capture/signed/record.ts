@@ -1,4 +1,5 @@
-import type { Session, SessionDraft, SessionEvent } from "../../hub/kinds/session.ts";
+import type { Session, SessionDraft } from "../../hub/kinds/session.ts";
+import type { Tail } from "../../hub/tail.ts";
 import { readRules } from "../../policy/document.ts";
 import { scannerFor } from "../../policy/scanner.ts";
 import { append } from "../../verbs/append.ts";
@@ -14,12 +15,12 @@ const SECRET_REACH = 16_000;
 
 /**
  * Adds events to a session, first announcing a hand-over if it is another key's. `draft` sees the
- * session, or `null` if it is new, and the events that this key has signed. With no hub, it does nothing.
+ * session, or `null` if it is new. With no hub, it does nothing.
  */
 export async function record(
   workspace: Workspace,
   id: string,
-  draft: (session: Session | null, quote: Quote, own: SessionEvent[]) => SessionDraft[],
+  draft: (session: Session | null, quote: Quote) => SessionDraft[],
 ): Promise<void> {
   if (!await workspace.hub.trust()) return;
   const quote = await quoteFor(workspace);
@@ -27,25 +28,21 @@ export async function record(
 
   await append(workspace, "session", id, (log) => {
     const session = log?.state ?? null;
-    const own = log?.records.flatMap(({ status, signer, event }) =>
-      status === "accepted" && signer === principal && event?.type !== "event.redacted" && event ||
-      []
-    );
-    const drafts = draft(session, quote, own ?? []);
+    const drafts = draft(session, quote);
     if (!session || drafts.length === 0 || session.participants.includes(principal)) return drafts;
     return [{ type: "session.resumed", principal, head: session.tip }, ...drafts];
   });
 }
 
-/** As `record`, for events that need not see the session, at a cost that does not grow with it. */
+/** As `record`, for events that need only the session's tail, at a cost that does not grow with it. */
 export async function recordBlind(
   workspace: Workspace,
   id: string,
-  draft: (isNew: boolean, quote: Quote) => SessionDraft[],
+  draft: (tail: Tail | null, quote: Quote, principal: string) => SessionDraft[],
 ): Promise<void> {
   if (!await workspace.hub.trust()) return;
   const quote = await quoteFor(workspace);
-  await appendToSession(workspace, id, (tail) => draft(tail === null, quote));
+  await appendToSession(workspace, id, (tail, principal) => draft(tail, quote, principal));
 }
 
 async function quoteFor({ repo }: Workspace): Promise<Quote> {

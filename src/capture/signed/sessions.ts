@@ -52,8 +52,8 @@ export async function prompted(
   const prompt = typedWords(given);
   if (prompt === "") return;
   using workspace = openSessions(capture);
-  await recordBlind(workspace, conversation.id, (isNew, quote) => [
-    ...isNew ? [opening(capture.repo, conversation)] : [],
+  await recordBlind(workspace, conversation.id, (tail, quote) => [
+    ...tail ? [] : [opening(capture.repo, conversation)],
     { type: "session.prompted", prompt: quote(prompt, MAX_PROMPT_BYTES) },
   ]);
 }
@@ -94,16 +94,14 @@ export async function close(
   spent: Usage = NO_USAGE,
 ): Promise<void> {
   using workspace = openSessions(capture, { publishes: true });
-  await record(workspace, conversation.id, (session, quote, own) => {
-    const reported = own.flatMap((event) => event.type === "session.closed" && event.usage || []);
-    const rest = (total: number, field: "inputTokens" | "outputTokens"): number =>
-      Math.max(0, reported.reduce((left, usage) => left - usage[field], total));
+  await recordBlind(workspace, conversation.id, (tail, quote, principal) => {
+    const { inputTokens = 0, outputTokens = 0 } = tail?.reported[principal] ?? {};
     const usage = {
-      inputTokens: rest(spent.input, "inputTokens"),
-      outputTokens: rest(spent.output, "outputTokens"),
+      inputTokens: Math.max(0, spent.input - inputTokens),
+      outputTokens: Math.max(0, spent.output - outputTokens),
     };
     // Gemini reports the end more than once.
-    if (!session || (session.closed && usage.outputTokens === 0)) return [];
+    if (!tail || (tail.isClosed && usage.outputTokens === 0)) return [];
     const summary = quote(lastWords(conversation, "reply") ?? "", MAX_SUMMARY_BYTES);
     return [{ type: "session.closed", ...summary && { summary }, usage }];
   });

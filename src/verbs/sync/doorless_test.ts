@@ -2,6 +2,7 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import * as fc from "fast-check";
 import { HubWriter, keyOf } from "../../../tests/support/hub.ts";
+import { writeTestKey } from "../../../tests/support/keys.ts";
 import { holdsText } from "../../../tests/support/points.ts";
 import { Peer } from "../../../tests/support/replicas.ts";
 import { gitHttpBackend, listen, sshAlias } from "../../../tests/support/remotes.ts";
@@ -12,6 +13,7 @@ import { listFolder, remove } from "../../files.ts";
 import { POLICY_REF, TRUST_REF } from "../../hub/names.ts";
 import { readRules } from "../../policy/document.ts";
 import { writePolicyCommit } from "../../policy/signed.ts";
+import { publish } from "../../sync/upstream.ts";
 
 async function team(box, options = {}) {
   const url = box.init("remote", "--bare");
@@ -91,6 +93,28 @@ Deno.test("a record that was redacted before it was pushed stays here, and stops
   deepEqual([synced.pushed, kinds(synced)], [[sound], [`failed ${leaky}`]]);
   match(synced.problems[0].reason, /redacted before/);
   deepEqual(Object.keys(remote.refs(["refs/hub/"])), [sound]);
+});
+
+Deno.test("each verb says why such a log cannot go, and what its hint says frees it", async () => {
+  using box = new Sandbox();
+  const { a, remote } = await team(box);
+  const ref = await a.open("task");
+  const task = ref.split("/").at(-1);
+  await a.sync();
+  await (await a.writer()).write(ref, "claude", { type: "task.closed", outcome: "abandoned" });
+  await a.redact(ref);
+  const env = { WAYMARK_KEY: (await writeTestKey(box.root, "claude")).path };
+
+  const claimed = await box.waymark("a", ["task", "claim", task], { env });
+  equal(claimed.code, 1);
+  match(claimed.stderr, /redacted before origin had it.*\nhint: the log is safe here/);
+  await publish(a.replica(), [ref]);
+  match(box.warnings.at(-1), /but not on origin: .* redacted before .*; the log is safe here/);
+
+  box.git("a", .../`git (.*)`/.exec(claimed.stderr)[1].split(" "));
+  deepEqual(kinds(await a.sync()), []);
+  equal((await box.waymark("a", ["task", "claim", task], { env })).code, 0);
+  deepEqual(a.refs(), remote.refs());
 });
 
 Deno.test("a redacted blob that a plain remote sends again does not come back", async () => {
