@@ -6,8 +6,9 @@ import { type Field, keyOf } from "./catalog/keys.ts";
 import { type Outline, parseOutline } from "./catalog/outline.ts";
 import { OUTLINES, type Place, reachedFrom, scan, SUMMARIES, TOP } from "./catalog/scan.ts";
 import { CatalogStore } from "./catalog/store.ts";
-import { lineageOf, rankOf } from "./catalog/tables.ts";
-import type { PointSummary } from "./read.ts";
+import { standingOf } from "./catalog/tables.ts";
+import type { DescribedPoint, PointSummary } from "./read.ts";
+import type { Trailers } from "./trailers.ts";
 
 /** Narrows a lookup. The dates are those of the Points. */
 export interface Bounds {
@@ -67,6 +68,19 @@ export class Catalog implements Disposable {
     );
   }
 
+  /** The same Points, with what their commit messages say. */
+  withTrailers(points: readonly PointSummary[]): DescribedPoint[] {
+    if (points.length === 0) return [];
+    const sql = `SELECT id, trailers FROM points JOIN point_trailers USING (rank, id)
+      WHERE id IN (SELECT value FROM json_each(?))`;
+    return this.store.ask((database) => {
+      const ids = JSON.stringify(points.map(({ id }) => id));
+      const sealed = new Map(database.tuples<[Oid, string]>(sql, ids));
+      return points.filter(({ id }) => sealed.has(id))
+        .map((point) => ({ ...point, ...unseal<Trailers>(sealed.get(point.id)) }));
+    });
+  }
+
   /** The id of a session's newest Point. */
   newestOf(session: string): Oid | null {
     return this.by("session", session, { limit: 1 })[0]?.id ?? null;
@@ -81,7 +95,12 @@ export class Catalog implements Disposable {
 
   /** All Points, or those that come after one. */
   all(after?: Oid): Generator<PointSummary> {
-    return scan(this.store, SUMMARIES, after ? { rank: this.#rank(after)!, id: after } : TOP);
+    return scan(this.store, SUMMARIES, this.placeOf(after));
+  }
+
+  /** Where a Point is in the catalog's order. With none, the place above them all. */
+  placeOf(id?: Oid): Place {
+    return id ? { rank: this.#rank(id)!, id } : TOP;
   }
 
   /** The Points that some tips reach, each once, or those of them that come after one. */
@@ -109,7 +128,7 @@ export class Catalog implements Disposable {
     for (let walked = 0;; walked++) {
       const [only] = awaited;
       const rest = awaited.size === 1
-        ? this.store.ask((database) => lineageOf(database, only))
+        ? this.store.ask((database) => standingOf(database, only)?.lineage ?? null)
         : null;
       if (rest === null && !walk.next().done) continue;
       const count = walked + (rest ?? 0);
@@ -174,7 +193,7 @@ export class Catalog implements Disposable {
   }
 
   #rank(id: Oid): number | undefined {
-    return this.store.ask((database) => rankOf(database, id));
+    return this.store.ask((database) => standingOf(database, id)?.rank);
   }
 
   #summaries(sql: string, ...values: (string | number)[]): PointSummary[] {

@@ -13,8 +13,13 @@ export const LEGACY_EVENT = { id: "legacy-session", type: "legacy_session" } as 
 
 /** A Point's events as JSON text, one each, so that a caller may parse only those it needs. */
 export function readEventLines(repo: Pick<Repository, "objects">, point: PointSummary): string[] {
-  const text = decode(readTyped(repo.objects, point.session, "blob"));
-  if (point.manifest.version === 1) return [JSON.stringify({ ...LEGACY_EVENT, text })];
+  return eventLinesIn(readTyped(repo.objects, point.session, "blob"), point);
+}
+
+/** As `readEventLines`, from the bytes of the Point's session. */
+export function eventLinesIn(session: Uint8Array, { manifest }: PointSummary): string[] {
+  const text = decode(session);
+  if (manifest.version === 1) return [JSON.stringify({ ...LEGACY_EVENT, text })];
   return text.split("\n").filter((line) => line.trim() !== "");
 }
 

@@ -24,8 +24,11 @@ export interface PointSummary {
   readonly session: Oid;
 }
 
+/** A Point with what its commit message says. */
+export type DescribedPoint = PointSummary & Trailers;
+
 /** A Point with the commit that it is. */
-export interface Point extends PointSummary, Trailers {
+export interface Point extends DescribedPoint {
   readonly commit: Commit;
 }
 

@@ -1,12 +1,12 @@
 /** Finds the Points behind a commit, also when history was rewritten and the original is gone. */
 import { isOid, type Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
-import { isAncestor } from "../git/walk.ts";
+import { isAncestor, walkCommits } from "../git/walk.ts";
 import type { Catalog } from "../point/catalog.ts";
 import type { Field } from "../point/catalog/keys.ts";
 import { readEventLines } from "../point/events.ts";
-import { type Point, type PointSummary, readPoint } from "../point/read.ts";
-import { findCall, type Sought, weigh } from "./calls.ts";
+import type { DescribedPoint as Point, PointSummary } from "../point/read.ts";
+import { findCall, weigh } from "./calls.ts";
 import type { CodeChange } from "./change.ts";
 import { MAX_LINKED_POINTS, MAX_POINTS_SEARCHED } from "./limits.ts";
 
@@ -40,9 +40,9 @@ const CLOCK_SLACK_MS = 10 * 60 * 1000;
 
 /** The Points behind a change, the surest first. */
 export function linkPoints(points: Points, change: CodeChange): Link[] {
-  const { repo, catalog } = points;
+  const { catalog } = points;
   const by = (field: Field, value: string | number): Point[] =>
-    catalog.by(field, value, { limit }).map(({ id }) => readPoint(repo, id));
+    catalog.withTrailers(catalog.by(field, value, { limit }));
   const links = new Map<Oid, Link>();
   function add(kind: LinkKind, candidates: Iterable<Point>): void {
     for (const point of candidates) {
@@ -78,25 +78,23 @@ export function linkPoints(points: Points, change: CodeChange): Link[] {
   if (links.size === 0) {
     const saved = by("head", change.commit.parents[0] ?? "").slice(0, MAX_POINTS_SEARCHED / 2);
     const searched = [...saved, ...candidates].slice(0, MAX_POINTS_SEARCHED);
-    add(
-      "content",
-      searched.filter((point) => wroteIt(points, point, change.added()) && isNew(point)),
-    );
+    const earlier = recentAncestors(points, change, searched);
+    const possible = searched.filter(({ manifest }) => !earlier.has(manifest.git.commit ?? ""));
+    add("content", possible.filter((point) => wroteIt(points, point, change) && isNew(point)));
   }
   return [...links.values()];
 }
 
 /** The Points that could have gone into a squash: of its sessions, or that touched its files. */
-function nearby({ repo, catalog }: Points, { commit, sessions, files }: CodeChange): Point[] {
+function nearby({ catalog }: Points, { commit, sessions, files }: CodeChange): Point[] {
   const before = new Date(commit.committer.time * 1000 + CLOCK_SLACK_MS);
   const each = Math.max(4, Math.floor(limit / files.size));
   const found: PointSummary[] = [
     ...sessions.slice(0, limit).flatMap((id) => catalog.by("session", id, { limit, before })),
     ...files.keys().flatMap((path) => catalog.by("path", path, { limit: each, before })),
   ];
-  return [...new Set(found.map(({ id }) => id))].slice(0, 4 * limit).map((id) =>
-    readPoint(repo, id)
-  );
+  const distinct = new Map(found.map((point) => [point.id, point]));
+  return catalog.withTrailers([...distinct.values().take(4 * limit)]);
 }
 
 /** A rewrite keeps the author's time, but other commits may have been made in the same second. */
@@ -127,7 +125,23 @@ function isSameWork(earlier: Point, later: Point, change: CodeChange): boolean {
   return earlier.manifest.git.branch === later.manifest.git.branch && sharesFile(earlier, change);
 }
 
-function wroteIt({ repo }: Points, point: Point, sought: readonly Sought[]): boolean {
+/**
+ * Those commits of some Points that come shortly before a change. Most Points near a person's commit
+ * are ruled out so, and a commit costs far less to read than a conversation.
+ */
+function recentAncestors({ repo }: Points, change: CodeChange, points: Point[]): Set<Oid> {
+  const oldest = Math.min(...points.map((point) => point.change?.authored ?? Infinity));
+  const found = new Set<Oid>();
+  const sought = new Set(points.flatMap(({ manifest }) => manifest.git.commit ?? []));
+  for (const { id, committer } of walkCommits(repo, [change.id]).take(limit)) {
+    if (committer.time < oldest || found.size === sought.size) break;
+    if (sought.has(id)) found.add(id);
+  }
+  return found;
+}
+
+function wroteIt({ repo }: Points, point: Point, change: CodeChange): boolean {
+  const sought = change.added();
   const weight = findCall(readEventLines(repo, point), sought)?.weight ?? 0;
   return weight >= Math.max(TELLING_LENGTH, weigh(sought) / 4);
 }

@@ -79,9 +79,13 @@ export async function verifyCommits(
   const verdicts: CommitVerdict[] = [];
   for (let start = 0; start < commits.length; start += BATCH) {
     const batch = commits.slice(start, start + BATCH);
-    const signatures = await Promise.all(batch.map(({ id }) => checkCommitSignature(hub.repo, id)));
+    // The signatures are checked on other threads, while this one reads the sessions.
+    const [signatures, provenances] = await Promise.all([
+      Promise.all(batch.map(({ id }) => checkCommitSignature(hub.repo, id))),
+      Array.fromAsync(batch, (commit) => findProvenance(commit)),
+    ]);
     for (const [index, commit] of batch.entries()) {
-      const evidence = { signature: signatures[index], provenance: await findProvenance(commit) };
+      const evidence = { signature: signatures[index], provenance: provenances[index] };
       const verdict = judge(trust, commit, evidence);
       const problems = verdict.problems.filter(({ check }) => !skipped.includes(check));
       verdicts.push({ ...verdict, problems, ok: problems.length === 0 });

@@ -20,6 +20,8 @@ export const TOP: Place = { rank: Number.MAX_SAFE_INTEGER, id: "" };
 interface Column<T> {
   readonly table: string;
   readonly column: string;
+  /** Which of the Points to give; all by default. */
+  readonly where?: string;
   parse(text: string): T;
 }
 
@@ -40,14 +42,14 @@ export const OUTLINES: Column<Outline> = {
  */
 export function* scan<T extends { readonly id: Oid }>(
   store: CatalogStore,
-  { table, column, parse }: Column<T>,
+  { table, column, where = "TRUE", parse }: Column<T>,
   below: Place,
   aboveRank: number = -TOP.rank,
 ): Generator<T> {
   const sql = `SELECT group_concat(value, char(10)) AS batch, min(rank) AS rank FROM (
     SELECT ${column} AS value, rank FROM ${table} WHERE (rank, id) < (?, ?) AND rank > ?
-    ORDER BY rank DESC, id DESC LIMIT ?)`;
-  for (let size = FIRST_BATCH;; size = Math.min(size * 4, LARGEST_BATCH)) {
+    AND (${where}) ORDER BY rank DESC, id DESC LIMIT ?)`;
+  for (let size = FIRST_BATCH;; size = Math.min(size * 2, LARGEST_BATCH)) {
     const values = [below.rank, below.id, aboveRank, size];
     const { items, rank } = store.ask((database) => {
       const { batch, rank } = database.get<{ batch: string | null; rank: number }>(sql, ...values)!;

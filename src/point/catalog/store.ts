@@ -8,7 +8,7 @@ import type { Point } from "../read.ts";
 import { listTips, NODE_REFS } from "../refs.ts";
 import { discover, type Discovery } from "./discover.ts";
 import { isSameMark, markOf, withNodes } from "./mark.ts";
-import { insert, POINT_TABLES, prune, rankOf, readMark, writeMark } from "./tables.ts";
+import { insert, POINT_TABLES, prune, readMark, standingOf, writeMark } from "./tables.ts";
 
 /** The catalog's part of the index, brought up to date with the refs before its first answer. */
 export class CatalogStore implements Disposable {
@@ -49,7 +49,7 @@ export class CatalogStore implements Disposable {
   /** Takes in what these commits reach, ahead of their refs. Gives why any could not be. */
   learn(tips: readonly Oid[]): Discovery["faults"] {
     return this.ask((database) => {
-      const isKnown = (id: Oid): boolean => rankOf(database, id) !== undefined;
+      const isKnown = (id: Oid): boolean => standingOf(database, id) !== undefined;
       const { points, faults } = discover(this.#repo, tips, isKnown);
       if (points.length === 0) return faults;
       database.transaction(() => {
@@ -76,7 +76,7 @@ export class CatalogStore implements Disposable {
     const tips = this.#tips();
     const mark = readMark(database);
     const isCurrent = mark && isSameMark(mark, markOf(this.#repo, tips, mark)) &&
-      tips.every((id) => rankOf(database, id) !== undefined);
+      tips.every((id) => standingOf(database, id) !== undefined);
     if (!isCurrent) database.transaction(() => this.#scan(database));
     this.#filled = database;
   }
@@ -89,7 +89,7 @@ export class CatalogStore implements Disposable {
     const known = new Set(database.all<{ id: Oid }>("SELECT id FROM points").map(({ id }) => id));
     const { points, faults } = discover(this.#repo, roots, (id) => known.has(id));
     insert(database, points);
-    prune(database, roots);
+    if (known.size > 0) prune(database, roots);
     // A fault may mend with no ref moving, as when a shallow clone is deepened.
     writeMark(database, faults.size === 0 ? mark : null);
     this.#faults = faults;

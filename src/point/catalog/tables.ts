@@ -24,6 +24,8 @@ export const POINT_TABLES: Tables = {
     CREATE TABLE point_outlines (
       rank INTEGER, id TEXT, outline TEXT, PRIMARY KEY (rank, id)
     ) WITHOUT ROWID;
+    CREATE TABLE point_trailers (rank INTEGER, id TEXT, trailers TEXT, UNIQUE (rank, id));
+    CREATE TABLE point_sieves (rank INTEGER, id TEXT, sieve BLOB, UNIQUE (rank, id));
     CREATE TABLE point_keys (
       key TEXT, rank INTEGER, id TEXT, PRIMARY KEY (key, rank, id)
     ) WITHOUT ROWID;
@@ -34,39 +36,47 @@ export const POINT_TABLES: Tables = {
 /** Later dates count as this one, which leaves room to count upwards exactly. */
 const LAST_DATE = 2 ** 50;
 
-export function rankOf(database: Database, id: Oid): number | undefined {
-  return database.get<{ rank: number }>("SELECT rank FROM points WHERE id = ?", id)?.rank;
+const INSERT_POINT = "INSERT OR IGNORE INTO points VALUES (?, ?, ?, ?, ?)";
+const INSERT_OUTLINE = "INSERT OR IGNORE INTO point_outlines VALUES (?, ?, ?)";
+const INSERT_TRAILERS = "INSERT OR IGNORE INTO point_trailers VALUES (?, ?, ?)";
+const INSERT_KEY = "INSERT OR IGNORE INTO point_keys VALUES (?, ?, ?)";
+
+interface Standing {
+  readonly rank: number;
+  readonly lineage: number | null;
 }
 
-export function lineageOf(database: Database, id: Oid): number | null {
-  const sql = "SELECT lineage FROM points WHERE id = ?";
-  return database.get<{ lineage: number | null }>(sql, id)?.lineage ?? null;
+/** A Point's rank and lineage, if it is in the catalog. */
+export function standingOf(database: Database, id: Oid): Standing | undefined {
+  return database.get<Standing>("SELECT rank, lineage FROM points WHERE id = ?", id);
 }
 
 /** Adds Points, which come parents first. */
 export function insert(database: Database, points: readonly Point[]): void {
+  const added = new Map<Oid, Standing>();
   for (const point of points) {
-    const { id, manifest, session, replaces, commit } = point;
-    const date = Date.parse(manifest.created_at) || commit.author.time * 1000;
-    const above = manifest.parents.map((parent) => (rankOf(database, parent) ?? 0) + 1);
-    const rank = Math.max(Math.min(date, LAST_DATE), ...above);
-    // What a merge reaches takes a walk to count, which is left until someone asks.
-    const [parent, ...others] = manifest.parents;
-    const reached = !parent ? 0 : others.length === 0 ? lineageOf(database, parent) : null;
-    const lineage = reached === null ? null : reached + 1;
+    const { id, manifest, session, replaces, hubSession, change } = point;
+    const parents = manifest.parents.map((id) => added.get(id) ?? standingOf(database, id));
+    const { rank, lineage } = standingAbove(parents, point);
+    added.set(id, { rank, lineage });
+
     const summary = seal({ id, manifest, session });
-    const sql = "INSERT OR IGNORE INTO points VALUES (?, ?, ?, ?, ?)";
-    database.run(sql, rank, id, replaces[0] ?? id, lineage, summary);
-    database.run(
-      "INSERT OR IGNORE INTO point_outlines VALUES (?, ?, ?)",
-      rank,
-      id,
-      formatOutline(point),
-    );
-    for (const key of keysOf(point)) {
-      database.run("INSERT OR IGNORE INTO point_keys VALUES (?, ?, ?)", key, rank, id);
-    }
+    database.run(INSERT_POINT, rank, id, replaces[0] ?? id, lineage, summary);
+    database.run(INSERT_OUTLINE, rank, id, formatOutline(point));
+    database.run(INSERT_TRAILERS, rank, id, seal({ replaces, hubSession, change }));
+    for (const key of keysOf(point)) database.run(INSERT_KEY, key, rank, id);
   }
+}
+
+/** What a merge reaches takes a walk to count, which is left until someone asks. */
+function standingAbove(parents: readonly (Standing | undefined)[], point: Point): Standing {
+  const date = Date.parse(point.manifest.created_at) || point.commit.author.time * 1000;
+  const above = parents.map((parent) => (parent?.rank ?? 0) + 1);
+  const reached = parents.length === 0 ? 0 : parents.length === 1 ? parents[0]?.lineage : null;
+  return {
+    rank: Math.max(Math.min(date, LAST_DATE), ...above),
+    lineage: typeof reached === "number" ? reached + 1 : null,
+  };
 }
 
 /** Removes the Points that none of these reach. */
@@ -80,7 +90,9 @@ export function prune(database: Database, roots: readonly Oid[]): void {
     else for (const parent of parents) reached.add(parent);
   }
   if (gone.length === 0) return;
-  for (const table of ["points", "point_outlines", "point_keys"]) {
+  for (
+    const table of ["points", "point_outlines", "point_trailers", "point_sieves", "point_keys"]
+  ) {
     const sql = `DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`;
     database.run(sql, JSON.stringify(gone));
   }

@@ -60,7 +60,7 @@ export function* outlinePoints(
 }
 
 /** The Points of a range, read as they are asked for. */
-export function pointsIn(
+function pointsIn(
   scope: Scope,
   catalog: Catalog,
   range: Range,

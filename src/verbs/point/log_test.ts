@@ -9,6 +9,7 @@ import { writeMerge } from "../../point/merge.ts";
 import { nodeRef } from "../../point/refs.ts";
 import { createBranch, deleteBranch, listBranches, mergePoints, switchBranch } from "./branch.ts";
 import { logPoints } from "./log.ts";
+import { redact } from "./redact.ts";
 import { searchPoints } from "./search.ts";
 import { showPoint } from "./show.ts";
 
@@ -132,4 +133,24 @@ Deno.test("search finds what was said, in any case and across pages, and not JSO
   deepEqual(searchPoints(agent, "parentUuid").items, []);
   const page = showPoint(agent, matches[1].point, { event: matches[1].event, limit: 2 });
   deepEqual([page.offset, page.events.length, page.nextCursor], [4, 1, null]);
+});
+
+Deno.test("a second search finds the same, and reads only the Points that may hold the words", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  const outputs = ['a\tTab "Quoted"', "x_under_score9", "naïve CAFÉ talk", "C:\\Temp\\file"];
+  for (const output of outputs) agent.say("Go", { output }).save({ title: "Heading" });
+  const texts = [...outputs, 'tab "quot', "DER_SCO", "ïve café", "temp\\fi", "eading", "absent"];
+  for (const text of texts) {
+    remove(box.path("repo/.git/waymark"));
+    const first = searchPoints(agent, text).items;
+    equal(first.length, text === "absent" ? 0 : text === "eading" ? 4 : 1, text);
+    deepEqual(searchPoints(agent, text).items, first);
+  }
+  deepEqual(searchPoints(agent, "absent words", { maxPoints: 1 }), { items: [], nextCursor: null });
+  agent.record("absent words");
+  equal(searchPoints(agent, "absent words").items.length, 1);
+  await redact(agent, { name: "master", text: "score9" });
+  equal(searchPoints(agent, "under_[redacted]").items.length, 1);
 });

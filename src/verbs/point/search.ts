@@ -1,11 +1,11 @@
 import { misuse } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
-import type { Repository } from "../../git/repository.ts";
+import { readTyped } from "../../git/objects/store.ts";
 import { viewEvent } from "../../harness/view.ts";
 import { openCatalog } from "../../point/catalog.ts";
-import { parseEvent, readEventLines } from "../../point/events.ts";
+import { keepSieves, sieveOf, sift } from "../../point/catalog/sieves.ts";
+import { eventLinesIn, parseEvent } from "../../point/events.ts";
 import type { PointSummary } from "../../point/read.ts";
-import { pointsIn } from "./log.ts";
 import type { Scope } from "./scope.ts";
 
 const DEFAULT_LIMIT = 50;
@@ -26,7 +26,7 @@ export interface Match {
 export interface SearchOptions {
   readonly cursor?: string;
   readonly limit?: number;
-  /** Ends the page after this many Points, even with no match, so that a server is not held up. */
+  /** Ends the page after reading this many Points, even with no match, so that a server is not held up. */
   readonly maxPoints?: number;
 }
 
@@ -37,43 +37,65 @@ export interface SearchPage {
 
 /** Finds a text, in any letter case, in the titles and conversations of all Points, newest first. */
 export function searchPoints(
-  scope: Scope,
+  { repo }: Scope,
   text: string,
   { cursor = ":0", limit = DEFAULT_LIMIT, maxPoints = Infinity }: SearchOptions = {},
 ): SearchPage {
   if (text.trim() === "") throw misuse("there is no text to search for");
-  // A cursor is the last Point that is done with, and how many matches of the next were given.
+  // A cursor is the last Point that is done with, and how many later matches were given.
   const [, start, given] = /^([0-9a-f]*):(\d{1,9})$/.exec(cursor) ?? [];
   if (given === undefined) throw misuse("that is not a cursor", "start from the first page");
 
-  using catalog = openCatalog(scope.repo);
+  using catalog = openCatalog(repo);
+  const below = catalog.placeOf(start ? catalog.require(start).id : undefined);
+  const query = queryOf(text.trim());
   const items: Match[] = [];
+  const sieves = new Map<Oid, Uint8Array>();
+  const endAt = (nextCursor: string | null): SearchPage => {
+    keepSieves(catalog.store, sieves);
+    return { items, nextCursor };
+  };
+
   let done = start;
   let read = 0;
-  for (const point of pointsIn(scope, catalog, { all: true, cursor: start })) {
-    if (read++ >= maxPoints) return { items, nextCursor: `${done}:0` };
-    let position = done === start ? Number(given) : 0;
-    for (const match of matchesIn(scope.repo, point, text.trim()).drop(position)) {
-      if (items.length >= limit) return { items, nextCursor: `${done}:${position}` };
+  let skipped = Number(given);
+  for (const point of sift(catalog.store, text.trim(), below)) {
+    if (read++ >= maxPoints) return endAt(`${done}:${skipped}`);
+    const session = readTyped(repo.objects, point.session, "blob");
+    if (!point.hasSieve) sieves.set(point.id, sieveOf(point.manifest.title, session));
+    let position = 0;
+    for (const match of matchesIn(point, eventLinesIn(session, point), query)) {
+      if (position++ < skipped) continue;
+      if (items.length >= limit) return endAt(`${done}:${position - 1}`);
       items.push(match);
-      position++;
     }
+    if (position > 0) skipped = 0;
     done = point.id;
   }
-  return { items, nextCursor: null };
+  return endAt(null);
 }
 
-function* matchesIn(repo: Repository, point: PointSummary, text: string): Generator<Match> {
+interface Query {
+  readonly pattern: RegExp;
+  /** JSON may escape most characters, but writers leave these alone: lines without are skipped. */
+  readonly longestWord: RegExp;
+}
+
+function queryOf(text: string): Query {
+  const word = text.split(/\W/).reduce((a, b) => b.length > a.length ? b : a);
+  return { pattern: new RegExp(RegExp.escape(text), "i"), longestWord: new RegExp(word, "i") };
+}
+
+function* matchesIn(
+  point: PointSummary,
+  lines: readonly string[],
+  { pattern, longestWord }: Query,
+): Generator<Match> {
   const { title, created_at: createdAt } = point.manifest;
   const place = { point: point.id, title, createdAt };
-  const pattern = new RegExp(RegExp.escape(text), "i");
-  // JSON may escape most characters, but writers leave these alone: lines without them are skipped.
-  const longestWord = text.split(/\W/).reduce((a, b) => b.length > a.length ? b : a);
-  const hint = new RegExp(longestWord, "i");
-
   let isInEvents = false;
-  for (const [index, line] of readEventLines(repo, point).entries()) {
-    if (!hint.test(line)) continue;
+  for (const [index, line] of lines.entries()) {
+    if (!longestWord.test(line)) continue;
     const { id, items } = viewEvent(parseEvent(line, index));
     const said = items.flatMap((item) => "text" in item ? item : []);
     const item = (items.length > 0 ? said : [{ kind: "record", text: line }])

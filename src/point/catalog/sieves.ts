@@ -1,0 +1,76 @@
+/**
+ * A Point's sieve has a bit set for every four characters in a row in it, so a search reads
+ * only the Points that may hold its words. A search makes the sieves of the Points that it reads.
+ */
+import { encode } from "../../bytes.ts";
+import { unseal } from "../../cache/seal.ts";
+import type { Oid } from "../../git/hash.ts";
+import type { PointSummary } from "../read.ts";
+import { type Place, scan } from "./scan.ts";
+import type { CatalogStore } from "./store.ts";
+
+const GRAM = 4;
+const LEAST_SIEVE_BYTES = 64;
+const MOST_SIEVE_BYTES = 64 * 1024;
+const TEXT_BYTES_A_SIEVE_BYTE = 12;
+const MOST_GRAMS_ASKED = 16;
+
+/** A Point that may hold a text. */
+export interface Candidate extends PointSummary {
+  readonly hasSieve: boolean;
+}
+
+/** The Points below a place, newest first, less those that surely lack the text. */
+export function sift(store: CatalogStore, text: string, below: Place): Generator<Candidate> {
+  const grams = new Set<number>();
+  forEachGram(encode(text), (hash) => grams.add(hash));
+  const tests = [...grams].slice(0, MOST_GRAMS_ASKED).map((hash) =>
+    `unicode(substr(sieve, (${hash >>> 3} & length(sieve) - 1) + 1, 1)) & ${bitOf(hash)}`
+  );
+  return scan(store, {
+    table: "point_outlines AS o LEFT JOIN point_sieves USING (rank, id)",
+    column: `(sieve NOT NULL) ||
+      (SELECT summary FROM points AS p WHERE (p.rank, p.id) = (o.rank, o.id))`,
+    where: `sieve IS NULL OR ${["TRUE", ...tests].join(" AND ")}`,
+    parse: (row) => ({ ...unseal<PointSummary>(row.slice(1)), hasSieve: row[0] === "1" }),
+  }, below);
+}
+
+/** The sieve of a Point's title and conversation. */
+export function sieveOf(title: string, session: Uint8Array): Uint8Array {
+  const wanted = Math.max(session.length / TEXT_BYTES_A_SIEVE_BYTE, LEAST_SIEVE_BYTES);
+  const sieve = new Uint8Array(Math.min(2 ** Math.ceil(Math.log2(wanted)), MOST_SIEVE_BYTES));
+  const mask = sieve.length - 1;
+  for (const bytes of [encode(title), session]) {
+    forEachGram(bytes, (hash) => sieve[hash >>> 3 & mask] |= bitOf(hash));
+  }
+  return sieve;
+}
+
+/** Keeps sieves, but not that of a Point which has been redacted meanwhile. */
+export function keepSieves(store: CatalogStore, sieves: ReadonlyMap<Oid, Uint8Array>): void {
+  if (sieves.size === 0) return;
+  const sql = "INSERT OR IGNORE INTO point_sieves SELECT rank, id, ? FROM points WHERE id = ?";
+  store.ask((database) =>
+    database.transaction(() => sieves.forEach((sieve, id) => database.run(sql, sieve, id)))
+  );
+}
+
+/** Only ASCII letters, digits and spaces count, as JSON may spell any other character as an escape. */
+function forEachGram(bytes: Uint8Array, visit: (hash: number) => void): void {
+  for (let at = 0, gram = 0, length = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    const lower = byte | 0x20;
+    const isPlain = (lower >= 0x61 && lower <= 0x7a) || (byte >= 0x30 && byte <= 0x39);
+    length = isPlain || byte === 0x20 ? length + 1 : 0;
+    gram = gram << 8 | lower;
+    if (length < GRAM) continue;
+    const mixed = Math.imul(gram, 0x9e3779b1);
+    visit((mixed ^ mixed >>> 16) & 0xfffff);
+  }
+}
+
+/** The top bit stays clear, as SQLite can read a byte only as a character. */
+function bitOf(hash: number): number {
+  return 1 << (hash & 7) % 7;
+}
