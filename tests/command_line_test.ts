@@ -1,4 +1,4 @@
-import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
 import { COMMANDS, GROUPS } from "../src/cli/commands.ts";
 import { command } from "../src/cli/command.ts";
 import { choice, duration, list, required, text, toggle, withLetter } from "../src/cli/flags.ts";
@@ -21,7 +21,7 @@ Deno.test("every command has an example of itself, and every group a description
   equal(new Set(COMMANDS.map(({ name }) => name)).size, COMMANDS.length);
 });
 
-Deno.test("flags and arguments mix freely, and mistakes are usage errors", async () => {
+Deno.test("flags and arguments mix freely, and mistakes are usage errors", () => {
   const sample = command({
     args: "[REPO] TASK",
     flags: {
@@ -35,13 +35,13 @@ Deno.test("flags and arguments mix freely, and mistakes are usage errors", async
   });
   const parse = (line: string) => parseCall(COMMANDS[0], sample, line.split(" "));
 
-  deepEqual(await parse("a --session-id - --ttl=15m --role user,System -n -- --b"), {
+  deepEqual(parse("a --session-id - --ttl=15m --role user,System -n -- --b"), {
     args: ["a", "--b"],
     flags: { sessionId: "-", ttl: 900, role: ["user", "system"], noPush: true },
   });
   for (const value of ["", "-x", "--force", "two\nlines"]) {
-    equal((await parse(`a --session-id=${value}`)).flags.sessionId, value);
-    equal((await parse(`a --session-id ${value}`)).flags.sessionId, value);
+    equal(parse(`a --session-id=${value}`).flags.sessionId, value);
+    equal(parse(`a --session-id ${value}`).flags.sessionId, value);
   }
   const mistakes = {
     "a --session-id --no-push": /--session-id needs a value/,
@@ -54,7 +54,7 @@ Deno.test("flags and arguments mix freely, and mistakes are usage errors", async
     "--session-id 1 a --rol user": /did you mean --role/,
   };
   for (const [line, message] of Object.entries(mistakes)) {
-    await rejects(parse(line), { kind: "usage", message });
+    throws(() => parse(line), { kind: "usage", message });
   }
 });
 

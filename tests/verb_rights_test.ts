@@ -159,7 +159,7 @@ async function run(door: Doorway, name: string, args: readonly string[]): Promis
   const show: Terminal["show"] = (value, _, describe) => print(describe(value));
   const terminal = { interactive: true, print, note: print, show } as Terminal;
   await command.run({
-    ...await parseCall(entry, command, args),
+    ...parseCall(entry, command, args),
     context: door.writer.hub.context,
     terminal,
   });

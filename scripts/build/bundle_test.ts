@@ -16,11 +16,16 @@ Deno.test("the bundle", async (t) => {
     ok(holding(/using ([\w$]+)=Deno\.openSync\([\w$]+\);\1\.syncSync\(\)/).length > 0);
   });
 
+  await t.step("has the flag parser, without its copies of the built-ins", () => {
+    ok(holding(/ArrayPrototypeUnshiftApply/).length > 0);
+    deepEqual(holding(/BigUint64Array[^]+SafeWeakMap/).map(({ name }) => name), []);
+  });
+
   await t.step(
     "keeps zod's translations, and all that comes with them, to the MCP command",
     () => {
       const shared = holding(/Ung(ü|\\xFC)ltige Eingabe/).filter(({ name }) =>
-        !name.startsWith("mcp-")
+        !name.startsWith("shared_mcp-")
       );
       deepEqual(shared.map(({ name }) => name), []);
     },

@@ -1,7 +1,7 @@
 import { messageOf } from "../../src/errors.ts";
 import { remove } from "../../src/files.ts";
 import { deno, filesBelow } from "./checkout.ts";
-import { BUILT_FLAGS } from "./flags.ts";
+import { COMPILED_FLAGS } from "./flags.ts";
 
 /** Deno could not fetch the runtime that it compiles programs into. */
 export class RuntimeUnavailable extends Error {}
@@ -16,7 +16,7 @@ export async function compile(bundle: string, output: string, target?: string): 
       "compile",
       "--no-config",
       "--no-check",
-      ...BUILT_FLAGS,
+      ...COMPILED_FLAGS,
       ...workers.map((path) => `--include=${bundle}/${path}`),
       ...target ? [`--target=${target}`] : [],
       `--output=${output}`,

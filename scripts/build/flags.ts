@@ -1,10 +1,20 @@
 import { RUNTIME_FLAGS } from "../../src/program.ts";
 
-/**
- * What both builds start with. A smaller nursery keeps a large push within its memory. `--no-lazy`
- * puts every function in V8's code cache, so that a short command compiles nothing.
- */
-export const BUILT_FLAGS: readonly string[] = [
+/** A smaller nursery keeps a large push within its memory. */
+const V8_FLAGS = ["--max-semi-space-size=8"];
+
+/** `--no-lazy` puts every function in V8's code cache, so that a short command compiles nothing. */
+export const OFFLINE_FLAGS: readonly string[] = [
   ...RUNTIME_FLAGS,
-  "--v8-flags=--max-semi-space-size=8,--no-lazy",
+  `--v8-flags=${[...V8_FLAGS, "--no-lazy"]}`,
+];
+
+/**
+ * A compiled program would cache only what `main.js` imports statically, which is no command's code,
+ * and would keep that bytecode in the temporary folder that all users share.
+ */
+export const COMPILED_FLAGS: readonly string[] = [
+  ...RUNTIME_FLAGS,
+  `--v8-flags=${V8_FLAGS}`,
+  "--no-code-cache",
 ];

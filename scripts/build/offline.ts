@@ -1,7 +1,7 @@
 import { concat, encode } from "../../src/bytes.ts";
 import { remove, writeAtomically } from "../../src/files.ts";
 import { execute, filesBelow } from "./checkout.ts";
-import { BUILT_FLAGS } from "./flags.ts";
+import { OFFLINE_FLAGS } from "./flags.ts";
 
 /** These keep Deno from looking at the caller's project, and from reading chunks it does not run. */
 const STANDALONE_FLAGS = [
@@ -35,7 +35,7 @@ export async function packOffline(bundle: string, output: string): Promise<void>
 function launcher(build: string): Uint8Array {
   const script = Deno.readTextFileSync(new URL("launcher.sh", import.meta.url))
     .replaceAll("@BUILD@", build)
-    .replace("@FLAGS@", [...STANDALONE_FLAGS, ...BUILT_FLAGS].join(" "));
+    .replace("@FLAGS@", [...STANDALONE_FLAGS, ...OFFLINE_FLAGS].join(" "));
   const size = encode(script).length - "@OFFSET@".length + OFFSET_DIGITS;
   return encode(script.replace("@OFFSET@", String(size + 1).padEnd(OFFSET_DIGITS)));
 }

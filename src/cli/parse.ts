@@ -2,6 +2,7 @@ import { messageOf, misuse, WaymarkError } from "../errors.ts";
 import type { Command, CommandEntry } from "./command.ts";
 import type { Flags, Values } from "./flags.ts";
 import { flagName } from "./help.ts";
+import { scan } from "./scan.ts";
 
 export interface Parsed {
   readonly flags: Values<Flags>;
@@ -9,17 +10,14 @@ export interface Parsed {
 }
 
 /** Reads a command's flags and arguments, or throws what is wrong with them. */
-export async function parseCall(
+export function parseCall(
   { name }: CommandEntry,
   command: Command,
   words: readonly string[],
-): Promise<Parsed> {
+): Parsed {
   const hint = `run \`waymark ${name} --help\``;
   const flags = Object.entries(command.flags ?? {});
-  // A hook has no flags, and so need not load their parser.
-  const { typed, args } = words.some((word) => word.startsWith("-"))
-    ? (await import("./scan.ts")).scan(flags, words, hint)
-    : { typed: new Map<string, string[]>(), args: words };
+  const { typed, args } = scan(flags, words, hint);
 
   const places = command.args?.split(" ") ?? [];
   const needed = command.args?.replace(/\[.*?\]+(\.\.\.)?/g, "").match(/\S+/g) ?? [];

@@ -9,6 +9,7 @@ import { parseCall } from "./parse.ts";
 import { report } from "./report.ts";
 import { route } from "./route.ts";
 import { yellow } from "./style.ts";
+import { nearest } from "./suggest.ts";
 import { processTerminal, type Terminal } from "./terminal.ts";
 
 /** Runs the command line of this process, and gives its exit code. */
@@ -28,7 +29,7 @@ async function run(line: readonly string[], env: Env, terminal: Terminal): Promi
   for (const folder of folders) Deno.chdir(folder);
   const cwd = Deno.cwd();
   const entry = COMMANDS.find((entry) => entry.name === name);
-  if (!entry) return await answerForGroup(name, words, terminal);
+  if (!entry) return answerForGroup(name, words, terminal);
 
   const wantsHelp = asksForHelp(words);
   const needs = wantsHelp ? [] : entry.needs;
@@ -37,7 +38,7 @@ async function run(line: readonly string[], env: Env, terminal: Terminal): Promi
   keepOnly([...needs, "read"]);
   const { default: command } = await entry.load();
   if (wantsHelp) return terminal.print(commandHelp(entry, command));
-  const parsed = await parseCall(entry, command, words);
+  const parsed = parseCall(entry, command, words);
   keepOnly(needs);
 
   const context: Context = {
@@ -66,16 +67,11 @@ function asksForHelp(words: readonly string[]): boolean {
   return flags.includes("--help") || flags.includes("-h");
 }
 
-async function answerForGroup(
-  group: string,
-  [word]: readonly string[],
-  terminal: Terminal,
-): Promise<void> {
-  keepOnly(["read"]);
+function answerForGroup(group: string, [word]: readonly string[], terminal: Terminal): void {
+  keepOnly([]);
   if (word === "--version") return terminal.print(`waymark ${VERSION}`);
   if (word === undefined || asksForHelp([word])) return terminal.print(groupHelp(group));
 
-  const { nearest } = await import("./suggest.ts");
   const program = `waymark ${group}`.trim();
   const near = nearest(word, [...wordsAfter(group).keys()]);
   const elsewhere = COMMANDS.find(({ name }) => name.endsWith(` ${word}`));
