@@ -3,8 +3,8 @@ import type * as zlib from "node:zlib";
 
 // The native hash and deflate are several times faster than the JavaScript ones, but take longer
 // to load than a small command takes to run. So they load once the work has paid for that.
-const WORTH_LOADING = 2 * 1024 * 1024;
-const COST_OF_A_CALL = 4096;
+const WORTH_LOADING = 3 * 1024 * 1024;
+const COST_OF_A_CALL = 2048;
 
 let work = 0;
 
