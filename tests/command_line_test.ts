@@ -3,7 +3,7 @@ import { COMMANDS, GROUPS } from "../src/cli/commands.ts";
 import { command } from "../src/cli/command.ts";
 import { choice, duration, list, required, text, toggle, withLetter } from "../src/cli/flags.ts";
 import { parseCall } from "../src/cli/parse.ts";
-import { bold, render } from "../src/cli/style.ts";
+import { bold, escapeControls, escapeJson, render } from "../src/cli/style.ts";
 import { RUNTIME_FLAGS } from "../src/program.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
 import { ROOT } from "./support/tools.ts";
@@ -62,6 +62,10 @@ Deno.test("text cannot control the terminal, while Waymark's own styles do", () 
   const title = "a\x1b[2J\r\x9b\u202eb";
   equal(render(bold(title), true), "\x1b[1ma\\u001b[2J\\u000d\\u009b\\u202eb\x1b[0m");
   equal(render(bold("plain"), false), "plain");
+
+  const json = JSON.stringify(String.fromCharCode(...Array(0x2100).keys()));
+  equal(escapeJson(json), escapeControls(json));
+  equal(JSON.parse(escapeJson(json)), JSON.parse(json));
 });
 
 Deno.test("a mistyped command gets a suggestion on stderr, and exit 2", async () => {

@@ -8,6 +8,9 @@ const MARKS = /[\ufdd0-\ufdd6]/g;
 // deno-lint-ignore no-control-regex
 const UNSAFE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;
 
+/** Those of them that `JSON.stringify` leaves as they are. */
+const UNSAFE_IN_JSON = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
 function styled(code: number): (text: string) => string {
   const mark = String.fromCharCode(FIRST_MARK + CODES.indexOf(code));
   return (text) => `${mark}${text}${String.fromCharCode(FIRST_MARK)}`;
@@ -24,9 +27,18 @@ export function withoutStyles(text: string): string {
   return text.replace(MARKS, "");
 }
 
-/** Writes what could control a terminal as a `\u` escape, which leaves JSON with the same value. */
+/** Writes what could control a terminal as a `\u` escape. */
 export function escapeControls(text: string): string {
-  return text.replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(UNSAFE, escapeOf);
+}
+
+/** As `escapeControls`, for what `JSON.stringify` wrote, which keeps its value. */
+export function escapeJson(text: string): string {
+  return text.replace(UNSAFE_IN_JSON, escapeOf);
+}
+
+function escapeOf(char: string): string {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 /** Text made safe for a terminal, with its styles shown or dropped. */

@@ -3,7 +3,7 @@ import type { Env } from "../context.ts";
 import { failure } from "../errors.ts";
 import { pause } from "../files.ts";
 import { formatJson } from "../json.ts";
-import { escapeControls, render } from "./style.ts";
+import { escapeControls, escapeJson, render } from "./style.ts";
 
 /** Where a command's text goes. Whatever users wrote is shown as text, never obeyed as codes. */
 export interface Terminal {
@@ -34,7 +34,7 @@ export function processTerminal(env: Env): Terminal {
   const lined = (text: string): string => text.endsWith("\n") ? text : `${text}\n`;
   const print = (text: string): void =>
     send(Deno.stdout, render(lined(text), colour && interactive));
-  const json = (value: unknown): void => send(Deno.stdout, escapeControls(formatJson(value)));
+  const json = (value: unknown): void => send(Deno.stdout, escapeJson(formatJson(value)));
   return {
     interactive,
     print,

@@ -62,11 +62,18 @@ export async function signedData(
   return signedDigest(new Uint8Array(digest), namespace, hash);
 }
 
+/** What comes before the digest. The namespaces are the callers' own, and few. */
+const prefixes = new Map<string, Uint8Array>();
+
 /** As `signedData`, for a caller that has hashed the message. */
 export function signedDigest(
   digest: Uint8Array,
   namespace: string,
   hash: Signature["hash"],
 ): Uint8Array<ArrayBuffer> {
-  return concat([PREAMBLE, fields(namespace, "", hash, digest)]);
+  const key = `${hash} ${namespace}`;
+  if (!prefixes.has(key)) {
+    prefixes.set(key, concat([PREAMBLE, fields(namespace, "", hash), uint32(digest.length)]));
+  }
+  return concat([prefixes.get(key)!, digest]);
 }
