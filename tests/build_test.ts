@@ -1,4 +1,5 @@
 import { equal, match } from "node:assert/strict";
+import { listFolder } from "../src/files.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { ROOT, tools } from "./support/tools.ts";
 
@@ -28,6 +29,8 @@ Deno.test(
     match(saved.stdout, /^[0-9a-f]{40}\n$/, saved.stderr);
     const resumed = await box.run([...bare, "waymark", "point", "resume"], { cwd: "work" });
     match(resumed.stdout, new RegExp(saved.stdout.slice(0, 7)));
+    const kept = listFolder(box.path(`waymark-${Deno.uid()}/deno`)).map(({ name }) => name);
+    match(kept.join(" "), /v8_code_cache/);
   },
 );
 

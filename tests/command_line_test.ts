@@ -99,3 +99,13 @@ Deno.test("`deno task waymark` has the same ceiling as the built program", () =>
   equal(/--quiet (.*) main.ts/.exec(tasks.waymark)![1], RUNTIME_FLAGS.join(" "));
   match(tasks.waymark, /-C "\$INIT_CWD"$/);
 });
+
+Deno.test("an address that was set for another Deno program is not listened on", async () => {
+  using box = new Sandbox();
+  box.env.DENO_SERVE_ADDRESS = "tcp:127.0.0.2:0";
+  await using web = new Daemon(box, [...WAYMARK, "web", "--port", "0"], { cwd: box.init("clone") });
+  const [url] = await web.says(/http:\S+\/$/m);
+  const response = await fetch(url);
+  await response.body?.cancel();
+  equal(response.status, 200);
+});

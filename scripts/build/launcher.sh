@@ -27,6 +27,8 @@ if [ ! -x "$home/deno" ]; then
     rm -rf "$fresh"
   fi
 fi
+# Deno keeps compiled code below the home folder, and starts three times slower if it cannot.
+[ -n "${DENO_DIR-}" ] || [ -w "${XDG_CACHE_HOME:-${HOME-}}" ] || export DENO_DIR="$cache/deno"
 case $0 in /*) WAYMARK_LAUNCHER=$0 ;; *) WAYMARK_LAUNCHER=$PWD/$0 ;; esac
 export WAYMARK_LAUNCHER DENO_NO_UPDATE_CHECK=1
 exec "$home/deno" run @FLAGS@ "$home/main.js" "$@"

@@ -33,7 +33,11 @@ async function run(line: readonly string[], env: Env, terminal: Terminal): Promi
 
   const wantsHelp = asksForHelp(words);
   const needs = wantsHelp ? [] : entry.needs;
-  if (needs.includes("net")) trustSystemAuthorities(env);
+  if (needs.includes("net")) {
+    trustSystemAuthorities(env);
+    // Set for some other program, this would make Deno listen there in place of loopback.
+    Deno.env.delete("DENO_SERVE_ADDRESS");
+  }
   // Loading code takes the right to read, so that one goes last.
   keepOnly([...needs, "read"]);
   const { default: command } = await entry.load();
