@@ -6,6 +6,7 @@ import { parseCall } from "../src/cli/parse.ts";
 import { bold, escapeControls, escapeJson, render } from "../src/cli/style.ts";
 import { RUNTIME_FLAGS } from "../src/program.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
+import { Daemon } from "./support/server.ts";
 import { ROOT } from "./support/tools.ts";
 
 Deno.test("every command has an example of itself, and every group a description", async () => {
