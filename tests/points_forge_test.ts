@@ -15,6 +15,7 @@ Deno.test("a first push with code to an empty forge leaves the code as its defau
   box.commit("first", "Start", { "README.md": "A project\n" });
   box.git("first", "remote", "add", "origin", forge.url);
   new Talker(box, "first").record("Start a project");
+  deepEqual((await box.waymark("first", ["point", "push"])).code, 3);
   await box.ok("first", "point", "push", "--with-code");
 
   await eventually("a default branch", () => box.git("first", "ls-remote", "origin", "HEAD"));

@@ -27,6 +27,8 @@ Deno.test("on a hub, members push Points with their keys, and an admin redacts t
 
   claude.talker.record("say open-sesame");
   const commit = box.commit("claude", "Start");
+  await claude.ok("point", "push");
+  equal(box.git("served/project", "symbolic-ref", "HEAD"), "refs/heads/main");
   await claude.ok("point", "push", "--with-code");
   equal(box.git("served/project", "rev-parse", "main"), commit);
   claude.talker.record("not yet pushed");

@@ -18,6 +18,9 @@ export default command({
     remote: text("NAME", "Where to push (default: where the code branch is pushed)"),
     withCode: toggle("Push the code branch too: the remote gets both or neither"),
     codeBranch: text("NAME", "The branch that HEAD goes to (default: its own, or the CI job's)"),
+    allowDefault: toggle(
+      "Push Points alone to an empty forge, which makes them its default branch",
+    ),
     json,
   },
   details: "A remote branch that has diverged is united with this one by a merge Point.\n" +

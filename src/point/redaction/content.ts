@@ -4,10 +4,12 @@ import type { Oid } from "../../git/hash.ts";
 import { readTyped } from "../../git/objects/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { viewEvent } from "../../harness/view.ts";
+import { MASK } from "../../secrets/spans.ts";
 import { eventOn, LEGACY_EVENT } from "../events.ts";
 import type { Point } from "../read.ts";
 import { titleOf } from "../title.ts";
-import { MARKER, redactLine, type Removal, textRemover, tombstoneOf } from "./edit.ts";
+import { redactLine, type Removal, textRemover, tombstoneOf } from "./edit.ts";
+import { lineRemains, type Remains, textRemains } from "./remains.ts";
 
 /** A title cut short is taken to hold a removed text if it ends with this much of its start. */
 const LEAST_REMNANT = 4;
@@ -15,9 +17,9 @@ const LEAST_REMNANT = 4;
 /** The point with the content gone, its new session already stored. The same one if it had none. */
 export function redactContent(repo: Repository, point: Point, removal: Removal): Point {
   const remove = textRemover(removal.texts);
-  const before = linesOf(repo, point);
+  const before = piecesOf(repo, point);
   const after = point.manifest.version === 1
-    ? [removal.events.includes(LEGACY_EVENT.id) ? MARKER : remove(before.join("\n"))]
+    ? [removal.events.includes(LEGACY_EVENT.id) ? MASK : remove(before[0])]
     : before.map((line) => redactLine(line, removal.events, remove));
 
   // A title is a prompt on one line, so it may hold the words in another form, or only their start.
@@ -46,39 +48,45 @@ export function redactContent(repo: Repository, point: Point, removal: Removal):
 export function uniteContent(repo: Repository, ours: Point, theirs: Point): Point {
   const { manifest: a } = ours;
   const { manifest: b } = theirs;
-  const title = stricter(a.title, b.title, MARKER);
-  const branch = a.git.branch && stricter(a.git.branch, b.git.branch ?? "", MARKER);
+  const title = stricter(textRemains, a.title, b.title) ?? MASK;
+  const branch = a.git.branch && (stricter(textRemains, a.git.branch, b.git.branch ?? "") ?? MASK);
   const change = JSON.stringify(ours.change) === JSON.stringify(theirs.change) ? ours.change : null;
   const manifest = { ...a, title, git: { ...a.git, branch } };
   if (ours.session === theirs.session) return { ...ours, manifest, change };
 
-  const others = linesOf(repo, theirs);
-  const lines = linesOf(repo, ours).map((line, index) =>
-    stricter(line, others[index] ?? line, a.version === 1 ? MARKER : tombstoneOf(line))
+  const others = piecesOf(repo, theirs);
+  const pieces = piecesOf(repo, ours).map((piece, index) =>
+    stricter(remainsIn(ours), piece, others[index]) ?? (a.version === 1 ? MASK : tombstoneOf(piece))
   );
-  return { ...ours, manifest, change, session: store(repo, lines) };
+  return { ...ours, manifest, change, session: store(repo, pieces) };
 }
 
-/** If both were changed, neither can be trusted to lack what the other removed. */
-function stricter(ours: string, theirs: string, neither: string): string {
-  if (ours === theirs || !theirs.includes(MARKER)) return ours;
-  return ours.includes(MARKER) ? neither : theirs;
+/** A conversation in the pieces that a redaction keeps apart: its lines, or in version 1 its text. */
+export function piecesOf(repo: Repository, { manifest, session }: Point): string[] {
+  const text = decode(readTyped(repo.objects, session, "blob"));
+  return manifest.version === 1 ? [text] : text.split("\n");
+}
+
+/** How two versions of a Point's piece are compared. */
+export function remainsIn({ manifest }: Point): Remains {
+  return manifest.version === 1 ? textRemains : lineRemains;
+}
+
+/** Neither, if both were changed: each may hold what the other removed. */
+function stricter(remains: Remains, ours: string, theirs: string): string | undefined {
+  return remains(ours, theirs) ? ours : remains(theirs, ours) ? theirs : undefined;
 }
 
 function withoutRemnant(title: string, text: string): string {
   const words = titleOf(text).title.replace(/…$/, "");
-  if (words === "" || MARKER.includes(words)) return title;
-  const cleaned = title.replaceAll(words, MARKER);
+  if (words === "" || MASK.includes(words)) return title;
+  const cleaned = title.replaceAll(words, MASK);
   const cut = cleaned.lastIndexOf("…");
   for (let length = Math.min(cut, words.length); length >= LEAST_REMNANT; length--) {
     if (!cleaned.endsWith(words.slice(0, length), cut)) continue;
-    return cleaned.slice(0, cut - length) + MARKER + cleaned.slice(cut + 1);
+    return cleaned.slice(0, cut - length) + MASK + cleaned.slice(cut + 1);
   }
   return cleaned;
-}
-
-function linesOf(repo: Repository, point: Point): string[] {
-  return decode(readTyped(repo.objects, point.session, "blob")).split("\n");
 }
 
 function store(repo: Repository, lines: readonly string[]): Oid {

@@ -1,8 +1,7 @@
 /** Takes content out of events, and leaves each one a JSON object with its id. */
-import { isFields } from "../../harness/fields.ts";
+import { type Fields, isFields } from "../../harness/fields.ts";
+import { MASK } from "../../secrets/spans.ts";
 import { eventOn } from "../events.ts";
-
-export const MARKER = "[REDACTED]";
 
 /** What a redaction removes: whole events, by id, and texts wherever they appear. */
 export interface Removal {
@@ -18,13 +17,13 @@ export function textRemover(texts: readonly string[]): (text: string) => string 
   const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
   const spellings = new Set(texts.flatMap((text) => [text, escaped(text), escaped(escaped(text))]));
   const longestFirst = [...spellings].filter(Boolean).sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce(outsideMarkers, text);
+  return (text) => longestFirst.reduce(outsideMasks, text);
 }
 
 /** A JSON value with `remove` applied to its strings and keys. The same value if nothing changes. */
 function withoutTexts(value: unknown, remove: (text: string) => string): unknown {
   if (typeof value === "string") return remove(value);
-  if (typeof value === "number") return remove(String(value)) === String(value) ? value : MARKER;
+  if (typeof value === "number") return remove(String(value)) === String(value) ? value : MASK;
   if (Array.isArray(value)) {
     const items = value.map((item) => withoutTexts(item, remove));
     return items.some((item, index) => item !== value[index]) ? items : value;
@@ -33,7 +32,7 @@ function withoutTexts(value: unknown, remove: (text: string) => string): unknown
   const before = Object.entries(value);
   // The keys of records are their structure, so only one that is the whole text is removed.
   const after = before.map(([key, item]) => (
-    [remove(key) === MARKER ? MARKER : key, withoutTexts(item, remove)] as const
+    [remove(key) === MASK ? MASK : key, withoutTexts(item, remove)] as const
   ));
   const same = after.every(([key, item], n) => key === before[n][0] && item === before[n][1]);
   return same ? value : Object.fromEntries(after);
@@ -50,24 +49,27 @@ export function redactLine(
   if (events.includes(String(event.id))) return tombstoneOf(line);
   // The id stays, so that a later save knows the event and does not store it again.
   const isEnvelope = isFields(event.record) && typeof event.agent === "string";
-  const { id: _, ...content } = isEnvelope ? { id: null, record: event.record } : event;
-  const cleaned = withoutTexts(content, remove);
-  if (cleaned === content) return line;
-  return JSON.stringify({
-    ...isEnvelope ? event : { id: event.id },
-    ...cleaned as object,
-    redacted: true,
-  });
+  const { id, ...fields } = event.redacted === true ? withoutFlag(event) : event;
+  const content = isEnvelope ? event.record : fields;
+  const cleaned = withoutTexts(content, remove) as Fields;
+  if (cleaned === content || line === tombstoneOf(line)) return line;
+  const rest = isEnvelope ? { ...event, record: cleaned } : { id, ...cleaned };
+  return JSON.stringify({ ...rest, redacted: true });
 }
 
 /** What stands where a whole event was. */
 export function tombstoneOf(line: string): string {
-  return JSON.stringify({ id: eventOn(line)?.id, type: "redacted", text: MARKER, redacted: true });
+  return JSON.stringify({ id: eventOn(line)?.id, type: "redacted", text: MASK, redacted: true });
 }
 
-/** Redacting twice changes nothing more, even if the text is part of the marker. */
-function outsideMarkers(text: string, spelling: string): string {
+/** An event less the field that says that it was redacted. */
+export function withoutFlag({ redacted: _, ...fields }: Fields): Fields {
+  return fields;
+}
+
+/** Redacting twice changes nothing more, even if the text is part of the mask. */
+function outsideMasks(text: string, spelling: string): string {
   if (!text.includes(spelling)) return text;
-  if (spelling.includes(MARKER)) return text.replaceAll(spelling, MARKER);
-  return text.split(MARKER).map((part) => part.replaceAll(spelling, MARKER)).join(MARKER);
+  if (spelling.includes(MASK)) return text.replaceAll(spelling, MASK);
+  return text.split(MASK).map((part) => part.replaceAll(spelling, MASK)).join(MASK);
 }

@@ -10,7 +10,7 @@ import { inGroups } from "../groups.ts";
 import { type Point, readPoint } from "../read.ts";
 import { writePoint } from "../write.ts";
 import { uniteContent } from "./content.ts";
-import { trueVersions } from "./versions.ts";
+import { type Current, soundVersions, trueVersions } from "./versions.ts";
 
 /** From each Point that is superseded to the one that now stands in for it. */
 export type Replacements = ReadonlyMap<Oid, Oid>;
@@ -21,43 +21,60 @@ export interface Edit {
   apply(repo: Repository, point: Point): Point;
 }
 
+export interface Rewritten {
+  readonly replaced: Replacements;
+  /** From each false claim, and each Point that follows from it, to the Point that it would alter. */
+  readonly forged: ReadonlyMap<Oid, Oid>;
+}
+
 /**
  * Leaves one version of each Point: edited, with all its versions' redactions, and with parents
  * that are themselves the last versions. It moves no ref.
  */
-export function rewrite(repo: Repository, catalog: Catalog, edit?: Edit): Replacements {
-  if (!edit && catalog.replacedIds().length === 0) return new Map();
-  return inGroups(repo, (repo) => rewriteAll(repo, catalog, edit));
-}
-
-function rewriteAll(repo: Repository, catalog: Catalog, edit?: Edit): Replacements {
+export function rewrite(repo: Repository, catalog: Catalog, edit?: Edit): Rewritten {
   const replaced = new Map<Oid, Oid>();
+  const forged = new Map<Oid, Oid>();
+  if (!edit && catalog.replacedIds().length === 0) return { replaced, forged };
   const current = (id: Oid): Oid => replaced.get(id) ?? id;
-
   const needsWork = (claimed: readonly Outline[]): boolean =>
     claimed.length > 1 || edit?.appliesTo(claimed[0].id) ||
-    claimed[0].parents.some((id) => replaced.has(id));
-  // Lazily, as each step depends on what the ones before it replaced.
-  const versions = catalog.versions().values().filter(needsWork).flatMap((claimed) =>
-    trueVersions(repo, claimed.map(({ id }) => readPoint(repo, id)), current)
-  );
+    claimed[0].parents.some((id) => replaced.has(id) || forged.has(id));
 
-  for (const all of versions) {
-    const isEdited = all.some(({ id }) => edit?.appliesTo(id));
-    const latest = latestOf(all);
-    const united = latest.reduce((ours, theirs) => uniteContent(repo, ours, theirs));
-    const edited = isEdited ? edit!.apply(repo, united) : united;
-    const newParents = [...new Set(edited.manifest.parents.map(current))];
-
-    let last = edited;
-    if (edited !== latest[0] || newParents.join() !== edited.manifest.parents.join()) {
-      const replaces = [...new Set(latest.flatMap((point) => [...point.replaces, point.id]))];
-      const manifest = { ...edited.manifest, parents: newParents };
-      last = writePoint(repo, { ...edited, manifest, replaces }, edited.commit.author);
+  inGroups(repo, (repo) => {
+    // Lazily, as each step depends on what the ones before it replaced.
+    for (const outlines of catalog.versions().values().filter(needsWork)) {
+      const claimed = outlines.map(({ id }) => readPoint(repo, id));
+      // An edit is for every Point that is here, whatever it claims.
+      const groups = edit
+        ? trueVersions(repo, claimed, current)
+        : soundVersions(repo, claimed, current, forged);
+      for (const versions of groups) {
+        const last = lastVersion(repo, versions, current, edit);
+        for (const { id } of versions) if (id !== last.id) replaced.set(id, last.id);
+      }
     }
-    for (const point of all) if (point.id !== last.id) replaced.set(point.id, last.id);
-  }
-  return replaced;
+  });
+  return { replaced, forged };
+}
+
+/** The version that stands for all these, written if none of them is that already. */
+function lastVersion(
+  repo: Repository,
+  versions: readonly Point[],
+  current: Current,
+  edit?: Edit,
+): Point {
+  const latest = latestOf(versions);
+  const united = latest.reduce((ours, theirs) => uniteContent(repo, ours, theirs));
+  const edited = versions.some(({ id }) => edit?.appliesTo(id))
+    ? edit!.apply(repo, united)
+    : united;
+  const parents = [...new Set(edited.manifest.parents.map(current))];
+  if (edited === latest[0] && parents.join() === edited.manifest.parents.join()) return edited;
+
+  const replaces = [...new Set(latest.flatMap((point) => [...point.replaces, point.id]))];
+  const manifest = { ...edited.manifest, parents };
+  return writePoint(repo, { ...edited, manifest, replaces }, edited.commit.author);
 }
 
 /** The versions that no other one replaces, in an order that is the same in every clone. */

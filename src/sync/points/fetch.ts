@@ -35,6 +35,8 @@ export interface Fetched {
   readonly redacted: number;
   /** The remote's Point refs that lead to something other than sound Points. They are left out. */
   readonly faults: ReadonlyMap<string, WaymarkError>;
+  /** Those of them that lead to a false redaction, each with the Point here that it would alter. */
+  readonly disputes: ReadonlyMap<string, Oid>;
 }
 
 /**
@@ -81,8 +83,13 @@ function record(link: Link, refs: readonly Ref[]): Omit<Fetched, "listed"> {
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   const unsound = catalog.store.learn(refs.map(({ id }) => id));
+  const { replaced, forged } = rewrite(repo, catalog);
+  const disputes = new Map(refs.flatMap(({ name, id }) => {
+    const altered = forged.get(id);
+    return altered ? [[name, replaced.get(altered) ?? altered] as const] : [];
+  }));
   const faults = new Map(refs.flatMap((ref) => {
-    const fault = unsound.get(ref.id) ?? misplacement(ref);
+    const fault = unsound.get(ref.id) ?? misplacement(ref) ?? forgery(disputes.get(ref.name));
     return fault ? [[ref.name, fault] as const] : [];
   }));
   const sound = refs.filter(({ name }) => !faults.has(name));
@@ -95,7 +102,6 @@ function record(link: Link, refs: readonly Ref[]): Omit<Fetched, "listed"> {
   track(link, values);
   const added = addNodes(repo, catalog, sound.map(({ id }) => id));
 
-  const replaced = rewrite(repo, catalog);
   moveRefs(repo, catalog, replaced);
   const lost = replaced.keys().filter((id) => !added.has(id)).toArray();
   if (lost.length > 0) {
@@ -108,12 +114,21 @@ function record(link: Link, refs: readonly Ref[]): Omit<Fetched, "listed"> {
     added: added.values().filter((id) => !replaced.has(id)).toArray().length,
     redacted: lost.length,
     faults,
+    disputes,
   };
 }
 
 function misplacement({ name, id }: Ref): WaymarkError | undefined {
   if (!name.startsWith(NODE_REFS) || name === nodeRef(id)) return undefined;
   return failure("it leads to a Point other than the one that it names");
+}
+
+function forgery(altered: Oid | undefined): WaymarkError | undefined {
+  return altered === undefined ? undefined : failure(
+    `it claims to redact Point ${
+      short(altered)
+    }, but adds to it or changes it; the copy here is kept`,
+  );
 }
 
 function addNodes(repo: Repository, catalog: Catalog, tips: readonly Oid[]): Set<Oid> {

@@ -1,5 +1,5 @@
 import { failure, refusal } from "../../errors.ts";
-import type { Oid } from "../../git/hash.ts";
+import { type Oid, short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
 import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import { currentBranch } from "../../git/repository.ts";
@@ -8,8 +8,10 @@ import { lockPoints } from "../../point/local.ts";
 import { writeMerge } from "../../point/merge.ts";
 import type { Point } from "../../point/read.ts";
 import { recordPoints } from "../../point/record.ts";
-import { headRef, nodeRef, POINT_REFS, shortName } from "../../point/refs.ts";
+import { headRef, nodeRef, shortName } from "../../point/refs.ts";
 import { resolvePoint } from "../../point/resolve.ts";
+import { pathOf } from "../../transport/url.ts";
+import { isHubAt } from "../connect.ts";
 import { codeUpdate } from "./code_branch.ts";
 import { type Fetched, fetchPoints, type Link, track } from "./fetch.ts";
 import { pushUntilSettled } from "./retry.ts";
@@ -40,30 +42,40 @@ interface Plan {
 export async function pushPoints(
   link: Link,
   selected: Selected,
-  code?: Ref,
+  { code, allowDefault }: { readonly code?: Ref; readonly allowDefault?: boolean } = {},
 ): Promise<Pushed> {
-  const { plan, fetched } = await pushUntilSettled(link.transport, async () => {
+  const { plan } = await pushUntilSettled(link.transport, async () => {
     const fetched = await fetchPoints(link, "refs/heads/");
+    if (fetched.listed.size === 0 && !code && !allowDefault) await refuseIfForge(link);
     const plan = planPush(link, selected, fetched);
-    // Forges make the first branch that they are given the default one.
+    // The code goes first, to be the default branch of an empty forge.
     const first = code ? [codeUpdate(link.repo, code, fetched.listed.get(code.name) ?? null)] : [];
-    return { plan, fetched, updates: [...first, plan.update] };
+    return { plan, updates: [...first, plan.update] };
   });
   finish(link, selected, plan, code);
 
   const { name, from, to } = plan.update;
-  if (!code && from === null && fetched.listed.keys().every((ref) => ref.startsWith(POINT_REFS))) {
-    link.context.warn(
-      `${link.transport.name} has no code branch, so a forge may take ${branchName(name)} as its ` +
-        "default branch; push the code, then check that setting",
-    );
-  }
   return {
     ref: name,
     point: to,
     outcome: plan.merge ? "merged" : from === to ? "unchanged" : from ? "advanced" : "created",
     code: code ? { branch: branchName(code.name), commit: code.id } : null,
   };
+}
+
+/**
+ * A forge makes its first branch the default one, which visitors see and clones check out. A folder
+ * and a hub never do. Any other remote may be a forge.
+ */
+async function refuseIfForge(link: Link): Promise<void> {
+  const { remote, context, transport } = link;
+  const url = remote.pushUrl ?? remote.url;
+  if (pathOf(url, context.cwd) || await isHubAt(link, { ...remote, url })) return;
+  throw refusal(
+    `${transport.name} has no branch yet, and a forge would make this Point Branch its default, ` +
+      "so nothing was pushed",
+    "push the code first, or add --with-code; for a remote of Points alone, add --allow-default",
+  );
 }
 
 function planPush(link: Link, selected: Selected, fetched: Fetched): Plan {
@@ -75,6 +87,16 @@ function planPush(link: Link, selected: Selected, fetched: Fetched): Plan {
   const from = fetched.listed.get(name) ?? null;
   const place = `${shortName(name)} on ${transport.name}`;
 
+  // A true redaction may lie behind the false one, so our copy may hold what was removed there.
+  for (const [ref, point] of fetched.disputes) {
+    if (!catalog.reaches([tip], point)) continue;
+    throw refusal(
+      `${shortName(ref)} on ${transport.name} holds an altered copy of Point ${short(point)}, ` +
+        "so nothing was pushed",
+      "find out who pushed it, and redact here whatever must not go back; then run " +
+        `\`git push ${transport.name} --delete ${branchName(ref)}\`, and push again`,
+    );
+  }
   const fault = fetched.faults.get(name);
   if (fault) throw failure(`${place} cannot be built on: ${fault.message}`, "push another branch");
   if (from && !catalog.has(from)) {

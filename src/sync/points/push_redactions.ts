@@ -13,11 +13,12 @@ export async function pushRedactions(
   link: Link,
   afterFetch: () => Promise<void>,
 ): Promise<readonly RefUpdate[]> {
-  const { updates } = await pushUntilSettled(link.transport, async () => {
+  const { updates, faults } = await pushUntilSettled(link.transport, async () => {
     const fetched = await fetchPoints(link);
     await afterFetch();
-    return { updates: replacements(link, fetched) };
+    return { updates: replacements(link, fetched), faults: fetched.faults };
   });
+  for (const [name, { message }] of faults) link.context.warn(`left ${name} as it is: ${message}`);
   using _lock = lockPoints(link.repo);
   track(link, new Map(updates.map(({ name, to }) => [name, to])));
   return updates;

@@ -18,6 +18,8 @@ export interface PushOptions {
   readonly remote?: string;
   readonly withCode?: boolean;
   readonly codeBranch?: string;
+  /** Lets Points be the first branch of a forge, and so its default one. */
+  readonly allowDefault?: boolean;
 }
 
 export interface FetchReport {
@@ -40,7 +42,8 @@ export async function push(
   const selected = select(client, options.name);
   const code = options.withCode ? codeToPush(repo, context.env, options.codeBranch) : undefined;
   const link = await linkTo(client, { name: options.remote, direction: "push" });
-  return { remote: link.transport.name, ...await pushPoints(link, selected, code) };
+  const pushed = await pushPoints(link, selected, { code, allowDefault: options.allowDefault });
+  return { remote: link.transport.name, ...pushed };
 }
 
 /** Fetches all of a remote's Points. */

@@ -1,5 +1,6 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { foreignPoint, Talker, team } from "../../../tests/support/points.ts";
+import { gitHttpBackend, listen } from "../../../tests/support/remotes.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { headRef, NODE_REFS, nodeRef } from "../../point/refs.ts";
 import { fetch, push } from "./exchange.ts";
@@ -82,7 +83,7 @@ Deno.test("on a detached HEAD the code's branch comes from the flag or the CI jo
   equal(await branchWith({ CI_COMMIT_BRANCH: "lab" }, "chosen"), "chosen");
 });
 
-Deno.test("Points go to the fork that the branch tracks, and an empty one is pointed out", async () => {
+Deno.test("Points go to the fork that the branch tracks", async () => {
   using box = new Sandbox();
   const [ours] = team(box, "ours");
   box.git("ours", "remote", "add", "fork", box.init("fork.git", "--bare"));
@@ -91,7 +92,25 @@ Deno.test("Points go to the fork that the branch tracks, and an empty one is poi
   await push(ours);
   deepEqual(refsOf(box, "fork.git"), [headRef("master")]);
   deepEqual(refsOf(box, "remote.git"), ["refs/heads/main"]);
-  match(box.warnings.join(), /default branch/);
+  equal(box.git("fork.git", "symbolic-ref", "HEAD"), "refs/heads/main");
+});
+
+Deno.test("Points are not the first branch of what may be a forge, unless that is allowed", async () => {
+  using box = new Sandbox();
+  const [ours] = team(box, "ours");
+  await using forge = listen((request) => gitHttpBackend(box, request));
+  ours.record("one");
+  const [remote, alone] = ["empty.git", "alone.git"].map((name) => {
+    box.git(box.init(name, "--bare"), "config", "http.receivepack", "true");
+    return `${forge.url}/${name}`;
+  });
+  await rejects(push(ours, { remote }), /would make this Point Branch its default/);
+  deepEqual(refsOf(box, "empty.git"), []);
+  equal((await push(ours, { remote, withCode: true })).outcome, "created");
+
+  await push(ours, { remote: alone, allowDefault: true });
+  ours.record("two");
+  equal((await push(ours, { remote: alone })).outcome, "advanced");
 });
 
 for (

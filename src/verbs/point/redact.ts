@@ -154,7 +154,7 @@ async function removeContent(
   }
 
   let edited = 0;
-  const replaced = rewrite(repo, catalog, {
+  const { replaced } = rewrite(repo, catalog, {
     appliesTo: (id) => targets.has(id),
     apply(repo, point) {
       const redacted = redactContent(repo, point, removal);
