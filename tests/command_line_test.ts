@@ -7,7 +7,7 @@ import { bold, escapeControls, escapeJson, render } from "../src/cli/style.ts";
 import { RUNTIME_FLAGS } from "../src/program.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
 import { Daemon } from "./support/server.ts";
-import { ROOT } from "./support/tools.ts";
+import { onPath, ROOT } from "./support/tools.ts";
 
 Deno.test("every command has an example of itself, and every group a description", async () => {
   const loaded = await Promise.all(
@@ -93,6 +93,14 @@ Deno.test("bash completes commands and flags", async () => {
     COMP_WORDS=(waymark perm) COMP_CWORD=1; _waymark waymark perm; echo "\${COMPREPLY[@]}"
     COMP_WORDS=(waymark permissions --j) COMP_CWORD=2; _waymark waymark --j; echo "\${COMPREPLY[@]}"`;
   equal((await box.run(["bash", "-c", ask, "bash", ...WAYMARK])).stdout, "permissions\n--json\n");
+});
+
+Deno.test("fish completes a flag's values", { ignore: !onPath("fish") }, async () => {
+  using box = new Sandbox();
+  const script = await box.ok(".", "completion", "fish");
+  const ask = `set program $argv; function waymark; $program $argv; end; ${script}
+    complete -C 'waymark session open --role ' | string match --regex '^(?:user|system)$'`;
+  equal((await box.run(["fish", "-c", ask, "--", ...WAYMARK])).stdout, "system\nuser\n");
 });
 
 Deno.test("`deno task waymark` has the same ceiling as the built program", () => {

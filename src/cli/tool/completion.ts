@@ -14,8 +14,7 @@ complete -o default -F _waymark waymark point`,
   compadd -- \${(f)"$(waymark _complete -- "\${typed[@]}")"} || _files
 }
 compdef _waymark waymark point`,
-  fish:
-    `complete -c waymark -a '(waymark _complete -- (commandline -opc)[2..] (commandline -ct | string collect -a))'
+  fish: `complete -c waymark -a '(waymark _complete -- (commandline -opc)[2..] (commandline -ct))'
 complete -c point -w 'waymark point'`,
 };
 
