@@ -10,8 +10,8 @@ export default command({
     "Speaks the Model Context Protocol on stdin and stdout. `waymark enable` registers it\n" +
     "with each agent. Its tools act with the key's rights; none approves, answers or merges.",
   example: "waymark -C ~/project mcp --key ~/.ssh/agent-claude",
-  run: ({ flags, context }) =>
-    serveStdio(context, {
+  run: ({ flags, context, terminal }) =>
+    serveStdio(context, terminal.write, {
       ...flags,
       capturedSession: (repo, session) =>
         AGENTS.map((agent) => readConversation(repo, { agent, session })).find(Boolean)?.id,
