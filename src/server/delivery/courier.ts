@@ -1,12 +1,12 @@
 import type { Context } from "../../context.ts";
 import { messageOf } from "../../errors.ts";
+import { isUnchanged, type Stamp, stampOfRefs } from "../../git/refs/stamp.ts";
 import { openRepository } from "../../git/repository.ts";
 import { type Hub, openHub } from "../../hub/hub.ts";
 import { forwardPending } from "../../sync/standing/forward.ts";
 import { listStandingRemotes } from "../../sync/standing/store.ts";
 import { type Place, readSubscribers } from "../../verbs/serve/webhooks.ts";
 import { Chore } from "./chore.ts";
-import { stampOf } from "./stamp.ts";
 import { deliverOutbox } from "./webhook.ts";
 
 /** How often refs are looked at for what local commands wrote, which standing remotes want too. */
@@ -19,7 +19,7 @@ export class Courier {
   readonly #webhooks = new Map<string, Chore>();
   readonly #forwarder: Chore;
   readonly #poll = setInterval(() => this.#attempt(() => this.#look()), POLL_MS);
-  #stamp = "";
+  #stamp: Stamp = null;
   #hub: Hub | undefined;
 
   /** Starts with what an earlier server left unsent. */
@@ -47,10 +47,9 @@ export class Courier {
   }
 
   #look(): void {
-    const { commonDir } = this.#place;
     const before = this.#stamp;
-    this.#stamp = stampOf(`${commonDir}/refs`, `${commonDir}/packed-refs`);
-    if (this.#stamp !== before) this.#forwarder.request();
+    this.#stamp = stampOfRefs(this.#place.commonDir);
+    if (!isUnchanged(before, this.#stamp)) this.#forwarder.request();
   }
 
   async #send(webhook: string): Promise<{ retryAt?: Date }> {
