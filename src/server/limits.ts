@@ -21,7 +21,7 @@ export const MAX_PAGE_SIZE = 100;
 export const MAX_OPEN_REPOSITORIES = 64;
 
 /** Characters of credentials whose signature check is remembered. */
-export const VERIFIED_CREDENTIAL_CHARACTERS = 8 * 1024 * 1024;
+export const VERIFIED_CREDENTIAL_CHARACTERS = 512 * 1024;
 
 /** How long requests in flight have to finish after SIGTERM. */
 export const SHUTDOWN_GRACE_MS = 60_000;
