@@ -11,12 +11,14 @@ import { startServer } from "../../tests/support/server.ts";
 import { seeded } from "../bench/suite.ts";
 import { build } from "../build/build.ts";
 import { Client, Tally } from "./client.ts";
-import { describeUse, findFaults, type Use, useOf } from "./checks.ts";
+import { findFaults } from "./checks.ts";
+import { judgeUse, type Use, useOf } from "./use.ts";
 
 const MAX_CLIENTS = 1024;
 const MAX_SECONDS = 86_400;
 const SAMPLE_MS = 500;
 const GC_PAUSE_MS = 2000;
+const FAULTS_SHOWN = 10;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -69,11 +71,15 @@ for (const client of clients) client.workspace[Symbol.dispose]();
 
 // What was acknowledged must be on disk, so the server gets no chance to finish anything.
 await server.stop("SIGKILL");
-const faults = await findFaults(box, program, tally, uses);
+const use = judgeUse(uses);
+const faults = [...use.faults, ...await findFaults(box, program, tally)];
 console.log(`${count} clients for ${seconds} s`);
 for (const [what, times] of [...tally.done].sort()) console.log(`  ${what}: ${times}`);
-console.log(describeUse(uses));
-for (const fault of faults) console.error(`FAULT: ${fault}`);
+for (const line of use.lines) console.log(`  ${line}`);
+const warnings = new Set(server.stderr.match(/^warning: .*/gm));
+for (const warning of warnings.values().take(FAULTS_SHOWN)) console.error(`server ${warning}`);
+for (const fault of faults.slice(0, FAULTS_SHOWN)) console.error(`FAULT: ${fault}`);
+if (faults.length > FAULTS_SHOWN) console.error(`${faults.length} faults in all`);
 if (faults.length === 0) {
   console.log("No acknowledged write was lost, and no task had two winners.");
 }
