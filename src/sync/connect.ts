@@ -1,6 +1,5 @@
 /** Choosing how to reach a remote. */
 import type { Context } from "../context.ts";
-import { WaymarkError } from "../errors.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Signer } from "../ssh/signer.ts";
 import type { Endpoint } from "../transport/http/endpoint.ts";
@@ -35,51 +34,20 @@ export async function connect(client: Client, chosen: Remote): Promise<Transport
   // A push is planned by what the place that it goes to holds.
   const { pushUrl } = chosen;
   const remote = { ...chosen, url: pushUrl ?? chosen.url };
-  if (!await (pushUrl ? isHubAt : isKnownHub)(client, remote)) {
+  if (!await isHub(client, remote, { probe: pushUrl !== undefined })) {
     const { gitTransport } = await import("../transport/git.ts");
     return gitTransport(client.repo, remote, pushUrl);
   }
-  const { alongsideGit } = await import("./alongside_git.ts");
-  return alongsideGit(client.repo, remote, (await overHttp(client, remote)).transport);
-}
-
-/** Whether a remote is a hub: as `hub enable` found it, or else as it says now. */
-export async function isKnownHub(client: Client, remote: Remote): Promise<boolean> {
-  if (!isHttp(remote.url)) return false;
-  return enablementOf(client.repo, remote.name)?.isHub ?? await isHubAt(client, remote);
-}
-
-/** The built-in client. A hub that shows another RepoID than `expected` is not spoken to. */
-export async function overHttp(
-  client: Client,
-  remote: Remote,
-  expected?: string,
-): Promise<Required<Connection>> {
-  const [{ Endpoint }, { HttpTransport }, { ClientAuthenticator }] = await Promise.all([
-    import("../transport/http/endpoint.ts"),
-    import("../transport/http/transport.ts"),
-    import("./authenticator.ts"),
+  const [{ alongsideGit }, { overHttp }] = await Promise.all([
+    import("./alongside_git.ts"),
+    import("./hub_client.ts"),
   ]);
-  const authenticator = new ClientAuthenticator(client, remote, expected);
-  const endpoint = new Endpoint(client.repo, remote, authenticator);
-  return { transport: new HttpTransport(client.repo, endpoint), endpoint };
+  return alongsideGit(client.repo, remote, overHttp(client, remote).transport);
 }
 
-/** Asks a remote whether it is a hub. One that does not answer may still be in git's reach. */
-export async function isHubAt({ repo }: Client, remote: Remote): Promise<boolean> {
+/** Whether a remote is a hub: as `hub enable` found it, or else, or with `probe`, as it says now. */
+export async function isHub(client: Client, remote: Remote, { probe = false }): Promise<boolean> {
   if (!isHttp(remote.url)) return false;
-  const { beginningOf, Endpoint } = await import("../transport/http/endpoint.ts");
-  const { parseChallenge } = await import("../hub/auth/challenge.ts");
-  try {
-    using answer = await new Endpoint(repo, remote).send({
-      method: "GET",
-      path: "info/refs?service=git-upload-pack",
-      headers: { "Git-Protocol": "version=2" },
-    });
-    return parseChallenge(answer.headers.get("WWW-Authenticate")) !== undefined ||
-      (answer.status === 200 && (await beginningOf(answer)).includes("agent=waymark/"));
-  } catch (error) {
-    if (error instanceof WaymarkError) return false;
-    throw error;
-  }
+  const recorded = probe ? undefined : enablementOf(client.repo, remote.name)?.isHub;
+  return recorded ?? await (await import("./hub_client.ts")).answersAsHub(client, remote);
 }

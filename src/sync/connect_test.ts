@@ -18,7 +18,8 @@ import { putTranscript, transcriptSize } from "../hub/transcripts.ts";
 import { parseLogRef } from "../hub/names.ts";
 import { chooseRemote } from "../transport/remote.ts";
 import { enableHub } from "../verbs/sync/enable.ts";
-import { connect, overHttp } from "./connect.ts";
+import { connect } from "./connect.ts";
+import { overHttp } from "./hub_client.ts";
 import { fetchTranscript } from "./transcripts.ts";
 
 async function hub(box, stack) {
@@ -112,6 +113,25 @@ Deno.test("git's http.proxy carries every request", async () => {
   equal((await enable(box, url, "--key", path)).code, 0);
   ok(carried > 0);
   equal(carried, server.log.length);
+});
+
+Deno.test("a proxy in the environment is used just where git would use it", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { url, credential } = await hub(box, stack);
+  const proxy = stack.use(listen(() => new Response("no way through", { status: 502 }))).url;
+  box.git("work", "remote", "add", "origin", withCredential(url, credential));
+  await box.ok("work", "hub", "enable", "--yes");
+  const reach = async (env) => {
+    const ours = await box.waymark("work", ["hub", "sync"], { env });
+    const gits = await box.run(["git", "ls-remote", "origin"], { cwd: "work", env });
+    return [ours.code === 0, gits.code === 0];
+  };
+  deepEqual(await reach({ http_proxy: proxy }), [false, false]);
+  deepEqual(await reach({ HTTP_PROXY: proxy }), [true, true]);
+  deepEqual(await reach({ http_proxy: proxy, no_proxy: "*" }), [true, true]);
+  box.git("work", "config", "remote.origin.proxy", "");
+  deepEqual(await reach({ http_proxy: proxy }), [true, true]);
 });
 
 Deno.test("a first redirect is followed, and what was given for one host stays there", async () => {
@@ -229,7 +249,7 @@ Deno.test("an answer that is cut short, foreign or a redirect is an error, never
   for (const [answer, message] of answers) {
     await using server = listen(answer);
     const remote = { name: "origin", url: server.url };
-    const { transport } = await overHttp(
+    const { transport } = overHttp(
       { repo: box.open("work"), context: box.context("work") },
       remote,
     );
@@ -288,4 +308,10 @@ Deno.test("in a plain clone, a public hub is shown the credential, and the pre-p
   equal(box.open("project").refs.get(update.name), null);
   hook(0);
   equal((await transport.push([update]))[0].status, "ok");
+
+  // With hooks turned off, a file of that name in the work tree is no hook.
+  box.git("work", "config", "core.hooksPath", "");
+  box.write("work/pre-push", "#!/bin/sh\nexit 1\n", 0o755);
+  const unhooked = await connect({ repo: box.open("work"), context: box.context("work") }, remote);
+  equal((await unhooked.push([{ ...update, name: "refs/heads/other" }]))[0].status, "ok");
 });

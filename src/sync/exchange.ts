@@ -2,7 +2,6 @@
 import type { Oid } from "../git/hash.ts";
 import type { Survey } from "../transport/transport.ts";
 import { pauseBefore } from "./batches.ts";
-import { look } from "./glance.ts";
 import { MAX_ROUNDS } from "./limits.ts";
 import type { Link } from "./link.ts";
 import { Report } from "./report.ts";
@@ -23,8 +22,10 @@ export interface Exchange {
 export async function exchange(link: Link, scope: Scope, first?: Survey): Promise<Exchange> {
   const report = new Report();
   for (let round = 1;; round++) {
-    const survey = round === 1 && first ? first : await look(link, prefixesOf(scope));
-    const theirs = await survey.read();
+    // The ledger is read first. Else what another process noted meanwhile would look like a rewind.
+    link.ledger.load();
+    const theirs =
+      await (round === 1 && first ? first.read() : link.transport.listRefs(prefixesOf(scope)));
     await playRound(link, scope, theirs, report);
     if (report.stale.size === 0) return { report, theirs };
     if (round === MAX_ROUNDS) {

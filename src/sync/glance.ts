@@ -1,5 +1,5 @@
 /** Most syncs find nothing new. This tells so without loading the hub, or reading a single ref. */
-import { stampOfRefs } from "../git/refs/stamp.ts";
+import { isUnchanged, stampOfRefs } from "../git/refs/stamp.ts";
 import type { Survey } from "../transport/transport.ts";
 import type { Client } from "./connect.ts";
 import { pinnedIdentity } from "./known_repos.ts";
@@ -7,38 +7,39 @@ import type { Link } from "./link.ts";
 
 /** How both sides look. */
 export interface Glance {
-  readonly survey: Survey;
   /** They looked just so when an exchange last found nothing to do. */
   readonly isAtRest: boolean;
+  /** The look at the remote, if an exchange may start from it. */
+  survey(): Survey | undefined;
   /** Notes that an exchange from here found nothing to do. */
   rest(): void;
 }
 
 /** `terms` must differ whenever an exchange would choose otherwise among the same refs. */
 export async function glanceAt(
-  link: Link<Client>,
+  { replica: { repo, context }, ledger, transport, url }: Link<Client>,
   prefixes: readonly string[],
   terms: string,
 ): Promise<Glance> {
-  const { replica: { repo, context }, ledger, url } = link;
-  const ownMark = stampOfRefs(repo.commonDir, prefixes);
-  const survey = await look(link, prefixes);
-  const marks = [ownMark, survey.mark, terms, pinnedIdentity(context, url) ?? null];
-  const mark = marks.includes(null) ? null : JSON.stringify([prefixes, ...marks]);
+  const marks = [
+    stampOfRefs(repo.commonDir, prefixes),
+    terms,
+    pinnedIdentity(context, url) ?? null,
+  ];
+  const ours = marks.includes(null) ? null : JSON.stringify([prefixes, ...marks]);
+  const rested = ledger.rested();
+  const known = rested?.ours === ours ? rested.theirs : undefined;
+  const ledgerWas = ledger.stamp();
+  const survey = await transport.survey(prefixes, known);
   return {
-    survey,
-    isAtRest: mark !== null && ledger.restedAt(mark),
+    isAtRest: survey.mark === known,
+    survey() {
+      // What another process has noted since that look would make the remote seem rewound.
+      ledger.load();
+      return isUnchanged(ledgerWas, ledger.stamp()) ? survey : undefined;
+    },
     rest() {
-      if (mark !== null) ledger.restAt(mark);
+      if (ours !== null && survey.mark !== null) ledger.restAt({ ours, theirs: survey.mark });
     },
   };
-}
-
-/** The ledger is read first. Else what another process noted meanwhile would look like a rewind. */
-export function look(
-  { ledger, transport }: Link<Client>,
-  prefixes: readonly string[],
-): Promise<Survey> {
-  ledger.load();
-  return transport.survey(prefixes);
 }

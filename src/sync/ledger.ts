@@ -11,6 +11,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { encode } from "../bytes.ts";
 import { openInFolder, readText, remove, writeAll, writeAtomically } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
+import { type Stamp, stampOf } from "../git/refs/stamp.ts";
 import type { Repository } from "../git/repository.ts";
 
 const HEADER = "waymark-ledger 1\n";
@@ -18,6 +19,12 @@ const ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 
 /** What may be appended, beyond the size of the whole part, before the file is written afresh. */
 const SLACK_BYTES = 64 * 1024;
+
+/** A line each for the refs here and on the remote, which changes when they do. */
+interface Marks {
+  readonly ours: string;
+  readonly theirs: string;
+}
 
 /** The ledger of the remote at one canonical URL. */
 export class Ledger {
@@ -61,13 +68,19 @@ export class Ledger {
     writeAll(file, encode(added));
   }
 
-  /** Whether an exchange found nothing to do when both sides last looked like this. */
-  restedAt(mark: string): boolean {
-    return readText(`${this.#path}.rest`) === mark;
+  /** How both sides looked when an exchange last found nothing to do. */
+  rested(): Marks | undefined {
+    const [ours, theirs] = readText(`${this.#path}.rest`)?.split("\n") ?? [];
+    return theirs ? { ours, theirs } : undefined;
   }
 
-  restAt(mark: string): void {
-    writeAtomically(`${this.#path}.rest`, mark, { durable: false });
+  restAt({ ours, theirs }: Marks): void {
+    writeAtomically(`${this.#path}.rest`, `${ours}\n${theirs}\n`, { durable: false });
+  }
+
+  /** Differs once any process has noted something. */
+  stamp(): Stamp {
+    return stampOf(this.#path);
   }
 
   /** Deletes the files. */

@@ -1,8 +1,8 @@
 import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
 import type { Remote } from "../transport/remote.ts";
-import { canonicalUrl, pathOf } from "../transport/url.ts";
-import { type Client, type Connection, isHubAt, isKnownHub, overHttp } from "./connect.ts";
+import { canonicalUrl } from "../transport/url.ts";
+import { type Client, type Connection, isHub } from "./connect.ts";
 import { pinnedIdentity } from "./known_repos.ts";
 import { Ledger } from "./ledger.ts";
 
@@ -46,13 +46,26 @@ export async function openLink<R extends Client>(
 ): Promise<Link<R>> {
   const { repo } = replica;
   const url = urlOf(repo, remote);
-  const isHub = await (options.probe ? isHubAt : isKnownHub)(replica, remote);
-  const connection = isHub
-    ? await overHttp(replica, remote, await expectedIdentity(replica, url))
-    : await overPlainGit(repo, remote);
+  const hasDoor = await isHub(replica, remote, options);
+  const connection = hasDoor
+    ? (await import("./hub_client.ts")).overHttp(
+      replica,
+      remote,
+      await expectedIdentity(replica, url),
+    )
+    : { transport: (await import("../transport/disk.ts")).plainTransport(repo, remote) };
   const { name } = connection.transport;
   const ledger = new Ledger(repo, url);
-  return { ...connection, ...options, replica, name, url, isHub, isUpstream: true, ledger };
+  return {
+    ...connection,
+    ...options,
+    replica,
+    name,
+    url,
+    isHub: hasDoor,
+    isUpstream: true,
+    ledger,
+  };
 }
 
 /** The canonical URL of a remote. Git takes a relative path from the top of the work tree. */
@@ -65,13 +78,4 @@ async function expectedIdentity(
   url: string,
 ): Promise<string | undefined> {
   return pinnedIdentity(context, url) ?? (await import("./identity.ts")).identityOf(repo);
-}
-
-async function overPlainGit(repo: Repository, remote: Remote): Promise<Connection> {
-  const { gitTransport } = await import("../transport/git.ts");
-  const transport = gitTransport(repo, remote);
-  const path = pathOf(remote.url, repo.workTree ?? repo.gitDir);
-  if (path === undefined) return { transport };
-  const { readingFromDisk } = await import("../transport/disk.ts");
-  return { transport: readingFromDisk(repo, path, transport) };
 }

@@ -30,6 +30,7 @@ export async function settleOn<P extends Proposal>(
       ...others.length ? await link.transport.listRefs(others) : [],
     ]);
     // Git pushes from the repository's files. If the race is lost, no ref ever names these.
+    await proposal.quarantine.settle();
     proposal.quarantine.admit();
     const updates = proposal.updates.map((update) => onTheirTip(link, update, tips));
     for (const update of updates) {

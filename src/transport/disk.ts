@@ -1,21 +1,32 @@
 import { failure } from "../errors.ts";
-import { stat } from "../files.ts";
+import { listFolder, stat } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
 import { stampOfRefs } from "../git/refs/stamp.ts";
+import type { RefUpdate } from "../git/refs/store.ts";
 import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
+import { gitTransport } from "./git.ts";
 import { tipsUnder } from "./marks.ts";
-import { receivePack } from "./packs.ts";
+import { askPrePushHook } from "./pre_push.ts";
+import { pushUrlsOf, type Remote } from "./remote.ts";
 import type { Transport } from "./transport.ts";
+import { pathOf } from "./url.ts";
+
+/** The settings by which a repository asks git to do more with a push than to store it. */
+const RECEIVING =
+  /^(receive|transfer|hook)\.|^core\.(hookspath|sharedrepository)$|^extensions\.refstorage$/;
 
 /**
- * A transport to a folder that reads it directly, since git will not send a log whose redacted
- * blobs are gone. Pushes are left to `git`, so that the hooks on both sides run.
+ * The transport to a remote that is no hub. A folder is read directly, since git will not send a
+ * log whose redacted blobs are gone. Anything else is reached through the user's git.
  */
-export function readingFromDisk(repo: Repository, path: string, git: Transport): Transport {
-  const gitDir = [`${path}/.git`, path, `${path}.git`].find((folder) =>
-    isGitDir(folder) && !stat(`${folder}/commondir`)
-  );
-  if (gitDir === undefined) return git;
+export function plainTransport(repo: Repository, remote: Remote): Transport {
+  const git = gitTransport(repo, remote);
+  const path = pathOf(remote.url, repo.workTree ?? repo.gitDir);
+  const gitDir = path &&
+    [`${path}/.git`, path, `${path}.git`].find((folder) =>
+      isGitDir(folder) && !stat(`${folder}/commondir`)
+    );
+  if (!gitDir) return git;
   const open = (): Repository => {
     // Only its files are read: no setting of a repository that may be another user's is obeyed.
     const source = openRepository(gitDir, { env: { PATH: repo.env.PATH, GIT_NO_LAZY_FETCH: "1" } });
@@ -28,19 +39,40 @@ export function readingFromDisk(repo: Repository, path: string, git: Transport):
       return tipsUnder(source, prefixes);
     });
   return {
-    ...git,
+    name: git.name,
     listRefs,
     survey: (prefixes) =>
-      Promise.resolve({
-        mark: stampOfRefs(gitDir, prefixes),
-        read: () => listRefs(prefixes),
-      }),
+      Promise.resolve({ mark: stampOfRefs(gitDir, prefixes), read: () => listRefs(prefixes) }),
     async fetch(wants, { haves = [], into } = {}) {
       if (wants.length === 0) return;
       using source = open();
-      const { packFor } = await import("../git/pack/outgoing.ts");
-      const request = { wants: wants.map(({ id }) => id), haves, mayLack: () => true };
-      await receivePack(repo, packFor(source, request), into);
+      const { copyObjects } = await import("./copy.ts");
+      await copyObjects(source, repo, { wants: wants.map(({ id }) => id), haves }, into);
+    },
+    async push(updates, options = {}) {
+      using target = open();
+      if (needsGit(repo, remote, target, updates)) return await git.push(updates, options);
+      if (!options.fromHook) await askPrePushHook(repo, remote, updates);
+      const { copyRefs } = await import("./copy.ts");
+      return await copyRefs(repo, target, updates, options);
     },
   };
+}
+
+/**
+ * Git reads every ref on both sides for each push, so logs are written directly where it would do
+ * no more than store them: in the user's own repository, with no hook and no setting to obey.
+ */
+function needsGit(
+  repo: Repository,
+  remote: Remote,
+  target: Repository,
+  updates: readonly RefUpdate[],
+): boolean {
+  return updates.some(({ name, to }) => to === null || !name.startsWith("refs/hub/")) ||
+    pushUrlsOf(repo.config, remote.name).join() !== remote.url ||
+    repo.config.get(`remote.${remote.name}.receivepack`) !== undefined ||
+    [repo, target].some(({ config }) => config.settings.some(({ key }) => RECEIVING.test(key))) ||
+    stat(target.gitDir)?.uid !== Deno.uid() ||
+    listFolder(`${target.gitDir}/hooks`).some(({ name }) => !name.endsWith(".sample"));
 }

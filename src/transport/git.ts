@@ -9,8 +9,8 @@ import { fetchesAroundErasure, SENDER_FAILED } from "./erased.ts";
 import { Incoming } from "./incoming.ts";
 import { MAX_REFS_PER_COMMAND } from "./limits.ts";
 import { markOfBytes } from "./marks.ts";
-import { receivePack } from "./packs.ts";
-import { displayName, type Remote } from "./remote.ts";
+import { OUR_PUSH } from "./pre_push.ts";
+import { displayName, pushUrlsOf, type Remote } from "./remote.ts";
 import { acceptance, rejection } from "./report.ts";
 import {
   AGENT,
@@ -47,9 +47,6 @@ const PUSH = ["push", "--porcelain", "--no-follow-tags", "--no-recurse-submodule
 /** A log's earlier blobs may have been redacted, so no delta may be built on them, either way. */
 const WITHOUT_DELTAS = ["-c", "pack.window=0"];
 const WITHOUT_HAVES = ["-c", "fetch.negotiationAlgorithm=noop"];
-
-/** Lets a `pre-push` hook tell Waymark's pushes from a person's. */
-export const OUR_PUSH = { WAYMARK_PUSH: "1" };
 
 /** A remote, as the user's git is to reach it. */
 interface Way {
@@ -154,6 +151,7 @@ async function fetch(
   const isHoled = incoming?.packs().length && /did not send all necessary/.test(result.stderr);
   if (result.code !== 0 && !isHoled) throw gitFailure("fetch from", remote, result);
   for (const pack of incoming?.packs() ?? []) {
+    const { receivePack } = await import("./packs.ts");
     await receivePack(repo, Deno.openSync(pack).readable, into);
   }
 }
@@ -189,13 +187,13 @@ async function push(
   });
 }
 
-/** A `pushurl` may lead to another repository than the one that is read, which settles nothing. */
+/** A `pushurl` or `pushInsteadOf` may lead to another repository than the one that is read, which settles nothing. */
 async function checkOnePlace(way: Way, results: readonly PushResult[]): Promise<void> {
   const { repo, remote, source } = way;
-  const pushUrl = repo.config.get(`remote.${source}.pushurl`);
+  const [pushUrl] = source === remote.name ? pushUrlsOf(repo.config, source) : [remote.url];
   const moved = results.filter(({ status, reason }) => status === "ok" || reason === "stale info")
     .map(({ update }) => update).filter(({ from, to }) => from !== to);
-  if (pushUrl === undefined || moved.length === 0) return;
+  if (pushUrl === remote.url || moved.length === 0) return;
   const listed = await (await survey(way, moved.map(({ name }) => name))).read();
   if (moved.some(({ name, from }) => (listed.get(name) ?? null) !== from)) return;
   throw failure(

@@ -1,4 +1,5 @@
-import type { Quarantine } from "../git/objects/quarantine.ts";
+import { Quarantine } from "../git/objects/quarantine.ts";
+import { ingestPack } from "../git/pack/ingest.ts";
 import type { Repository } from "../git/repository.ts";
 
 /** Verifies a fetched pack into a quarantine, or with none given, into the repository. */
@@ -7,11 +8,8 @@ export async function receivePack(
   chunks: AsyncIterable<Uint8Array>,
   into: Quarantine | undefined,
 ): Promise<void> {
-  const [{ ingestPack }, { Quarantine }] = await Promise.all([
-    import("../git/pack/ingest.ts"),
-    import("../git/objects/quarantine.ts"),
-  ]);
   using own = into ? null : new Quarantine(repo);
   await ingestPack(into ?? own!, chunks);
+  await own?.settle();
   own?.admit();
 }

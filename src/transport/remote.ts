@@ -10,7 +10,7 @@ export interface Remote {
   readonly name: string;
   /** Where it is, after `insteadOf`. May hold credentials. */
   readonly url: string;
-  /** Where `git push` goes, if it was chosen for a push and has a `pushurl`. */
+  /** Where `git push` goes, if it was chosen for a push and that is elsewhere. */
   readonly pushUrl?: string;
   /** Only this very URL is spoken to: no redirect is followed. */
   readonly isFixed?: boolean;
@@ -27,8 +27,8 @@ export function chooseRemote(repo: Repository, { name, direction }: RemoteChoice
   const chosen = name ?? defaultRemote(repo, direction);
   if (chosen !== undefined) {
     const remote = remoteNamed(repo.config, chosen);
-    const pushUrl = direction === "push" && repo.config.all(`remote.${chosen}.pushurl`).at(0);
-    return pushUrl ? { ...remote, pushUrl: rewritten(repo.config, pushUrl) } : remote;
+    const [pushUrl] = direction === "push" ? pushUrlsOf(repo.config, chosen) : [remote.url];
+    return pushUrl === remote.url ? remote : { ...remote, pushUrl };
   }
   const names = remoteNames(repo.config);
   throw names.length === 0
@@ -61,12 +61,23 @@ export function remoteNames(config: Config): string[] {
 
 /** The remote of this name; failing that, the name is taken as a URL or path, as git takes it. */
 export function remoteNamed(config: Config, name: string): Remote {
-  const configured = config.all(`remote.${name}.url`).at(0);
-  const url = rewritten(config, configured ?? name);
+  const configured = urlsOf(config, name, "url").at(0);
+  const url = rewritten(config, configured ?? name, "insteadOf") ?? configured ?? name;
   if (configured === undefined && !/[/:\\]|^\.\.?$|\.git$/.test(url)) {
     throw misuse(`there is no remote named ${JSON.stringify(name)}`, "`git remote -v` lists them");
   }
   return { name, url };
+}
+
+/** Each place that `git push` sends to for a remote's name, or a URL. */
+export function pushUrlsOf(config: Config, name: string): string[] {
+  const plain = (url: string): string => rewritten(config, url, "insteadOf") ?? url;
+  const explicit = urlsOf(config, name, "pushurl");
+  if (explicit.length > 0) return explicit.map(plain);
+  const configured = urlsOf(config, name, "url");
+  const urls = configured.length > 0 ? configured : [name];
+  const redirected = urls.flatMap((url) => rewritten(config, url, "pushInsteadOf") ?? []);
+  return redirected.length > 0 ? redirected : urls.map(plain);
 }
 
 /** What to call a remote in messages. */
@@ -74,11 +85,21 @@ export function displayName({ name }: Remote): string {
   return withoutCredentials(name);
 }
 
-/** Of the `url.<base>.insteadOf` prefixes that match, the longest is replaced by its base. */
-function rewritten(config: Config, url: string): string {
+/** An empty value drops those before it. */
+function urlsOf(config: Config, name: string, key: "url" | "pushurl"): string[] {
+  const urls = config.all(`remote.${name}.${key}`);
+  return urls.slice(urls.lastIndexOf("") + 1);
+}
+
+/** Of the `url.<base>.<key>` prefixes that match, if any, the longest is replaced by its base. */
+function rewritten(
+  config: Config,
+  url: string,
+  key: "insteadOf" | "pushInsteadOf",
+): string | undefined {
   const best = config.subsections("url")
-    .flatMap((base) => config.all(`url.${base}.insteadOf`).map((prefix) => ({ base, prefix })))
+    .flatMap((base) => config.all(`url.${base}.${key}`).map((prefix) => ({ base, prefix })))
     .filter(({ prefix }) => url.startsWith(prefix))
     .sort((a, b) => b.prefix.length - a.prefix.length).at(0);
-  return best ? best.base + url.slice(best.prefix.length) : url;
+  return best && best.base + url.slice(best.prefix.length);
 }

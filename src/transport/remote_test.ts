@@ -1,6 +1,6 @@
 import { deepEqual, equal, throws } from "node:assert/strict";
 import { Sandbox } from "../../tests/support/sandbox.ts";
-import { chooseRemote } from "./remote.ts";
+import { chooseRemote, pushUrlsOf } from "./remote.ts";
 import { canonicalUrl, pathOf, withoutCredentials } from "./url.ts";
 
 Deno.test("the default remote is the one that git would push to or fetch from", () => {
@@ -40,6 +40,25 @@ Deno.test("a URL is rewritten as git rewrites it, by settings that includeIf bri
   const { url } = chooseRemote(box.open("work"), { direction: "fetch" });
   equal(url, "https://example.com/x/project");
   equal(url, box.git("work", "remote", "get-url", "origin"));
+});
+
+Deno.test("a push goes where git would send it", () => {
+  using box = new Sandbox();
+  box.init("work");
+  const settings = [
+    ["remote.origin.url", "hub:project"],
+    ["url.https://example.com/.insteadOf", "hub:"],
+    ["remote.origin.url", "https://backup.example.com/project"],
+    ["url.git@example.com:.pushInsteadOf", "hub:"],
+    ["remote.origin.pushurl", "hub:fork"],
+  ];
+  for (const setting of settings) {
+    box.git("work", "config", "--add", ...setting);
+    const gits = box.git("work", "remote", "get-url", "--push", "--all", "origin").split("\n");
+    deepEqual(pushUrlsOf(box.open("work").config, "origin"), gits);
+    const { url, pushUrl = url } = chooseRemote(box.open("work"), { direction: "push" });
+    equal(pushUrl, gits[0]);
+  }
 });
 
 Deno.test("one place has one canonical URL, with no credential in it", () => {

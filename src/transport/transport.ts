@@ -12,8 +12,8 @@ export interface Transport {
   readonly name: string;
   /** The remote's refs whose names start with any of `prefixes`. */
   listRefs(prefixes: readonly string[]): Promise<Map<string, Oid>>;
-  /** As `listRefs`, for a caller that may not need to read the answer. */
-  survey(prefixes: readonly string[]): Promise<Survey>;
+  /** As `listRefs`, for a caller that may not need to read the answer if its mark is `known`. */
+  survey(prefixes: readonly string[], known?: string): Promise<Survey>;
   /** Brings the objects that these listed refs reach. Moves no ref here. */
   fetch(wants: readonly Ref[], options?: FetchOptions): Promise<void>;
   /**

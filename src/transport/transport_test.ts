@@ -5,7 +5,7 @@ import { Sandbox } from "../../tests/support/sandbox.ts";
 import { eventually } from "../../tests/support/server.ts";
 import { tools } from "../../tests/support/tools.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
-import { readingFromDisk } from "./disk.ts";
+import { plainTransport } from "./disk.ts";
 import { gitTransport } from "./git.ts";
 import { Endpoint } from "./http/endpoint.ts";
 import { HttpTransport } from "./http/transport.ts";
@@ -24,7 +24,7 @@ const TRANSPORTS = [
   {
     name: "the disk",
     serve: folder,
-    open: (repo, url) => readingFromDisk(repo, url, byGit(repo, url)),
+    open: (repo, url) => plainTransport(repo, { name: url, url }),
   },
   { name: "built-in HTTP", serve: http, open: builtIn },
   { name: "built-in HTTP, with SHA-256", serve: http, open: builtIn, format: "sha256" },

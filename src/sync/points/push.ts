@@ -11,7 +11,7 @@ import { recordPoints } from "../../point/record.ts";
 import { headRef, nodeRef, shortName } from "../../point/refs.ts";
 import { resolvePoint } from "../../point/resolve.ts";
 import { pathOf } from "../../transport/url.ts";
-import { isHubAt } from "../connect.ts";
+import { isHub } from "../connect.ts";
 import { codeUpdate } from "./code_branch.ts";
 import { type Fetched, fetchPoints, type Link, track } from "./fetch.ts";
 import { pushUntilSettled } from "./retry.ts";
@@ -70,7 +70,7 @@ export async function pushPoints(
 async function refuseIfForge(link: Link): Promise<void> {
   const { remote, context, transport } = link;
   const url = remote.pushUrl ?? remote.url;
-  if (pathOf(url, context.cwd) || await isHubAt(link, { ...remote, url })) return;
+  if (pathOf(url, context.cwd) || await isHub(link, { ...remote, url }, { probe: true })) return;
   throw refusal(
     `${transport.name} has no branch yet, and a forge would make this Point Branch its default, ` +
       "so nothing was pushed",

@@ -4,8 +4,8 @@
  */
 import { messageOf } from "../../errors.ts";
 import { loadSigner } from "../../ssh/signer.ts";
-import { isHubAt, overHttp } from "../connect.ts";
 import { exchange } from "../exchange.ts";
+import { answersAsHub, overHttp } from "../hub_client.ts";
 import { identityOf } from "../identity.ts";
 import { Ledger } from "../ledger.ts";
 import { FIRST_RETRY_MS, MAX_NAMED_REFS, MAX_RETRY_MS } from "../limits.ts";
@@ -111,12 +111,12 @@ async function linkTo(
   const replica = { repo, hub, context, signer: () => Promise.resolve(signer), keyOnly: true };
   const fixed = { ...remote, isFixed: true };
   return {
-    ...await overHttp(replica, fixed, identityOf(repo)),
+    ...overHttp(replica, fixed, identityOf(repo)),
     replica,
     ledger,
     name: remote.name,
     url: urlOf(repo, remote),
-    isHub: await isHubAt(replica, fixed),
+    isHub: await answersAsHub(replica, fixed),
     isUpstream: false,
   };
 }

@@ -5,9 +5,8 @@ import type { Chunks } from "../../git/deflate.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";
 import { MAX_ERROR_BYTES, MAX_REDIRECTS } from "../limits.ts";
 import { displayName, type Remote } from "../remote.ts";
-import { AGENT } from "../transport.ts";
 import { withoutCredentials } from "../url.ts";
-import { customClient, extraHeaders, followsRedirects, type Settings } from "./settings.ts";
+import { type HttpSettings, httpSettings, type Settings } from "./settings.ts";
 import { SilenceWatch } from "./silence.ts";
 
 /** One request. */
@@ -46,7 +45,7 @@ export class Endpoint {
   readonly #remote: Remote;
   readonly #authenticator?: Authenticator;
   #base: URL;
-  #client?: Deno.HttpClient;
+  #settings: HttpSettings;
   /** As in git, only the first request may be redirected, and the rest go where it led. */
   #redirectsLeft: number;
 
@@ -58,8 +57,8 @@ export class Endpoint {
     this.#remote = remote;
     this.#authenticator = authenticator;
     this.#base = base;
-    this.#client = customClient(repo, remote, base);
-    this.#redirectsLeft = !remote.isFixed && followsRedirects(repo, base) ? MAX_REDIRECTS : 0;
+    this.#settings = httpSettings(repo, remote, base);
+    this.#redirectsLeft = !remote.isFixed && this.#settings.followsRedirects ? MAX_REDIRECTS : 0;
   }
 
   /** Where a path of this repository is. */
@@ -91,9 +90,7 @@ export class Endpoint {
   }
 
   async #send(call: Call, authorization?: string): Promise<Answer> {
-    const extra = extraHeaders(this.#repo, this.#base);
-    const headers = new Headers([...extra, ...Object.entries(call.headers ?? {})]);
-    headers.set("User-Agent", AGENT);
+    const headers = new Headers([...this.#settings.headers, ...Object.entries(call.headers ?? {})]);
     if (authorization) headers.set("Authorization", authorization);
     const watch = new SilenceWatch();
     try {
@@ -105,7 +102,7 @@ export class Endpoint {
           : call.body,
         redirect: "manual",
         signal: watch.signal,
-        client: this.#client,
+        client: this.#settings.client,
       });
       if (!isRedirect(response)) this.#redirectsLeft = 0;
       this.#authenticator?.observe(response.headers);
@@ -130,7 +127,7 @@ export class Endpoint {
     answer[Symbol.dispose]();
     this.#redirectsLeft--;
     this.#base = new URL(withoutCredentials(target.href.slice(0, -path.length - 1)));
-    this.#client = customClient(this.#repo, this.#remote, this.#base);
+    this.#settings = httpSettings(this.#repo, this.#remote, this.#base);
     return true;
   }
 

@@ -4,70 +4,79 @@ import { readText } from "../../files.ts";
 import { expandHome } from "../../git/config.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Remote } from "../remote.ts";
+import { AGENT } from "../transport.ts";
+import { clientThrough } from "./proxy.ts";
 
 /** As much of a repository as says how to speak HTTP. */
 export type Settings = Pick<Repository, "config" | "env">;
 
-/** The headers that `http.extraHeader` adds. An empty value drops those before it. */
-export function extraHeaders(repo: Settings, url: URL): [string, string][] {
-  const lines = valuesFor(repo, url, "extraHeader");
+/** How to speak to one URL. */
+export interface HttpSettings {
+  readonly headers: readonly [string, string][];
+  readonly followsRedirects: boolean;
+  /** Absent where the runtime's own client will do. */
+  readonly client?: Deno.HttpClient;
+}
+
+/** The settings for a remote, at its own URL or at one that it redirects to. */
+export function httpSettings(repo: Settings, remote: Remote, url: URL): HttpSettings {
+  const { config, env } = repo;
+  const sections = sectionsFor(repo, url, URL.parse(remote.url)?.username ?? "");
+  const all = (name: string): string[] =>
+    sections.flatMap((section) => config.all(`${section}.${name}`));
+  const setting = (name: string): string | undefined => all(name).at(-1);
+  const file = (variable: string, name: string): string | undefined => {
+    const path = env[variable] ?? setting(name);
+    if (!path || url.protocol !== "https:") return undefined;
+    const text = readText(expandHome(path, env));
+    if (text === undefined) throw failure(`git's http.${name} names ${path}, which is missing`);
+    return text;
+  };
+
+  const authorities = file("GIT_SSL_CAINFO", "sslCAInfo");
+  const cert = file("GIT_SSL_CERT", "sslCert");
+  const proxy = config.get(`remote.${remote.name}.proxy`) ?? setting("proxy");
+  const agent = env.GIT_HTTP_USER_AGENT ?? setting("userAgent") ?? AGENT;
+  return {
+    headers: [["User-Agent", agent], ...headersOf(all("extraHeader"))],
+    followsRedirects: !/^(false|no|off|0)$/i.test(setting("followRedirects") ?? ""),
+    client: clientThrough(proxy, url, env, {
+      ...authorities && { caCerts: [authorities] },
+      ...cert && { cert, key: file("GIT_SSL_KEY", "sslKey") ?? cert },
+    }),
+  };
+}
+
+/** An empty value of `http.extraHeader` drops those before it. */
+function headersOf(lines: readonly string[]): [string, string][] {
   return lines.slice(lines.lastIndexOf("") + 1).map((line) => {
     const [name, ...value] = line.split(":");
     return [name.trim(), value.join(":").trim()];
   });
 }
 
-/** Whether `http.followRedirects` is left on. */
-export function followsRedirects(repo: Settings, url: URL): boolean {
-  return !/^(false|no|off|0)$/i.test(valuesFor(repo, url, "followRedirects").at(-1) ?? "");
-}
-
-/** A client with git's proxy and certificates, if any are set. Deno reads `HTTPS_PROXY` itself. */
-export function customClient(
-  repo: Settings,
-  remote: Remote,
-  url: URL,
-): Deno.HttpClient | undefined {
-  const setting = (name: string): string | undefined => valuesFor(repo, url, name).at(-1);
-  const file = (variable: string, name: string): string | undefined => {
-    const path = repo.env[variable] ?? setting(name);
-    if (!path || url.protocol !== "https:") return undefined;
-    const text = readText(expandHome(path, repo.env));
-    if (text === undefined) throw failure(`git's http.${name} names ${path}, which is missing`);
-    return text;
-  };
-  const proxy = repo.config.get(`remote.${remote.name}.proxy`) ?? setting("proxy");
-  const authorities = file("GIT_SSL_CAINFO", "sslCAInfo");
-  const cert = file("GIT_SSL_CERT", "sslCert");
-  const proxied = proxy && !isExempt(repo, url);
-  if (!proxied && !authorities && !cert) return undefined;
-  return Deno.createHttpClient({
-    proxy: proxied ? { url: proxy.includes("://") ? proxy : `http://${proxy}` } : undefined,
-    caCerts: authorities ? [authorities] : undefined,
-    ...cert ? { cert, key: file("GIT_SSL_KEY", "sslKey") ?? cert } : {},
+/** `http` and each `http.<url>` that matches, the closest last: by host, then path, then user. */
+function sectionsFor({ config }: Settings, url: URL, user: string): string[] {
+  const scopes = config.subsections("http").flatMap((name) => {
+    const scope = URL.parse(name);
+    return scope && covers(scope, url, user) ? [{ name, scope }] : [];
   });
+  const closeness = (a: URL, b: URL): number =>
+    a.hostname.length - b.hostname.length || folderOf(a).length - folderOf(b).length ||
+    a.username.length - b.username.length;
+  scopes.sort((a, b) => closeness(a.scope, b.scope));
+  return ["http", ...scopes.map(({ name }) => `http.${name}`)];
 }
 
-/** The values of `http.NAME` and of each matching `http.<url>.NAME`, the closest match last. */
-function valuesFor({ config }: Settings, url: URL, name: string): string[] {
-  const scopes = config.subsections("http").filter((scope) => covers(scope, url))
-    .sort((a, b) => a.length - b.length);
-  return ["http", ...scopes.map((scope) => `http.${scope}`)]
-    .flatMap((section) => config.all(`${section}.${name}`));
-}
-
-function covers(scope: string, url: URL): boolean {
-  const prefix = URL.parse(scope);
-  if (prefix?.protocol !== url.protocol || prefix.port !== url.port) return false;
-  const labels = url.hostname.split(".");
-  const wanted = prefix.hostname.split(".");
+function covers(scope: URL, url: URL, user: string): boolean {
+  if (scope.protocol !== url.protocol || scope.port !== url.port) return false;
+  if (scope.username !== "" && scope.username !== user) return false;
+  const [wanted, labels] = [scope.hostname.split("."), url.hostname.split(".")];
   return wanted.length === labels.length &&
     wanted.every((label, index) => label === "*" || label === labels[index]) &&
-    `${url.pathname}/`.startsWith(prefix.pathname.replace(/\/?$/, "/"));
+    folderOf(url).startsWith(folderOf(scope));
 }
 
-function isExempt({ env }: Settings, { hostname }: URL): boolean {
-  return (env.no_proxy ?? env.NO_PROXY ?? "").split(/[\s,]+/).filter(Boolean).some((domain) =>
-    domain === "*" || `.${hostname}`.endsWith(`.${domain.replace(/^\./, "")}`)
-  );
+function folderOf({ pathname }: URL): string {
+  return pathname.replace(/\/?$/, "/");
 }

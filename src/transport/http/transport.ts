@@ -14,7 +14,6 @@ import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { MAX_LISTING_BYTES } from "../limits.ts";
 import { markOfBytes } from "../marks.ts";
-import { receivePack } from "../packs.ts";
 import { acceptance, rejection } from "../report.ts";
 import {
   AGENT,
@@ -25,6 +24,9 @@ import {
   type Transport,
 } from "../transport.ts";
 import type { Answer, Call, Endpoint } from "./endpoint.ts";
+
+/** A hub marks each listing, and leaves out one whose mark the request names. */
+const MARK_HEADER = "Waymark-Mark";
 
 /** A transport that needs no git. Unlike git, it can carry a log whose redacted blobs are gone. */
 export class HttpTransport implements Transport {
@@ -38,10 +40,16 @@ export class HttpTransport implements Transport {
     return await (await this.survey(prefixes)).read();
   }
 
-  async survey(prefixes: readonly string[]): Promise<Survey> {
-    using answer = await this.#command("ls-refs", prefixes.map((prefix) => `ref-prefix ${prefix}`));
+  async survey(prefixes: readonly string[], known?: string): Promise<Survey> {
+    const args = prefixes.map((prefix) => `ref-prefix ${prefix}`);
+    using answer = await this.#command("ls-refs", args, known ? { [MARK_HEADER]: known } : {});
     const listing = await this.#bytesOf(answer);
-    return { mark: await markOfBytes(listing), read: () => this.#refsIn(listing, prefixes) };
+    const mark = answer.headers.get(MARK_HEADER);
+    if (mark === known) return { mark, read: () => this.listRefs(prefixes) };
+    return {
+      mark: mark ?? await markOfBytes(listing),
+      read: () => this.#refsIn(listing, prefixes),
+    };
   }
 
   async #refsIn(listing: Uint8Array, prefixes: readonly string[]): Promise<Map<string, Oid>> {
@@ -67,6 +75,7 @@ export class HttpTransport implements Transport {
     ]);
     const reader = new PacketReader(answer.body);
     await this.#skipToPack(reader);
+    const { receivePack } = await import("../packs.ts");
     await receivePack(this.repo, dataBand(reader), into);
   }
 
@@ -112,10 +121,13 @@ export class HttpTransport implements Transport {
     });
   }
 
-  #command(name: string, args: readonly string[]): Promise<Answer> {
+  #command(name: string, args: readonly string[], headers: Call["headers"] = {}): Promise<Answer> {
     const head = [`command=${name}`, `agent=${AGENT}`, `object-format=${this.repo.hash.name}`];
     const body = concat([packetLines(head), DELIMITER, packetLines(args), FLUSH]);
-    return this.#post("git-upload-pack", { body, headers: { "Git-Protocol": "version=2" } });
+    return this.#post("git-upload-pack", {
+      body,
+      headers: { ...headers, "Git-Protocol": "version=2" },
+    });
   }
 
   async #post(service: string, call: Partial<Call>): Promise<Answer> {

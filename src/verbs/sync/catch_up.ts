@@ -25,7 +25,7 @@ export async function catchUp(
   const { repo, context } = bare.replica;
   using hub = openHub(repo, context);
   const link = { ...bare, replica: { ...bare.replica, hub } };
-  const { report } = await exchange(link, wholeScope(repo, remote, sessions), glance.survey);
+  const { report } = await exchange(link, wholeScope(repo, remote, sessions), glance.survey());
   if (report.isEmpty) glance.rest();
   await redactPointsToo(link.replica, remote, report);
   return { report, copied: transcripts ? await exchangeTranscripts(link) : [] };
