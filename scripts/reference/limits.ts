@@ -67,8 +67,8 @@ const ROWS: readonly (readonly [what: string, limit: string, past?: string])[] =
   [
     "A file that both sides of a merge changed",
     `${size(policy.MAX_MERGED_FILE_BYTES)}, and ${
-      count(policy.MAX_MERGED_LINE_CHANGES)
-    } changed lines a side`,
+      count(policy.MAX_MERGED_HUNKS)
+    } changed places a side`,
     "Merge it with git",
   ],
   ["A line of a transcript", size(harness.MAX_LINE_BYTES)],

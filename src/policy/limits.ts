@@ -10,8 +10,8 @@ export const MAX_MERGED_LINES = 100_000;
 /** The files and folders that both sides changed. Trees that share subtrees can name billions. */
 export const MAX_MERGED_PATHS = 2_000;
 
-/** Lines that one side may add or remove in such a file. A merge's memory grows with its square. */
-export const MAX_MERGED_LINE_CHANGES = 1_500;
+/** The separate places in which one side may change such a file. Each costs a pass over it. */
+export const MAX_MERGED_HUNKS = 1_500;
 
 /** How many times a batch is judged again because a ref that it rested on moved meanwhile. */
 export const MAX_JUDGEMENTS = 32;

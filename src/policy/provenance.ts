@@ -62,7 +62,7 @@ export function provenanceFinder(
 
   return async (commit) => {
     const found = await bySession(commit);
-    const isExempt = found.status === "missing" && await isPlainMerge(repo, commit);
+    const isExempt = found.status === "missing" && isPlainMerge(repo, commit);
     return isExempt ? { status: "merge" } : found;
   };
 }

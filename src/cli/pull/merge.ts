@@ -1,4 +1,5 @@
 import { mergePull } from "../../verbs/pull/merge.ts";
+import { STRATEGIES } from "../../verbs/pull/plan.ts";
 import { command } from "../command.ts";
 import { choice, text, withLetter } from "../flags.ts";
 import { args, onPull, pullFlags } from "./target.ts";
@@ -9,7 +10,7 @@ export default command({
     head: text("REV", "Merge only if this is still the head"),
     strategy: withLetter(
       "s",
-      choice(["recursive", "ours", "theirs"], "ours and theirs only fast-forward"),
+      choice(STRATEGIES, "If the base has moved: merge both, or keep only its files or the head's"),
     ),
     ...pullFlags,
   },

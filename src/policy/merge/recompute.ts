@@ -1,12 +1,12 @@
 import type { Commit } from "../../git/commit.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
 import type { Repository } from "../../git/repository.ts";
+import { mergeCommits } from "./trees.ts";
 
 /** Whether a commit merges two parents and adds nothing: the door's own merge gives its tree. */
-export async function isPlainMerge(repo: Repository, { parents, tree }: Commit): Promise<boolean> {
+export function isPlainMerge(repo: Repository, { parents, tree }: Commit): boolean {
   if (parents.length !== 2) return false;
-  const { mergeCommits } = await import("./trees.ts");
   using scratch = new Quarantine(repo);
-  const merge = await mergeCommits({ ...repo, objects: scratch }, parents[0], parents[1]);
+  const merge = mergeCommits({ ...repo, objects: scratch }, parents[0], parents[1]);
   return "tree" in merge && merge.tree === tree;
 }

@@ -30,7 +30,7 @@ const CONFLICTS_NAMED = 10;
  * The three-way merge of two commits, written to `history.objects`. It does not follow renames:
  * where one could change the result, or anything else is in doubt, that is a conflict.
  */
-export async function mergeCommits(history: History, ours: Oid, theirs: Oid): Promise<Merge> {
+export function mergeCommits(history: History, ours: Oid, theirs: Oid): Merge {
   const { objects } = history;
   const bases = mergeBases(history, ours, theirs);
   if (bases.length === 0) return { conflict: "the two sides share no history" };
@@ -42,7 +42,7 @@ export async function mergeCommits(history: History, ours: Oid, theirs: Oid): Pr
   const hasOwnPath = ownPathFinder(objects);
   const work: Work = { objects, conflicts: [], hasOwnPath, vacated: {}, contested: 0 };
   const roots = { base: root(bases[0]), ours: root(ours), theirs: root(theirs) };
-  const merged = await mergeEntry(work, roots, []);
+  const merged = mergeEntry(work, roots, []);
   if (work.contested > MAX_MERGED_PATHS) {
     return { conflict: `both sides changed over ${MAX_MERGED_PATHS} files and folders` };
   }
@@ -61,11 +61,11 @@ export async function mergeCommits(history: History, ours: Oid, theirs: Oid): Pr
   return { conflict: `both sides changed ${named}${more > 0 ? ` and ${more} more` : ""}` };
 }
 
-async function mergeEntry(
+function mergeEntry(
   work: Work,
   sides: Entries,
   path: readonly string[],
-): Promise<TreeEntry | undefined> {
+): TreeEntry | undefined {
   const { base, ours, theirs } = sides;
   if (same(base, theirs)) return ours;
   if (same(base, ours)) return theirs;
@@ -78,19 +78,19 @@ async function mergeEntry(
   if (++work.contested > MAX_MERGED_PATHS) return undefined;
 
   if ([base, ours, theirs].every((entry) => !entry || isTree(entry))) {
-    if (path.length < MAX_TREE_DEPTH) return await mergeFolder(work, sides, path);
+    if (path.length < MAX_TREE_DEPTH) return mergeFolder(work, sides, path);
   } else if (isFile(base) && isFile(ours) && isFile(theirs)) {
-    const file = await mergeFile(work.objects, { base, ours, theirs });
+    const file = mergeFile(work.objects, { base, ours, theirs });
     if (file) return file;
   }
   work.conflicts.push(path.join("/"));
 }
 
-async function mergeFolder(
+function mergeFolder(
   work: Work,
   sides: Entries,
   path: readonly string[],
-): Promise<TreeEntry | undefined> {
+): TreeEntry | undefined {
   const [base, ours, theirs] = [sides.base, sides.ours, sides.theirs].map((folder) =>
     childrenOf(work.objects, folder)
   );
@@ -99,24 +99,24 @@ async function mergeFolder(
     // A name that is not UTF-8 would be written back changed.
     if (name.includes("\uFFFD")) work.conflicts.push(`the folder of ${[...path, name].join("/")}`);
     const children = { base: base.get(name), ours: ours.get(name), theirs: theirs.get(name) };
-    const entry = await mergeEntry(work, children, [...path, name]);
+    const entry = mergeEntry(work, children, [...path, name]);
     if (entry) entries.push(entry);
   }
   if (entries.length === 0) return undefined;
   return { mode: TREE_MODE, name: path.at(-1) ?? "", id: writeTree(work.objects, entries) };
 }
 
-async function mergeFile(
+function mergeFile(
   objects: ObjectStore,
   { base, ours, theirs }: Sides<TreeEntry>,
-): Promise<TreeEntry | undefined> {
+): TreeEntry | undefined {
   const mode = ours.mode === base.mode ? theirs.mode : ours.mode;
   if (ours.id === base.id) return { ...theirs, mode };
   if (theirs.id === base.id || theirs.id === ours.id) return { ...ours, mode };
 
   const texts = [base, ours, theirs].map(({ id }) => readText(objects, id));
   if (!texts.every((text) => text !== undefined)) return undefined;
-  const merged = await mergeLines({ base: texts[0], ours: texts[1], theirs: texts[2] });
+  const merged = mergeLines({ base: texts[0], ours: texts[1], theirs: texts[2] });
   return merged && { ...ours, mode, id: objects.write("blob", merged) };
 }
 

@@ -2,12 +2,11 @@ import { deepEqual, equal, match, ok } from "node:assert/strict";
 import * as fc from "fast-check";
 import { Doorway } from "../../../tests/support/door.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
-import { decode, encode } from "../../bytes.ts";
+import { encode } from "../../bytes.ts";
 import { readCommit, writeCommit } from "../../git/commit.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
 import { TREE_MODE, writeFiles, writeTree } from "../../git/tree.ts";
-import { MAX_MERGED_LINE_CHANGES, MAX_MERGED_PATHS } from "../limits.ts";
-import { mergeLines } from "./lines.ts";
+import { MAX_MERGED_PATHS } from "../limits.ts";
 import { mergeCommits } from "./trees.ts";
 
 const LINES = "one\ntwo\nthree\nfour\nfive\n";
@@ -28,7 +27,7 @@ async function mergeOf(
     tips.push(box.commit("work", change));
   }
   const byGit = await box.run(["git", "merge-tree", "--write-tree", ...tips], { cwd: "work" });
-  return { ours: await mergeCommits(box.open("work"), tips[0], tips[1]), byGit };
+  return { ours: mergeCommits(box.open("work"), tips[0], tips[1]), byGit };
 }
 
 for (const format of ["sha1", "sha256"]) {
@@ -115,43 +114,6 @@ Deno.test("of random renames, deletions and edits, no merge differs from git's",
   ok(merged >= 8, `only ${merged} merged`);
 });
 
-Deno.test("a change among repeated lines is never dropped", async () => {
-  const [base, ours, theirs] = ["bbcccaccaaac", "bbcccaccaac", "bXcccaccYaac"]
-    .map((letters) => encode(letters.replace(/./g, "$&\n")));
-  equal(await mergeLines({ base, ours, theirs }), undefined);
-});
-
-Deno.test("changes to separate halves of a file are both kept", async () => {
-  const half = (name: string) =>
-    fc.array(fc.nat(5).map((number) => `${name}${number}\n`), { maxLength: 8 })
-      .map((lines) => lines.join(""));
-  const [top, bottom] = [half("top"), half("bottom")];
-  await fc.assert(
-    fc.asyncProperty(top, top, bottom, bottom, async (oldTop, newTop, oldBottom, newBottom) => {
-      const file = (above: string, below: string) => encode(`${above}1\n2\n3\n${below}`);
-      const merged = await mergeLines({
-        base: file(oldTop, oldBottom),
-        ours: file(newTop, oldBottom),
-        theirs: file(oldTop, newBottom),
-      });
-      equal(decode(merged!), decode(file(newTop, newBottom)));
-    }),
-    { seed: 1, numRuns: 40 },
-  );
-});
-
-Deno.test("a file with too many changes is a conflict, found quickly", async () => {
-  const added = (count: number) => Array.from({ length: count }, (_, line) => `${line}\n`).join("");
-  const merge = (count: number) =>
-    mergeLines({
-      base: encode(LINES),
-      ours: encode(added(count) + LINES),
-      theirs: encode(`${LINES}six\n`),
-    });
-  ok(await merge(MAX_MERGED_LINE_CHANGES));
-  equal(await merge(MAX_MERGED_LINE_CHANGES + 1), undefined);
-});
-
 Deno.test("trees that name a billion paths are a conflict, found quickly", async () => {
   using door = await Doorway.create();
   const { objects } = door.writer.repo;
@@ -165,6 +127,6 @@ Deno.test("trees that name a billion paths are a conflict, found quickly", async
   const base = bomb([], { file: encode("") });
   const [ours, theirs] = ["left", "right"].map((name) => bomb([base], { [name]: encode("") }));
   using scratch = new Quarantine(door.writer.repo);
-  const merge = await mergeCommits({ ...door.writer.repo, objects: scratch }, ours, theirs);
+  const merge = mergeCommits({ ...door.writer.repo, objects: scratch }, ours, theirs);
   deepEqual(merge, { conflict: `both sides changed over ${MAX_MERGED_PATHS} files and folders` });
 });

@@ -32,7 +32,7 @@ export async function objectionToMerge(change: Change): Promise<Objection | unde
         `push it to another branch, and run \`waymark pr open --base ${branchName(name)}\``,
       );
     }
-    if (!await isPlainMerge(repo, commit)) {
+    if (!isPlainMerge(repo, commit)) {
       return refuse(
         `${short(step)} is not what merging ${short(merged)} into ${short(tip)} gives`,
         "let `waymark pr merge` make the merge, or propose this commit as the new head",

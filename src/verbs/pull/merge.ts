@@ -10,7 +10,7 @@ import { commitsBetween } from "../../git/walk.ts";
 import type { Pull } from "../../hub/kinds/pull.ts";
 import { isUuid, logRef } from "../../hub/names.ts";
 import { blockersOf, together } from "../../policy/blockers.ts";
-import { readRules } from "../../policy/document.ts";
+import { readRules, requiresReview, type Rules } from "../../policy/document.ts";
 import { demand } from "../../policy/rights.ts";
 import { sessionTrailers } from "../../policy/trailers.ts";
 import { errorOf } from "../../policy/verdict.ts";
@@ -19,7 +19,7 @@ import { stage } from "../append.ts";
 import { resolveId } from "../lookup.ts";
 import { localCaller, writeSettled, type Written } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
-import { planMerge } from "./plan.ts";
+import { planMerge, type Strategy } from "./plan.ts";
 import { headOf } from "./propose.ts";
 
 export interface Merged extends Written {
@@ -34,8 +34,8 @@ export interface Merged extends Written {
 export interface MergeOptions {
   /** Merge only if this is still the head. */
   readonly head?: string;
-  /** Every strategy fast-forwards alike. Only `recursive` makes a merge commit. */
-  readonly strategy?: "recursive" | "ours" | "theirs";
+  /** It matters only where the base has moved: every strategy fast-forwards alike. */
+  readonly strategy?: Strategy;
 }
 
 type ReadyPull = Pull & { readonly head: Oid };
@@ -60,14 +60,9 @@ export async function mergePull(
     const { base, head } = pull;
     const remote = await fetchBranch(workspace, base, head);
     const tip = remote ? remote.tip : repo.refs.get(base);
-    const plan = await planMerge({ ...repo, objects }, pull, tip);
+    const plan = planMerge({ ...repo, objects }, pull, tip, strategy);
     if (plan.kind === "blocked") throw errorOf(plan.objection);
-    if (plan.kind === "merge" && strategy !== "recursive") {
-      throw refusal(
-        `${branchName(base)} has moved, and a merge commit cannot favour one side`,
-        "leave out --strategy, or merge with git on the branch and run `waymark pr update`",
-      );
-    }
+    if (plan.kind === "merge" && strategy !== "recursive") demandMayDropSide(readRules(repo), base);
     const moves = plan.kind !== "contained";
     if (remote) await fetchSessions(workspace, head, tip);
     else if (moves) demandNotCheckedOut(repo, base);
@@ -105,6 +100,15 @@ export async function readyPull(
   throw refusal(
     `the pull request now proposes ${short(pull.head!)}, not ${short(head)}`,
     `look at it again with \`waymark pr show ${id}\``,
+  );
+}
+
+/** The door would refuse it too, but could not say that the strategy is the cause. */
+function demandMayDropSide(rules: Rules, base: string): void {
+  if (!requiresReview(rules, base) && !rules.requireProvenance) return;
+  throw refusal(
+    `the rules let ${branchName(base)} take only a merge that keeps the changes of both sides`,
+    "leave out --strategy, or merge with git on the branch and run `waymark pr update`",
   );
 }
 

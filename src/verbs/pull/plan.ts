@@ -1,9 +1,15 @@
+import { readCommit } from "../../git/commit.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
 import type { Repository } from "../../git/repository.ts";
-import { isAncestor } from "../../git/walk.ts";
+import { isAncestor, mergeBases } from "../../git/walk.ts";
 import type { Pull } from "../../hub/kinds/pull.ts";
-import type { Objection } from "../../policy/verdict.ts";
+import { mergeCommits } from "../../policy/merge/trees.ts";
+import { type Objection, refuse } from "../../policy/verdict.ts";
+
+/** What a merge commit holds: both sides' changes, or else the base's files or the head's, whole. */
+export const STRATEGIES = ["recursive", "ours", "theirs"] as const;
+export type Strategy = typeof STRATEGIES[number];
 
 /** How a pull request's head would get into its base. */
 export type MergePlan =
@@ -12,11 +18,12 @@ export type MergePlan =
   | { readonly kind: "blocked"; readonly objection: Objection };
 
 /** Plans the merge into a base that is at `tip`. A merged tree is written to `repo.objects`. */
-export async function planMerge(
+export function planMerge(
   repo: Repository,
   { id, base, head }: Pick<Pull, "id" | "base"> & { readonly head: Oid },
   tip: Oid | null,
-): Promise<MergePlan> {
+  strategy: Strategy = "recursive",
+): MergePlan {
   if (repo.objects.header(head)?.type !== "commit") {
     return blocked(
       `its head ${short(head)} is not in this repository`,
@@ -28,8 +35,10 @@ export async function planMerge(
   }
   if (isAncestor(repo, head, tip)) return { kind: "contained" };
 
-  const { mergeCommits } = await import("../../policy/merge/trees.ts");
-  const merge = await mergeCommits(repo, tip, head);
+  if (strategy !== "recursive" && mergeBases(repo, tip, head).length > 0) {
+    return { kind: "merge", tree: readCommit(repo.objects, strategy === "ours" ? tip : head).tree };
+  }
+  const merge = mergeCommits(repo, tip, head);
   if ("tree" in merge) return { kind: "merge", tree: merge.tree };
   const update = `waymark pr update ${id} --head BRANCH`;
   return blocked(
@@ -39,5 +48,5 @@ export async function planMerge(
 }
 
 function blocked(reason: string, hint: string): MergePlan {
-  return { kind: "blocked", objection: { reason, hint } };
+  return { kind: "blocked", objection: refuse(reason, hint) };
 }

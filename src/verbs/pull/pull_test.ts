@@ -1,6 +1,7 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { Doorway, MAIN, TOPIC } from "../../../tests/support/door.ts";
 import { holdsText } from "../../../tests/support/points.ts";
+import type { Rules } from "../../policy/document.ts";
 import { redactEvent } from "../redact.ts";
 import { allowedSigners, formatAllowedSigner } from "../trust/signers.ts";
 import { mergePull } from "./merge.ts";
@@ -115,15 +116,43 @@ for (const format of ["sha1", "sha256"]) {
   });
 }
 
-Deno.test("`ours` and `theirs` fast-forward, and never make a merge commit", async () => {
+Deno.test("`ours` and `theirs` fast-forward, or else keep one side's files whole", async () => {
   using door = await Doorway.create();
-  const merger = await door.as("merger");
-  const [a, b] = ["a", "b"].map((name) => door.commit([door.main], { [name]: name }));
-  const [first, second] = [await door.propose(a), await door.propose(b)];
-  equal((await mergePull(merger, first.id, { strategy: "theirs" })).commit, a);
-  await rejects(mergePull(merger, second.id, { strategy: "ours" }), /favour one side/);
-  equal(door.main, a);
+  const operator = await door.as("operator");
+  const git = (...args: string[]) => door.box.git("project", ...args);
+  const [a, b, c] = ["a", "b", "c"].map((name) =>
+    door.commit([door.main], { [name]: name, clash: name })
+  );
+  const merge = async (head: string, strategy: "ours" | "theirs") =>
+    (await mergePull(operator, (await door.propose(head)).id, { strategy })).commit;
+
+  equal(await merge(a, "theirs"), a);
+  const kept = await merge(b, "ours");
+  equal(git("log", "-1", "--format=%P %T", MAIN), `${a} ${b} ${git("rev-parse", `${a}^{tree}`)}`);
+  await merge(c, "theirs");
+  equal(
+    git("log", "-1", "--format=%P %T", MAIN),
+    `${kept} ${c} ${git("rev-parse", `${c}^{tree}`)}`,
+  );
+  await rejects(merge(door.commit([], { other: "" }), "theirs"), /share no history/);
 });
+
+for (
+  const [name, rules, by, why] of [
+    ["review", REVIEWED, "operator", /changes of both sides/],
+    ["provenance", { requireProvenance: true }, "operator", /changes of both sides/],
+    ["hub.merge alone", {}, "merger", /source.push/],
+  ] as const
+) {
+  Deno.test(`under ${name}, no strategy drops what the base has gained`, async () => {
+    using door = await Doorway.create(rules as Partial<Rules>);
+    const [a, b] = ["a", "b"].map((name) => door.commit([door.main], { [name]: name }));
+    door.writer.point(MAIN, a);
+    const { id } = await door.ready(b);
+    await rejects(mergePull(await door.as(by), id, { strategy: "theirs" }), why);
+    equal(door.main, a);
+  });
+}
 
 Deno.test("merges that race all land", async () => {
   using door = await Doorway.create(REVIEWED);
