@@ -1,5 +1,5 @@
 /** Shannon entropy of ASCII text, in bits a character. */
-export function entropyOf(text: string): number {
+function entropyOf(text: string): number {
   const counts = new Uint32Array(128);
   for (let index = 0; index < text.length; index++) counts[text.charCodeAt(index) & 127]++;
   let bits = 0;
