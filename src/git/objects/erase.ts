@@ -1,6 +1,6 @@
 import { readBytes, syncFolder } from "../../files.ts";
 import type { Oid } from "../hash.ts";
-import { copyObjects } from "../pack/copy.ts";
+import { copyObjects } from "../pack/write_pack.ts";
 import { dropCommitGraph, lockPacks, ownPacks, removePacks } from "../pack/pack_folder.ts";
 import { selectObjects } from "../pack/select.ts";
 import { sweepTemporaries } from "../pack/sweep.ts";

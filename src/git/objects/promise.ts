@@ -6,7 +6,7 @@
 import { readText, stat } from "../../files.ts";
 import { editConfig } from "../config/edit.ts";
 import type { Oid } from "../hash.ts";
-import { copyObjects } from "../pack/copy.ts";
+import { copyObjects } from "../pack/write_pack.ts";
 import { lockPacks, ownPacks, removePacks } from "../pack/pack_folder.ts";
 import type { Repository } from "../repository.ts";
 import { readTree } from "../tree.ts";

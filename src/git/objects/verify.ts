@@ -3,76 +3,72 @@ import { messageOf } from "../../errors.ts";
 import type { Oid } from "../hash.ts";
 import { hashObject } from "../object.ts";
 import { checkChecksum } from "../pack/checksum.ts";
+import { IdTable } from "../pack/id_table.ts";
+import { scanPack } from "../pack/indexer.ts";
 import { Pace } from "../pack/pace.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 import { ownPacks } from "../pack/pack_folder.ts";
 import type { Repository } from "../repository.ts";
-import { Inspector, type Tolerance } from "./check/inspector.ts";
+import type { Inspector } from "./check/inspector.ts";
 import { hashChunks, LARGE_BLOB } from "./large.ts";
 import type { ObjectSource } from "./store.ts";
 
-/** An object, and how it is stored: enough to tell whether it can and should be streamed. */
-interface Stored {
-  readonly id: Oid;
-  header(): { readonly type: string; readonly size: number } | undefined;
-}
+type Report = (subject: string, problem: string) => void;
 
 /** Checks each pack's checksums and each object's id and form. Returns how many objects there are. */
 export async function verifyObjects(
   repo: Repository,
-  tolerates: Tolerance,
-  report: (subject: string, problem: string) => void,
+  inspector: Inspector,
+  report: Report,
 ): Promise<number> {
   const { database, hash } = repo;
   const pace = new Pace();
-  const inspector = new Inspector(hash, tolerates);
-  const attempt = async (subject: string, check: () => unknown): Promise<void> => {
-    try {
-      await check();
-    } catch (error) {
-      report(subject, messageOf(error));
-    }
-  };
-
-  let count = 0;
-  const verifyAll = async (source: ObjectSource, stored: Iterable<Stored>): Promise<void> => {
-    for (const { id, header } of stored) {
-      await attempt(id, () => verifyObject(source, id, header(), inspector));
+  const attempt = (subject: string, check: () => unknown): Promise<unknown> =>
+    Promise.try(check).catch((error) => report(subject, messageOf(error)));
+  const verifyEach = async (source: ObjectSource, ids: readonly Oid[]): Promise<void> => {
+    for (const id of ids) {
+      await attempt(id, () => verifyObject(source, id, inspector));
       if (pace.isDue()) await pace.rest();
-      count++;
     }
   };
 
-  const { loose } = database;
-  await verifyAll(
-    loose,
-    loose.withPrefix("").map((id) => ({ id, header: () => loose.header(id) })),
-  );
+  const loose = database.loose.withPrefix("");
+  await verifyEach(database.loose, loose);
   using snapshot = database.snapshot();
-  for (const pack of ownPacks(repo, snapshot.packs)) {
+  const packs = ownPacks(repo, snapshot.packs);
+  for (const pack of packs) {
     await attempt(`${pack.stem}.idx`, () => checkChecksum(pack.index.stored, hash));
     await attempt(`${pack.stem}.pack`, async () => {
-      await verifyAll(pack, inStoredOrder(pack));
+      if (!await isSound(pack, inspector)) await verifyEach(pack, inStoredOrder(pack));
       await checkChecksum(pack.data, hash);
       const checksum = pack.data.read(pack.data.size - hash.size, hash.size).toHex();
       if (checksum !== pack.index.packChecksum().toHex()) throw new Error("its index is another's");
     });
   }
   await attempt("objects", () => inspector.checkSubmodules(database));
-  return count;
+  return packs.reduce((count, { index }) => count + index.count, loose.length);
 }
 
-async function verifyObject(
-  source: ObjectSource,
-  id: Oid,
-  header: ReturnType<Stored["header"]>,
-  inspector: Inspector,
-): Promise<void> {
+/** Indexes a pack afresh, which is the quickest way through it, but stops at its first fault. */
+async function isSound({ data, hash, index }: PackFile, { inspect }: Inspector): Promise<boolean> {
+  const ids = new IdTable(hash);
+  const { offsets, crcAt } = index.tables();
+  const record = (number: number, offset: number, crc: number): void => {
+    const place = index.placeAt(ids.view, number * ids.width);
+    const agrees = place !== undefined && offsets[place] === offset && crcAt(place) === crc >>> 0;
+    if (!agrees) throw new Error("it differs from its index");
+  };
+  return await scanPack({ data, hash, ids, record }, inspect)
+    .then(() => ids.size === index.count, () => false);
+}
+
+async function verifyObject(source: ObjectSource, id: Oid, inspector: Inspector): Promise<void> {
   const { hash } = inspector;
+  const header = source.header(id);
   const chunks = header?.type === "blob" && header.size > LARGE_BLOB && source.stream(id);
   const object = chunks ? undefined : source.find(id);
   const actual = chunks
-    ? await hashChunks(hash, { type: "blob", size: header.size }, chunks)
+    ? await hashChunks(hash, header, chunks)
     : object && hashObject(hash, object.type, object.bytes);
   // A `gc` has packed it since it was listed.
   if (actual === undefined) return;
@@ -81,9 +77,7 @@ async function verifyObject(
 }
 
 /** Bases lie before their deltas, and mostly just before, so this order finds them cached. */
-function* inStoredOrder(pack: PackFile): Generator<Stored> {
+function inStoredOrder(pack: PackFile): Oid[] {
   const { offsets, idAt } = pack.index.tables();
-  for (const place of [...offsets.keys()].sort((a, b) => offsets[a] - offsets[b])) {
-    yield { id: idAt(place), header: () => pack.entryAt(offsets[place]) };
-  }
+  return [...offsets.keys()].sort((a, b) => offsets[a] - offsets[b]).map(idAt);
 }

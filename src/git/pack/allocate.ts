@@ -9,3 +9,10 @@ export function allocate(size: number): Uint8Array<ArrayBuffer> {
   if (used + size > slab.byteLength) [slab, used] = [new ArrayBuffer(SLAB_BYTES), 0];
   return new Uint8Array(slab, (used += size) - size, size);
 }
+
+/** A copy of some bytes, allocated likewise. */
+export function copyOf(bytes: Uint8Array): Uint8Array {
+  const copy = allocate(bytes.length);
+  copy.set(bytes);
+  return copy;
+}

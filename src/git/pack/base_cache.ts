@@ -9,7 +9,7 @@ export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {
   #young = new Map<Key, Value>();
   #old = new Map<Key, Value>();
   /** Small objects share a buffer, and one of them is enough to keep all of it in memory. */
-  #youngBuffers = new WeakSet<ArrayBufferLike>();
+  #youngBuffers = new Set<ArrayBufferLike>();
   #youngBytes = 0;
 
   /** It exceeds `maxBytes` only to keep the latest objects when they are larger than that. */
@@ -28,7 +28,7 @@ export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {
     if (this.#youngBytes + this.#costOf(buffer) > this.maxBytes / 2) {
       this.#old = this.#young;
       this.#young = new Map();
-      this.#youngBuffers = new WeakSet();
+      this.#youngBuffers = new Set();
       this.#youngBytes = 0;
     }
     this.#young.set(key, object);

@@ -8,7 +8,7 @@ import type { Repository } from "../repository.ts";
 import { stepsBetween } from "../walk.ts";
 import { Pace } from "./pace.ts";
 import { selectObjects } from "./select.ts";
-import type { Met, Selection } from "./selection.ts";
+import type { Selection } from "./selection.ts";
 
 /** Enough for what the public may read, what members may, a full clone and one of a single branch. */
 const KEPT = 4;
@@ -16,10 +16,9 @@ const KEPT = 4;
 const MAX_MOVED = 1000;
 
 export interface Closure {
-  /** It may hold more than the closure, once a later request has extended it. */
-  readonly selection: Selection;
   has(id: Oid): boolean;
-  objects(): Generator<Met>;
+  /** The same objects, as a selection that is the caller's own. */
+  copy(): Selection;
 }
 
 interface Walked {
@@ -56,9 +55,8 @@ async function walk(repo: Repository, tips: ReadonlySet<Oid>, walks: Walked[]): 
 
   const { size } = selection.ids;
   return {
-    selection,
     has: (id) => (selection.ids.numberOf(id) ?? size) < size,
-    objects: () => selection.having("chosen", size),
+    copy: () => selection.copy(size),
   };
 }
 

@@ -42,8 +42,8 @@ Deno.test("walks that build on earlier ones, or on the other side's tips, miss n
     });
 
     const closures = await Promise.all(sides.map(({ tips }) => closureOf(repo, tips)));
-    for (const [round, { objects, has }] of closures.entries()) {
-      assert.deepEqual(new Set(objects().map(({ id }) => id)), sides[round].reach);
+    for (const [round, { copy, has }] of closures.entries()) {
+      assert.deepEqual(new Set(copy().having("chosen").map(({ id }) => id)), sides[round].reach);
       for (const { id } of commits) assert.equal(has(id), sides[round].reach.has(id));
     }
 

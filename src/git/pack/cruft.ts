@@ -11,15 +11,14 @@ import type { PackFile } from "./pack_file.ts";
 const SIGNATURE = 0x4d544d45;
 const HEADER_BYTES = 12;
 
-/** Each object of a pack, with its time in seconds. Without a sound `.mtimes`, that is `otherwise`. */
-export function timesOf(pack: PackFile, otherwise: number): (readonly [Oid, number])[] {
+/** Gives the time in seconds of the object at a place. Without a sound `.mtimes`, `otherwise`. */
+export function timesOf(pack: PackFile, otherwise: number): (place: number) => number {
   const { hash } = pack;
-  const ids = pack.withPrefix("");
   const bytes = readBytes(`${pack.stem}.mtimes`);
-  const isSound = bytes?.length === HEADER_BYTES + 4 * ids.length + 2 * hash.size &&
+  const isSound = bytes?.length === HEADER_BYTES + 4 * pack.index.count + 2 * hash.size &&
     digest(hash, bytes.subarray(0, -hash.size)).toHex() === bytes.subarray(-hash.size).toHex();
   const view = isSound ? viewOf(bytes) : undefined;
-  return ids.map((id, place) => [id, view?.getUint32(HEADER_BYTES + 4 * place) ?? otherwise]);
+  return (place) => view?.getUint32(HEADER_BYTES + 4 * place) ?? otherwise;
 }
 
 /** The `.mtimes` file of a complete pack. */

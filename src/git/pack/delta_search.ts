@@ -1,11 +1,10 @@
-import { basename } from "pathe";
-import type { Oid } from "../hash.ts";
+import type { ObjectType } from "../object.ts";
 import type { ObjectStore } from "../objects/store.ts";
-import { compareNames } from "../order.ts";
 import { DeltaEncoder } from "./delta_encoder.ts";
-import { MERGED_PREFIX } from "./pack_folder.ts";
-import { DEPTH, type Planned } from "./plan.ts";
-import type { Met, Selection } from "./selection.ts";
+import { type Layout, NO_BASE } from "./layout.ts";
+import { isMerged } from "./pack_folder.ts";
+import { DEPTH, type Plan, STRIDE } from "./plan.ts";
+import type { Selection } from "./selection.ts";
 
 /** A smaller object gains nothing from a delta. */
 const SMALLEST = 64;
@@ -25,12 +24,15 @@ export const QUICK: Effort = { window: 3, largest: 2 * 1024 * 1024, reconsiders:
 /** For a pack that will be kept. */
 export const THOROUGH: Effort = { window: 10, largest: 64 * 1024 * 1024, reconsiders: true };
 
-interface Candidate extends Met {
+interface Candidate {
+  readonly number: number;
+  readonly type: ObjectType;
+  readonly path: number;
   readonly size: number;
-  /** Absent for an object that the reader has, which can only be a base. */
-  readonly item?: Planned;
+  /** The reader's own object can only be a base. */
+  readonly origin: "fresh" | "stored" | "theirs";
   /** The pack that holds it whole, if that pack's deltas came from a search like this one. */
-  readonly searched?: string;
+  readonly searched?: Layout;
   bytes?: Uint8Array;
   encoder?: DeltaEncoder;
 }
@@ -41,23 +43,22 @@ interface Candidate extends Met {
  */
 export function* searchDeltas(
   objects: ObjectStore,
-  plan: readonly Planned[],
+  plan: Plan,
   selection: Selection,
   { thin, effort }: { thin: boolean; effort: Effort },
 ): Generator<void> {
   const candidates = yield* candidatesOf(objects, plan, selection, thin, effort);
-  let heights: Map<Planned, number> | undefined;
+  let heights: Int32Array | undefined;
   const contentOf = (candidate: Candidate): Uint8Array =>
-    candidate.bytes ??= objects.read(candidate.id).bytes;
+    candidate.bytes ??= objects.read(plan.ids.idOf(candidate.number)).bytes;
   const window: Candidate[] = [];
 
   for (let target = candidates.pop(); target; target = candidates.pop()) {
-    const { item } = target;
     let best: { base: Candidate; length: number } | undefined;
-    for (const base of item ? window : []) {
+    for (const base of target.origin === "theirs" ? [] : window) {
       if (!isWorthTrying(target, base, effort)) continue;
       heights ??= heightsOf(plan);
-      const room = DEPTH - (base.item?.depth ?? 0) - (heights.get(item!) ?? 0);
+      const room = DEPTH + 1 - plan.depthOn(base.number) - heights[target.number];
       // The deeper the base, the more a delta on it must save.
       const worthwhile = (target.size / 2 - objects.hash.size) * Math.min(1, 2 * room / DEPTH);
       const limit = Math.min(worthwhile, (best?.length ?? Infinity) - 1);
@@ -67,63 +68,71 @@ export function* searchDeltas(
       if (length !== undefined) best = { base, length };
       yield;
     }
-    if (item && best) {
-      item.stored = undefined;
-      item.base = best.base.item ?? best.base.id;
-      item.depth = (best.base.item?.depth ?? 0) + 1;
-    }
+    if (best) plan.rewrite(target.number, best.base.number);
     window.unshift(target);
     while (window.length > effort.window || (window.length > 1 && totalOf(window) > WINDOW_BYTES)) {
       window.pop();
     }
-    yield;
+    if (candidates.length % STRIDE === 0) yield;
   }
 }
 
 function isWorthTrying(target: Candidate, base: Candidate, { reconsiders }: Effort): boolean {
   if (base.type !== target.type || target.size < base.size / 32) return false;
-  if (!reconsiders) return base.path === target.path && !(target.item?.stored && base.item);
+  if (!reconsiders) {
+    return base.path === target.path && (target.origin === "fresh" || base.origin === "theirs");
+  }
   return target.searched === undefined || target.searched !== base.searched;
 }
 
 /** The objects that are whole so far, and the reader's versions of them. The first to try is last. */
 function* candidatesOf(
   objects: ObjectStore,
-  plan: readonly Planned[],
+  plan: Plan,
   selection: Selection,
   thin: boolean,
   { largest, reconsiders }: Effort,
 ): Generator<void, Candidate[]> {
-  const candidates: Candidate[] = [];
-  const sizeOf = (id: Oid): number => objects.header(id)?.size ?? 0;
-  for (const item of plan) {
-    const met = item.base ? undefined : selection.find(item.id);
-    if (!met) continue;
-    const stem = item.stored?.pack.stem;
-    const searched = stem && !basename(stem).startsWith(MERGED_PREFIX) ? stem : undefined;
-    candidates.push({ ...met, size: item.stored?.header.size ?? sizeOf(item.id), item, searched });
-    yield;
+  const pathsOf = (numbers: readonly number[]): Set<number> =>
+    new Set(numbers.map((number) => selection.pathAt(number)));
+  let ours = Array.from(plan.order.view().filter((number) => plan.bases[number] === NO_BASE));
+  const paths = pathsOf(thin ? ours : []);
+  const theirs = selection.numbers("known").filter((number) => paths.has(selection.pathAt(number)));
+  if (!reconsiders) {
+    const open = pathsOf(ours.filter((number) => !plan.sources[number]).concat(theirs));
+    ours = ours.filter((number) => open.has(selection.pathAt(number)));
   }
-  const paths = new Set(candidates.map(({ path }) => path));
-  for (const met of thin ? selection.having("known") : []) {
-    if (paths.has(met.path)) candidates.push({ ...met, size: sizeOf(met.id) });
-    yield;
+
+  const candidates: Candidate[] = [];
+  for (const number of ours.concat(theirs)) {
+    const source = plan.sources[number];
+    const size = source?.sizeOf(plan.places[number]) ??
+      objects.header(plan.ids.idOf(number))?.size ?? 0;
+    if (!source) yield;
+    if (size < SMALLEST || size > largest) continue;
+    const origin = source ? "stored" : plan.includes(number) ? "fresh" : "theirs";
+    const searched = source && !isMerged(source.pack) ? source : undefined;
+    const [type, path] = [selection.typeAt(number), selection.pathAt(number)];
+    candidates.push({ number, type, path, size, origin, searched });
   }
   // What cannot change comes first, to serve as bases; then the largest, as removing is cheaper.
-  const rank = ({ item }: Candidate): number => !item ? 2 : item.stored && !reconsiders ? 1 : 0;
-  return candidates.filter(({ size }) => size >= SMALLEST && size <= largest).sort((a, b) =>
-    compareNames(a.type, b.type) || a.path - b.path || rank(a) - rank(b) || a.size - b.size
+  const rank = ({ origin }: Candidate): number =>
+    origin === "theirs" ? 2 : origin === "stored" && !reconsiders ? 1 : 0;
+  return candidates.sort((a, b) =>
+    a.type !== b.type
+      ? (a.type < b.type ? -1 : 1)
+      : a.path - b.path || rank(a) - rank(b) || a.size - b.size
   );
 }
 
-/** For each object that has deltas on it, the length of the longest chain of them. */
-function heightsOf(plan: readonly Planned[]): Map<Planned, number> {
-  const heights = new Map<Planned, number>();
-  for (const item of plan) {
+/** For each object, the length of the longest chain of deltas on it. */
+function heightsOf(plan: Plan): Int32Array {
+  const heights = new Int32Array(plan.ids.size);
+  for (const number of plan.order.view()) {
     let height = 1;
-    for (let base = item.base; typeof base === "object"; base = base.base) {
-      if ((heights.get(base) ?? 0) >= height) break;
-      heights.set(base, height++);
+    for (let base = plan.bases[number]; plan.includes(base); base = plan.bases[base]) {
+      if (heights[base] >= height) break;
+      heights[base] = height++;
     }
   }
   return heights;

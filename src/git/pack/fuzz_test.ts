@@ -21,6 +21,7 @@ import type { Repository } from "../repository.ts";
 import { parseTag } from "../tag.ts";
 import { parseTree } from "../tree.ts";
 import { DeltaEncoder } from "./delta_encoder.ts";
+import { IdTable } from "./id_table.ts";
 import { indexPack } from "./indexer.ts";
 import { ingestPack } from "./ingest.ts";
 import { NewPack } from "./new_pack.ts";
@@ -70,7 +71,8 @@ function readAll(data: Uint8Array, index: Uint8Array) {
   const pack = new PackFile("pack", SHA1, files);
   const ids = pack.withPrefix("");
   for (const id of ids) [pack.header(id), pack.find(id)];
-  return new Pace().run(planPack(ids, [pack]));
+  const table = new IdTable(SHA1);
+  return new Pace().run(planPack(table, [...new Set(ids.map((id) => table.add(id)))], [pack]));
 }
 
 async function indexOf(data: Uint8Array) {

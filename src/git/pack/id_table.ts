@@ -14,24 +14,26 @@ const scratchView = viewOf(scratch);
  */
 export class IdTable {
   size = 0;
-  readonly #width: number;
+  /** The bytes of one id. */
+  readonly width: number;
   #ids: Uint8Array<ArrayBuffer>;
-  #view: DataView;
+  /** Every id, one after another. Good until the next is added. */
+  view: DataView;
   /** Open addressing, at most half full. A slot holds an id's number plus one. */
   #slots = new Int32Array(2 * FIRST_CAPACITY);
 
-  constructor(hash: HashKind) {
-    this.#width = hash.size;
+  constructor(readonly hash: HashKind) {
+    this.width = hash.size;
     this.#ids = new Uint8Array(FIRST_CAPACITY * hash.size);
-    this.#view = viewOf(this.#ids);
+    this.view = viewOf(this.#ids);
   }
 
   /** The number of the id whose bytes are at `at`. A new id gets the next number. */
   addAt(source: DataView, at: number): number {
     const slot = this.#slotOf(source, at);
     if (this.#slots[slot] !== 0) return this.#slots[slot] - 1;
-    for (let word = 0; word < this.#width; word += 4) {
-      this.#view.setInt32(this.size * this.#width + word, source.getInt32(at + word, true), true);
+    for (let word = 0; word < this.width; word += 4) {
+      this.view.setInt32(this.size * this.width + word, source.getInt32(at + word, true), true);
     }
     this.#slots[slot] = ++this.size;
     if (2 * this.size === this.#slots.length) this.#grow();
@@ -45,7 +47,11 @@ export class IdTable {
 
   numberOf(id: Oid): number | undefined {
     scratch.setFromHex(id);
-    const held = this.#slots[this.#slotOf(scratchView, 0)];
+    return this.numberAt(scratchView, 0);
+  }
+
+  numberAt(source: DataView, at: number): number | undefined {
+    const held = this.#slots[this.#slotOf(source, at)];
     return held === 0 ? undefined : held - 1;
   }
 
@@ -55,11 +61,20 @@ export class IdTable {
 
   /** Good until the next id is added. */
   bytesOf(number: number): Uint8Array {
-    return this.#ids.subarray(number * this.#width, (number + 1) * this.#width);
+    return this.#ids.subarray(number * this.width, (number + 1) * this.width);
   }
 
   idOf(number: number): Oid {
     return this.bytesOf(number).toHex();
+  }
+
+  copy(): IdTable {
+    const copy = new IdTable(this.hash);
+    copy.size = this.size;
+    copy.#ids = this.#ids.slice();
+    copy.view = viewOf(copy.#ids);
+    copy.#slots = this.#slots.slice();
+    return copy;
   }
 
   /** The ids, in the order that they were added. */
@@ -71,10 +86,13 @@ export class IdTable {
   sorted(): Uint32Array {
     // The built-in numeric sort does nearly all of it, on keys of an id's first bits and its number.
     const spread = 2 ** (32 - Math.clz32(this.size));
-    const keys = new Float64Array(this.size)
-      .map((_, number) => (this.#view.getUint32(number * this.#width) >>> 8) * spread + number)
-      .sort();
-    const numbers = new Uint32Array(keys.map((key) => key % spread));
+    const keys = new Float64Array(this.size);
+    const numbers = new Uint32Array(this.size);
+    for (let number = 0; number < this.size; number++) {
+      keys[number] = (this.view.getUint32(number * this.width) >>> 6) * spread + number;
+    }
+    keys.sort();
+    for (let at = 0; at < this.size; at++) numbers[at] = keys[at] % spread;
     for (let start = 0, end = 1; start < keys.length; start = end++) {
       while (keys[end] - numbers[end] === keys[start] - numbers[start]) end++;
       if (end - start === 1) continue;
@@ -85,7 +103,7 @@ export class IdTable {
 
   /** The slot that holds this id, or the free one where it belongs. */
   #slotOf(source: DataView, at: number): number {
-    const width = this.#width;
+    const width = this.width;
     const mask = this.#slots.length - 1;
     let mixed = SEED;
     for (let word = 0; word < width; word += 4) {
@@ -97,7 +115,7 @@ export class IdTable {
       const start = (this.#slots[slot] - 1) * width;
       let word = 0;
       while (
-        word < width && this.#view.getInt32(start + word, true) === source.getInt32(at + word, true)
+        word < width && this.view.getInt32(start + word, true) === source.getInt32(at + word, true)
       ) word += 4;
       if (word === width) return slot;
     }
@@ -105,10 +123,10 @@ export class IdTable {
 
   #grow(): void {
     this.#ids = new Uint8Array(this.#ids.buffer.transfer(2 * this.#ids.length));
-    this.#view = viewOf(this.#ids);
+    this.view = viewOf(this.#ids);
     this.#slots = new Int32Array(2 * this.#slots.length);
     for (let number = 0; number < this.size; number++) {
-      this.#slots[this.#slotOf(this.#view, number * this.#width)] = number + 1;
+      this.#slots[this.#slotOf(this.view, number * this.width)] = number + 1;
     }
   }
 }

@@ -6,14 +6,14 @@ import { hashObject } from "../object.ts";
 import { hashChunks, LARGE_BLOB } from "../objects/large.ts";
 import type { ObjectSource } from "../objects/store.ts";
 import { Allowance } from "./allowance.ts";
-import { checksumOf } from "./checksum.ts";
+import { checksumOf, crcOf } from "./checksum.ts";
 import { parseDeltaHeader } from "./delta.ts";
 import { deflatedBound, isDelta, MAX_ENTRY_HEADER, parseEntryHeader } from "./entry.ts";
 import { encodePackHeader, PACK_HEADER_BYTES, parsePackHeader } from "./header.ts";
 import type { NewPack } from "./new_pack.ts";
 import { Pace } from "./pace.ts";
-import { Entry, type Inspect, Rebuilder } from "./rebuilder.ts";
-import { chunksOf } from "./stored_bytes.ts";
+import { Entry, type Indexed, type Inspect, Rebuilder } from "./rebuilder.ts";
+import { chunksOf, peeksOf } from "./stored_bytes.ts";
 import { WaitingDeltas } from "./waiting.ts";
 
 export interface IndexOptions {
@@ -32,7 +32,12 @@ export async function indexPack(
 ): Promise<Oid[]> {
   const indexer = new Indexer(pack, inspect);
   await indexer.scan();
-  return await indexer.complete(bases);
+  return await indexer.complete(pack, bases);
+}
+
+/** The same for a pack that is only read. A delta whose base is not in it is left out. */
+export function scanPack(pack: Indexed, inspect: Inspect): Promise<void> {
+  return new Indexer(pack, inspect).scan();
 }
 
 /** One pass inflates every entry, and applies at once each delta whose base is still at hand. */
@@ -44,7 +49,7 @@ class Indexer {
   /** In the order of their offsets. */
   readonly #scanned: Entry[] = [];
 
-  constructor(readonly pack: NewPack, inspect?: Inspect) {
+  constructor(readonly pack: Indexed, inspect?: Inspect) {
     this.#allowance = new Allowance(pack.data.size);
     this.#rebuilder = new Rebuilder(pack, this.#allowance, inspect);
     this.#waiting = new WaitingDeltas(this.#rebuilder);
@@ -66,15 +71,18 @@ class Indexer {
   }
 
   /** Appends the bases that deltas still wait for, and returns their ids. */
-  async complete(bases?: ObjectSource): Promise<Oid[]> {
-    const { data, hash, ids } = this.pack;
+  async complete(pack: NewPack, bases?: ObjectSource): Promise<Oid[]> {
+    const { data, hash, ids } = pack;
     const borrowed: Oid[] = [];
     for (const id of this.#waiting.absentBases()) {
       const size = bases?.header(id)?.size;
       if (size === undefined) continue;
       this.#allowance.spend("delta", size);
       if (borrowed.push(id) === 1) data.truncate(data.size - hash.size);
-      await this.#pace.run(this.#waiting.applyFrom(this.#rebuilder.append(id, bases!.find(id)!)));
+      const base = bases!.find(id)!;
+      const entry = new Entry(data.size, pack.add(id, base), size);
+      this.#rebuilder.adopt(entry, base);
+      await this.#pace.run(this.#waiting.applyFrom(entry));
     }
     const [lost] = this.#waiting.absentBases();
     if (lost) throw new Error(`it has a delta on ${lost}, which is missing`);
@@ -88,13 +96,13 @@ class Indexer {
   /** Takes in the entry at `offset`, and returns where it ends. */
   #take(offset: number): number | Promise<number> {
     const { data, hash, ids } = this.pack;
-    const header = parseEntryHeader(data.read(offset, MAX_ENTRY_HEADER), hash);
+    const header = parseEntryHeader(data.peek(offset, MAX_ENTRY_HEADER), hash);
     const entry = new Entry(offset, offset + header.length, header.size);
     this.#allowance.spend(header.type, header.size);
     if (header.type === "blob" && header.size > LARGE_BLOB) return this.#takeLargeBlob(entry);
 
     const { bytes, end } = this.#rebuilder.inflate(entry, !isDelta(header));
-    entry.crc = nativeZlib().crc32(data.read(offset, end - offset)) | 0;
+    entry.crc = crcOf(data, offset, end) | 0;
     if (isDelta(header)) {
       const base = header.type === "ofs-delta"
         ? this.#entryAt(offset - header.distance)
@@ -117,7 +125,7 @@ class Indexer {
     const inflater = inflateChunks(chunksOf(data, start, start + deflatedBound(size)));
     const id = await hashChunks(hash, { type: "blob", size }, inflater);
     const end = start + (inflater as typeof inflater & Zlib).bytesWritten;
-    for (const chunk of chunksOf(data, offset, end)) {
+    for (const chunk of peeksOf(data, offset, end)) {
       entry.crc = nativeZlib().crc32(chunk, entry.crc);
       if (this.#pace.isDue()) await this.#pace.rest();
     }

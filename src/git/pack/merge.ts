@@ -1,7 +1,7 @@
 import { stat } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import type { Repository } from "../repository.ts";
-import { copyObjects } from "./copy.ts";
+import { copyObjects } from "./write_pack.ts";
 import type { PackFile } from "./pack_file.ts";
 import {
   isPinned,

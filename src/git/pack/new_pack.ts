@@ -11,7 +11,7 @@ import { IntList } from "./int_list.ts";
 import { PackFile } from "./pack_file.ts";
 import { INDEX_HEADER, INDEX_TABLES_START, LARGE_OFFSET } from "./pack_index.ts";
 import { Spool, TEMPORARY_PREFIX } from "./spool.ts";
-import { chunksOf, heldBytes } from "./stored_bytes.ts";
+import { heldBytes, peeksOf } from "./stored_bytes.ts";
 
 /** Files that go beside a pack, by their extension, such as `promisor`. */
 export type Companions = Readonly<Record<string, Uint8Array | string>>;
@@ -39,15 +39,15 @@ export class NewPack implements Disposable {
     pack.data.append(encodePackHeader(objects.size));
     for (const [id, object] of objects) pack.add(id, object);
     const hasher = createHasher(hash, pack.data.size);
-    for (const chunk of chunksOf(pack.data, 0, pack.data.size)) hasher.update(chunk);
+    for (const chunk of peeksOf(pack.data, 0, pack.data.size)) hasher.update(chunk);
     pack.data.append(hasher.digest());
     unfinished.move();
     return pack;
   }
 
-  /** Notes where an object's entry starts, and the CRC-32 of that entry. */
-  record(id: Oid, offset: number, crc: number): void {
-    if (this.ids.add(id) < this.#offsets.length) throw new Error(`it holds ${id} twice`);
+  /** Notes where the entry of the object just added to `ids` starts, and that entry's CRC-32. */
+  record(number: number, offset: number, crc: number): void {
+    if (number < this.#offsets.length) throw new Error(`it holds ${this.ids.idOf(number)} twice`);
     this.#offsets.push(offset);
     this.#crcs.push(crc);
   }
@@ -57,7 +57,7 @@ export class NewPack implements Disposable {
     const header = encodeEntryHeader({ type, size: bytes.length });
     const deflated = deflate(bytes);
     const { crc32 } = nativeZlib();
-    this.record(id, this.data.size, crc32(deflated, crc32(header)));
+    this.record(this.ids.add(id), this.data.size, crc32(deflated, crc32(header)));
     this.data.append(header);
     this.data.append(deflated);
     return this.data.size - deflated.length;

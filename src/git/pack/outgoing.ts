@@ -3,7 +3,7 @@ import type { Repository } from "../repository.ts";
 import { QUICK, searchDeltas } from "./delta_search.ts";
 import { Pace } from "./pace.ts";
 import type { PackFile } from "./pack_file.ts";
-import { type Planned, planPack } from "./plan.ts";
+import { type Plan, planPack } from "./plan.ts";
 import { selectObjects, type Wanted } from "./select.ts";
 import type { Selection } from "./selection.ts";
 import { streamPack } from "./stream_pack.ts";
@@ -20,25 +20,30 @@ export interface Outgoing extends Wanted {
 export async function* packFor(repo: Repository, outgoing: Outgoing): AsyncGenerator<Uint8Array> {
   const { objects } = repo;
   const selection = await selectObjects(repo, outgoing);
-  const ids = selection.having("chosen")
-    .filter(({ id, type }) => type !== "blob" || objects.has(id) || !outgoing.mayLack?.(id))
-    .map(({ id }) => id)
-    .toArray();
+  const ids: Oid[] = [];
+  for (const { id, type } of selection.having("chosen")) {
+    if (type === "blob" && outgoing.mayLack && !objects.has(id) && outgoing.mayLack(id)) {
+      selection.drop(id);
+    } else ids.push(id);
+  }
   objects.prefetch(ids);
   using snapshot = repo.database.snapshot();
   const thin = !outgoing.mayLack;
-  yield* streamPack(objects, await planToSend(repo, snapshot.packs, { selection, ids, thin }));
+  yield* streamPack(objects, await planToSend(repo, snapshot.packs, selection, { thin }));
 }
 
-/** Plans a pack for the wire: stored deltas where they serve, and quickly found ones elsewhere. */
+/** Plans a pack of what was chosen: stored deltas where they serve, and quickly found ones elsewhere. */
 export async function planToSend(
   { objects }: Repository,
   packs: readonly PackFile[],
-  { selection, ids, thin }: { selection: Selection; ids: Iterable<Oid>; thin: boolean },
-): Promise<Planned[]> {
+  selection: Selection,
+  { thin }: { thin: boolean },
+): Promise<Plan> {
   const pace = new Pace();
-  const readerHas = (id: Oid): boolean => thin && selection.standingOf(id) === "known";
-  const plan = await pace.run(planPack(ids, packs, readerHas));
+  const readerHas = (number: number): boolean => thin && selection.standingAt(number) === "known";
+  const plan = await pace.run(
+    planPack(selection.ids, selection.numbers("chosen"), packs, readerHas),
+  );
   await pace.run(searchDeltas(objects, plan, selection, { thin, effort: QUICK }));
   return plan;
 }

@@ -17,7 +17,7 @@ import { PackIndex } from "./pack_index.ts";
 import { CHUNK_BYTES, chunksOf, openBytes, type StoredBytes } from "./stored_bytes.ts";
 
 /** Git makes no chain over 4,095 long, so one longer than this is a loop. */
-export const ENDLESS_CHAIN = 10_000;
+const ENDLESS_CHAIN = 10_000;
 
 /** Delta bases, shared by all packs so that memory does not grow with their number. */
 const bases = new BaseCache<number, GitObject>(32 * 1024 * 1024);
@@ -69,7 +69,7 @@ export class PackFile implements ObjectSource, Disposable {
     return this.#withOffset(id, (offset) => {
       let entry = this.entryAt(offset);
       const size = isDelta(entry)
-        ? parseDeltaHeader(inflateStart(this.data.read(offset + entry.length, 512))).size
+        ? parseDeltaHeader(inflateStart(this.data.peek(offset + entry.length, 512))).size
         : entry.size;
       for (let depth = 0; isDelta(entry); depth++) {
         offset = this.baseOf(entry, offset, depth);
@@ -94,7 +94,7 @@ export class PackFile implements ObjectSource, Disposable {
   }
 
   entryAt(offset: number): EntryHeader {
-    return parseEntryHeader(this.data.read(offset, MAX_ENTRY_HEADER), this.hash);
+    return parseEntryHeader(this.data.peek(offset, MAX_ENTRY_HEADER), this.hash);
   }
 
   /** Where the base of the delta at `offset` is. `depth` is how far down a chain that delta is. */
@@ -107,14 +107,10 @@ export class PackFile implements ObjectSource, Disposable {
     return base;
   }
 
-  /** Runs a read of this pack, and reports any failure to parse as its corruption. */
-  reading<T>(id: Oid, read: () => T): T {
-    try {
-      return read();
-    } catch (error) {
-      if (error instanceof WaymarkError) throw error;
-      throw new DamagedPack(`${this.stem}.pack`, `${messageOf(error)}, reading ${id}`);
-    }
+  /** What to throw for an error in reading an object: any failure to parse is corruption. */
+  damage(id: Oid, error: unknown): WaymarkError {
+    if (error instanceof WaymarkError) return error;
+    return new DamagedPack(`${this.stem}.pack`, `${messageOf(error)}, reading ${id}`);
   }
 
   /** Keeps it readable, even if a `gc` removes it, until it is disposed of once more. */
@@ -139,10 +135,12 @@ export class PackFile implements ObjectSource, Disposable {
   #withOffset<T>(id: Oid, use: (offset: number) => T): T | undefined {
     const offset = this.index.offsetOf(id);
     if (offset === undefined) return undefined;
-    return this.reading(id, () => {
+    try {
       if (offset >= this.data.size) throw new Error("it is cut short");
       return use(offset);
-    });
+    } catch (error) {
+      throw this.damage(id, error);
+    }
   }
 
   #resolve(offset: number): GitObject {
@@ -150,7 +148,7 @@ export class PackFile implements ObjectSource, Disposable {
     let object = bases.get(this.#firstKey + offset);
     while (!object) {
       const entry = this.entryAt(offset);
-      const stored = this.data.read(offset + entry.length, deflatedBound(entry.size));
+      const stored = this.data.peek(offset + entry.length, deflatedBound(entry.size));
       const bytes = inflate(stored, entry.size);
       if (isDelta(entry)) {
         deltas.push({ offset, bytes });

@@ -18,6 +18,11 @@ export function ownPacks({ database }: Repository, packs: readonly PackFile[]): 
   return packs.filter(({ stem }) => dirname(stem) === database.packFolder);
 }
 
+/** Whether a pack has had no search for deltas since it was put together. */
+export function isMerged({ stem }: PackFile): boolean {
+  return stem.startsWith(MERGED_PREFIX, stem.lastIndexOf("/") + 1);
+}
+
 /** Whether git must leave this pack as it is: it is marked to be kept, or stands for a promise. */
 export function isPinned({ stem }: PackFile): boolean {
   return Boolean(stat(`${stem}.keep`) ?? stat(`${stem}.promisor`));

@@ -11,12 +11,15 @@ export const LARGE_OFFSET = 0x80000000;
 
 /** The objects whose ids share a first byte. */
 interface Bucket {
-  readonly ids: Uint8Array;
+  /** The place of the first. */
+  readonly start: number;
+  readonly ids: DataView;
   readonly offsets: DataView;
 }
 
 /** The whole index, by each object's place in the order of ids. */
 export interface IndexTables {
+  readonly ids: DataView;
   readonly offsets: Float64Array;
   idAt(place: number): Oid;
   crcAt(place: number): number;
@@ -24,7 +27,8 @@ export interface IndexTables {
 
 /** A search asks one pack after another for the same id. */
 let soughtId = "";
-const wanted = new Uint8Array(32);
+const sought = new Uint8Array(32);
+const soughtView = viewOf(sought);
 
 /**
  * A version 2 `.idx` file: running counts by first byte, then sorted ids, checksums, offsets and
@@ -48,15 +52,26 @@ export class PackIndex {
 
   /** Where the object's entry starts in the pack. */
   offsetOf(id: Oid): number | undefined {
-    if (soughtId !== id) wanted.setFromHex(soughtId = id);
-    if (this.#countBelow(wanted[0]) === this.#countBelow(wanted[0] + 1)) return undefined;
-    const { ids, offsets } = this.#bucket(wanted[0]);
-    const size = this.hash.size;
-    for (let low = 0, high = ids.length / size; low < high;) {
+    if (soughtId !== id) sought.setFromHex(soughtId = id);
+    const place = this.placeAt(soughtView, 0);
+    if (place === undefined) return undefined;
+    const { start, offsets } = this.#bucket(sought[0]);
+    return this.#widen(offsets.getUint32((place - start) * 4));
+  }
+
+  /** Where the id whose bytes are at `at` comes among the pack's ids. */
+  placeAt(source: DataView, at: number): number | undefined {
+    const first = source.getUint8(at);
+    if (this.#countBelow(first) === this.#countBelow(first + 1)) return undefined;
+    const { start, ids } = this.#bucket(first);
+    const { size } = this.hash;
+    for (let low = 0, high = ids.byteLength / size; low < high;) {
       const middle = (low + high) >>> 1;
       let order = 0;
-      for (let at = 1; at < size && order === 0; at++) order = ids[middle * size + at] - wanted[at];
-      if (order === 0) return this.#widen(offsets.getUint32(middle * 4));
+      for (let word = 0; word < size && order === 0; word += 4) {
+        order = ids.getUint32(middle * size + word) - source.getUint32(at + word);
+      }
+      if (order === 0) return start + middle;
       if (order < 0) low = middle + 1;
       else high = middle;
     }
@@ -69,9 +84,9 @@ export class PackIndex {
     const last = parseInt(prefix.padEnd(2, "f").slice(0, 2), 16);
     for (let first = parseInt(prefix.padEnd(2, "0").slice(0, 2), 16); first <= last; first++) {
       if (this.#countBelow(first) === this.#countBelow(first + 1)) continue;
-      const { ids } = this.#bucket(first);
-      for (let at = 0; at < ids.length; at += this.hash.size) {
-        const id = ids.subarray(at, at + this.hash.size).toHex();
+      const { buffer, byteOffset, byteLength } = this.#bucket(first).ids;
+      for (let at = 0; at < byteLength; at += this.hash.size) {
+        const id = new Uint8Array(buffer, byteOffset + at, this.hash.size).toHex();
         if (id.startsWith(prefix)) found.push(id);
       }
     }
@@ -83,9 +98,13 @@ export class PackIndex {
     const { count, hash: { size } } = this;
     const bytes = this.#read(INDEX_TABLES_START, count * (size + 8));
     const view = viewOf(bytes);
+    const offsets = new Float64Array(count);
+    for (let place = 0; place < count; place++) {
+      offsets[place] = this.#widen(view.getUint32(count * (size + 4) + place * 4));
+    }
     return {
-      offsets: new Float64Array(count)
-        .map((_, place) => this.#widen(view.getUint32(count * (size + 4) + place * 4))),
+      ids: view,
+      offsets,
       idAt: (place) => bytes.subarray(place * size, (place + 1) * size).toHex(),
       crcAt: (place) => view.getUint32(count * size + place * 4),
     };
@@ -107,7 +126,8 @@ export class PackIndex {
     const size = this.hash.size;
     const offsetsStart = INDEX_TABLES_START + this.count * (size + 4);
     return this.#buckets[first] = {
-      ids: this.#read(INDEX_TABLES_START + start * size, count * size),
+      start,
+      ids: viewOf(this.#read(INDEX_TABLES_START + start * size, count * size)),
       offsets: viewOf(this.#read(offsetsStart + start * 4, count * 4)),
     };
   }

@@ -6,10 +6,14 @@ import type { Allowance } from "./allowance.ts";
 import { applyDelta, parseDeltaHeader } from "./delta.ts";
 import { deflatedBound } from "./entry.ts";
 import type { NewPack } from "./new_pack.ts";
+import type { StoredBytes } from "./stored_bytes.ts";
 import { NOWHERE, type Placed, Workbench } from "./workbench.ts";
 
 /** Sees each object that a pack brings, without `bytes` if it is a large blob. */
 export type Inspect = (id: Oid, type: ObjectType, bytes?: Uint8Array) => void;
+
+/** A pack whose objects are being worked out, and where to note them. */
+export type Indexed = Pick<NewPack, "hash" | "ids" | "record"> & { readonly data: StoredBytes };
 
 /** An entry of a pack that is being indexed. */
 export class Entry implements Placed {
@@ -37,7 +41,7 @@ export class Rebuilder {
   readonly built: Entry[] = [];
   readonly #bench: Workbench;
 
-  constructor(readonly pack: NewPack, readonly allowance: Allowance, readonly inspect?: Inspect) {
+  constructor(readonly pack: Indexed, readonly allowance: Allowance, readonly inspect?: Inspect) {
     this.#bench = new Workbench(pack.data.size);
   }
 
@@ -45,7 +49,7 @@ export class Rebuilder {
   inflate(entry: Entry, isWhole: boolean): { readonly bytes: Uint8Array; readonly end: number } {
     const { start, size } = entry;
     const room = isWhole ? this.#bench.place(entry, size) : allocate(size + 1);
-    const end = start + inflateInto(this.pack.data.read(start, deflatedBound(size)), room);
+    const end = start + inflateInto(this.pack.data.peek(start, deflatedBound(size)), room);
     return { bytes: room.subarray(0, size), end };
   }
 
@@ -55,7 +59,7 @@ export class Rebuilder {
   }
 
   record(entry: Entry, id: Oid, type: ObjectType, bytes?: Uint8Array): void {
-    this.pack.record(id, entry.offset, entry.crc);
+    this.pack.record(this.pack.ids.add(id), entry.offset, entry.crc);
     this.#count(entry, type);
     this.inspect?.(id, type, bytes);
   }
@@ -71,12 +75,10 @@ export class Rebuilder {
     this.record(entry, hashObject(this.pack.hash, type, bytes), type, bytes);
   }
 
-  /** Appends a base that a thin pack left out. */
-  append(id: Oid, object: GitObject): Entry {
-    const entry = new Entry(this.pack.data.size, this.pack.add(id, object), object.bytes.length);
+  /** Takes in a base that a thin pack left out, and that has been appended to it. */
+  adopt(entry: Entry, object: GitObject): void {
     this.#count(entry, object.type);
     this.#bench.place(entry, entry.size).set(object.bytes);
-    return entry;
   }
 
   #count(entry: Entry, type: ObjectType): void {

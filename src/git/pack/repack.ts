@@ -1,9 +1,9 @@
 import { remove, stat } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import type { Repository } from "../repository.ts";
-import { copyObjects } from "./copy.ts";
 import { encodeTimes, timesOf } from "./cruft.ts";
 import { searchDeltas, THOROUGH } from "./delta_search.ts";
+import { layoutOf } from "./layout.ts";
 import { isMergeable, mergePacks } from "./merge.ts";
 import { Pace } from "./pace.ts";
 import type { PackFile } from "./pack_file.ts";
@@ -12,7 +12,7 @@ import { planPack } from "./plan.ts";
 import { findReachable, type Reachable, rootsOf } from "./reachable.ts";
 import { selectObjects } from "./select.ts";
 import type { Selection } from "./selection.ts";
-import { writePack } from "./write_pack.ts";
+import { copyObjects, writePack } from "./write_pack.ts";
 
 export interface RepackOptions {
   readonly now: Date;
@@ -43,15 +43,8 @@ export async function repack(repo: Repository, options: RepackOptions): Promise<
   const loose = database.loose.withPrefix("");
 
   const now = Math.floor(options.now.getTime() / 1000);
-  const times = new Map(loose.map((id) => [id, now]));
-  for (const pack of packs) {
-    for (const [id, time] of timesOf(pack, now)) times.set(id, Math.max(time, times.get(id) ?? 0));
-  }
-  for (const pack of pinned) for (const id of pack.withPrefix("")) times.delete(id);
-
   const { selection, broken } = await findReachable(repo);
-  const reachable = selection.having("chosen").map(({ id }) => id)
-    .filter((id) => times.delete(id)).toArray();
+  const { reachable, times } = sortOut(selection, { loose, packs, pinned }, now);
   const mayPrune = broken.length === 0 && !hasHiddenRoots(repo);
   const expired = [...times.keys()].filter((id) =>
     mayPrune && times.get(id)! + options.grace <= now
@@ -89,16 +82,48 @@ export async function gatherNewObjects(repo: Repository): Promise<number> {
   return count;
 }
 
+/** The objects to keep, by their number in the selection, and since when each other is unreachable. */
+function sortOut(
+  selection: Selection,
+  { loose, packs, pinned }: { loose: Oid[]; packs: PackFile[]; pinned: PackFile[] },
+  now: number,
+): { reachable: number[]; times: Map<Oid, number> } {
+  const { ids } = selection;
+  const isOurs = new Uint8Array(ids.size);
+  const times = new Map<Oid, number>();
+  const keeps = (number?: number): boolean => {
+    const isChosen = number !== undefined && selection.standingAt(number) === "chosen";
+    if (isChosen) isOurs[number] = 1;
+    return isChosen;
+  };
+  for (const id of loose) if (!keeps(ids.numberOf(id))) times.set(id, now);
+  for (const pack of packs) {
+    const { count, index } = layoutOf(pack);
+    const timeAt = timesOf(pack, now);
+    for (let place = 0; place < count; place++) {
+      if (keeps(ids.numberAt(index.ids, place * ids.width))) continue;
+      const id = index.idAt(place);
+      times.set(id, Math.max(timeAt(place), times.get(id) ?? 0));
+    }
+  }
+  for (const id of pinned.flatMap((pack) => pack.withPrefix(""))) {
+    const number = ids.numberOf(id);
+    if (number !== undefined) isOurs[number] = 0;
+    times.delete(id);
+  }
+  return { reachable: selection.numbers("chosen").filter((number) => isOurs[number]), times };
+}
+
 async function packWithDeltas(
-  { database, objects }: Repository,
-  ids: readonly Oid[],
+  repo: Repository,
+  numbers: readonly number[],
   packs: readonly PackFile[],
   selection: Selection,
 ): Promise<string> {
   const pace = new Pace();
-  const plan = await pace.run(planPack(ids, packs));
-  await pace.run(searchDeltas(objects, plan, selection, { thin: false, effort: THOROUGH }));
-  using pack = await writePack(database.packFolder, objects, plan);
+  const plan = await pace.run(planPack(selection.ids, numbers, packs));
+  await pace.run(searchDeltas(repo.objects, plan, selection, { thin: false, effort: THOROUGH }));
+  using pack = await writePack(repo, plan);
   const stem = pack.install();
   // If all of a cruft pack has become reachable, this is that very pack again.
   remove(`${stem}.mtimes`);

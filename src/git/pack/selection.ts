@@ -6,8 +6,6 @@ import { IdTable } from "./id_table.ts";
 export interface Met {
   readonly id: Oid;
   readonly type: ObjectType;
-  /** A hash of the path where it was met: versions of one file make the best deltas. */
-  readonly path: number;
 }
 
 /** What a walk has made of an object. A `known` one is the other side's already. */
@@ -15,14 +13,11 @@ export type Standing = "unseen" | "chosen" | "known";
 
 /** The objects that a walk has met, by their number in `ids`. */
 export class Selection {
-  readonly ids: IdTable;
-  readonly #standings: Standing[] = [];
-  readonly #types: ObjectType[] = [];
-  readonly #paths: number[] = [];
+  #standings: Standing[] = [];
+  #types: ObjectType[] = [];
+  #paths: number[] = [];
 
-  constructor(hash: HashKind) {
-    this.ids = new IdTable(hash);
-  }
+  constructor(hash: HashKind, readonly ids: IdTable = new IdTable(hash)) {}
 
   /** An object's standing. Throws if it was met before as another type. */
   meet(number: number, type: ObjectType): Standing {
@@ -54,19 +49,46 @@ export class Selection {
     return this.#standings[this.ids.numberOf(id) ?? -1] ?? "unseen";
   }
 
-  find(id: Oid): Met | undefined {
-    const number = this.ids.numberOf(id);
-    return number === undefined ? undefined : this.#met(number, id);
+  standingAt(number: number): Standing {
+    return this.#standings[number];
+  }
+
+  typeAt(number: number): ObjectType {
+    return this.#types[number];
+  }
+
+  /** A hash of the path where it was met: versions of one file make the best deltas. */
+  pathAt(number: number): number {
+    return this.#paths[number];
   }
 
   /** In the order that they were met: commits newest first, then trees and blobs by path. */
-  *having(standing: Standing, firstCount: number = this.ids.size): Generator<Met> {
-    for (let number = 0; number < firstCount; number++) {
-      if (this.#standings[number] === standing) yield this.#met(number, this.ids.idOf(number));
+  numbers(standing: Standing): number[] {
+    const numbers: number[] = [];
+    for (let number = 0; number < this.ids.size; number++) {
+      if (this.#standings[number] === standing) numbers.push(number);
+    }
+    return numbers;
+  }
+
+  *having(standing: Standing): Generator<Met> {
+    for (const number of this.numbers(standing)) {
+      yield { id: this.ids.idOf(number), type: this.#types[number] };
     }
   }
 
-  #met(number: number, id: Oid): Met {
-    return { id, type: this.#types[number], path: this.#paths[number] };
+  /** Makes an object unseen again. */
+  drop(id: Oid): void {
+    const number = this.ids.numberOf(id);
+    if (number !== undefined) this.set(number, "unseen");
+  }
+
+  /** One that can be changed by itself, in which only the first objects have been seen. */
+  copy(firstCount: number): Selection {
+    const copy = new Selection(this.ids.hash, this.ids.copy());
+    copy.#standings = this.#standings.slice().fill("unseen", firstCount);
+    copy.#types = this.#types.slice();
+    copy.#paths = this.#paths.slice();
+    return copy;
   }
 }

@@ -34,8 +34,11 @@ export class Spool implements StoredBytes {
   }
 
   read(offset: number, length: number): Uint8Array {
-    this.#reader ??= this.#file ? new FileBytes(this.flush(), this.size) : heldBytes(this.#join());
-    return this.#reader.read(offset, length);
+    return this.#stored().read(offset, length);
+  }
+
+  peek(offset: number, length: number): Uint8Array {
+    return this.#stored().peek(offset, length);
   }
 
   /** Replaces the first bytes. */
@@ -93,6 +96,12 @@ export class Spool implements StoredBytes {
     this.#file.close();
     this.#file = undefined;
     remove(this.#path);
+  }
+
+  #stored(): StoredBytes {
+    return this.#reader ??= this.#file
+      ? new FileBytes(this.flush(), this.size)
+      : heldBytes(this.#join());
   }
 
   #join(): Uint8Array {

@@ -15,7 +15,7 @@ export async function trimQuarantine(quarantine: Quarantine, tips: readonly Oid[
   const packed = [...kept].filter((id) => packs.some((pack) => pack.has(id)));
   if (packed.length === 0) return quarantine.narrow(kept);
 
-  const { copyObjects } = await import("./copy.ts");
+  const { copyObjects } = await import("./write_pack.ts");
   const pack = await copyObjects({ ...quarantine.repo, objects: quarantine }, packed, packs);
   quarantine.narrow(kept, { pack, roots: tips, closed: false });
 }

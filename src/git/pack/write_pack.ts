@@ -1,57 +1,65 @@
-import { nativeZlib } from "../bulk.ts";
+import type { Oid } from "../hash.ts";
 import { corrupt } from "../object.ts";
-import type { ObjectStore } from "../objects/store.ts";
-import { checksumOf } from "./checksum.ts";
-import { encodeEntries } from "./entries.ts";
-import { encodePackHeader } from "./header.ts";
-import { layoutOf } from "./layout.ts";
+import type { Repository } from "../repository.ts";
+import { crcOf } from "./checksum.ts";
+import { basesFirst } from "./entries.ts";
+import { IdTable } from "./id_table.ts";
 import { NewPack } from "./new_pack.ts";
-import type { Planned, Stored } from "./plan.ts";
-import { bytesOf } from "./stream_pack.ts";
+import { Pace } from "./pace.ts";
+import type { PackFile } from "./pack_file.ts";
+import { type Plan, planPack, STRIDE } from "./plan.ts";
+import { CHUNK_BYTES } from "./stored_bytes.ts";
+import { streamPack } from "./stream_pack.ts";
 
-/** Writes a planned pack, bound for `folder`. Its caller installs it or disposes of it. */
-export async function writePack(
-  folder: string,
-  objects: ObjectStore,
-  plan: readonly Planned[],
+type Home = Pick<Repository, "database" | "objects">;
+
+/** A new pack of these objects, with the bytes and deltas that `packs` already have for them. */
+export async function copyObjects(
+  repo: Home,
+  ids: Iterable<Oid>,
+  packs: readonly PackFile[],
 ): Promise<NewPack> {
-  using unfinished = new DisposableStack();
-  const pack = unfinished.use(new NewPack(folder, objects.hash));
-  const { crc32 } = nativeZlib();
-  let current: Planned | undefined;
-  let crc = 0;
-  const finishEntry = (): void => {
-    if (!current) return;
-    if (current.stored) checkCopied(current, current.stored, crc);
-    pack.record(current.id, current.at!, crc);
-  };
+  const table = new IdTable(repo.objects.hash);
+  const numbers = [...new Set(Iterator.from(ids).map((id) => table.add(id)))];
+  return writePack(repo, await new Pace().run(planPack(table, numbers, packs)));
+}
 
-  pack.data.append(encodePackHeader(plan.length));
-  for await (
-    const [item, piece] of encodeEntries(objects, plan, { offsetDeltas: true })
-  ) {
-    if (item !== current) {
-      finishEntry();
-      [current, crc] = [item, 0];
-    }
-    for (const chunk of bytesOf(piece)) {
-      crc = crc32(chunk, crc);
-      pack.data.append(chunk);
-    }
-  }
-  finishEntry();
-  pack.data.append(await checksumOf(pack.data, pack.hash, pack.data.size));
+/** Writes a planned pack. Its caller installs it or disposes of it. */
+export async function writePack({ database, objects }: Home, plan: Plan): Promise<NewPack> {
+  using unfinished = new DisposableStack();
+  const pack = unfinished.use(new NewPack(database.packFolder, objects.hash));
+  for await (const chunk of streamPack(objects, plan)) pack.data.append(chunk);
+  const synced = pack.data.settle();
+  await new Pace().run(recordEntries(pack, plan)).finally(() => synced);
   await pack.settle();
   unfinished.move();
   return pack;
 }
 
+function* recordEntries(pack: NewPack, plan: Plan): Generator<void> {
+  const { ids, offsets } = plan;
+  const numbers = basesFirst(plan);
+  for (let at = 0; at < numbers.length; at++) {
+    const number = numbers[at];
+    const end = at + 1 < numbers.length
+      ? offsets[numbers[at + 1]]
+      : pack.data.size - pack.hash.size;
+    const crc = crcOf(pack.data, offsets[number], end);
+    checkCopied(plan, number, crc);
+    pack.record(pack.ids.addAt(ids.view, number * ids.width), offsets[number], crc);
+    if (at % STRIDE === 0 || end - offsets[number] > CHUNK_BYTES) yield;
+  }
+}
+
 /** Copied bytes get a new checksum, which must not hide damage that the old one would show. */
-function checkCopied({ id }: Planned, { pack, offset, end }: Stored, written: number): void {
-  const expected = layoutOf(pack).crcAt(offset);
+function checkCopied(plan: Plan, number: number, written: number): void {
+  const source = plan.sources[number];
+  if (!source) return;
+  const place = plan.places[number];
+  const expected = source.index.crcAt(place);
   if (written === expected) return;
   // The header may have been rewritten, so only the original can tell.
-  let crc = 0;
-  for (const chunk of bytesOf({ pack, start: offset, end })) crc = nativeZlib().crc32(chunk, crc);
-  if (crc !== expected) throw corrupt(`${pack.stem}.pack`, `the entry of ${id} fails its checksum`);
+  const { data, stem } = source.pack;
+  if (crcOf(data, source.startOf(place), source.endOf(place)) === expected) return;
+  throw corrupt(`${stem}.pack`, `the entry of ${plan.ids.idOf(number)} fails its checksum`);
 }

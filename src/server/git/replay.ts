@@ -7,8 +7,8 @@ import { LRUCache } from "lru-cache";
 import type { Oid } from "../../git/hash.ts";
 import type { Piece } from "../../git/pack/entries.ts";
 import type { PackFile } from "../../git/pack/pack_file.ts";
-import type { Planned } from "../../git/pack/plan.ts";
-import { streamPack } from "../../git/pack/stream_pack.ts";
+import type { Plan } from "../../git/pack/plan.ts";
+import { sealedPieces } from "../../git/pack/stream_pack.ts";
 import type { Repository } from "../../git/repository.ts";
 import { MAX_ONE_REPLAY_BYTES, MAX_REPLAY_BYTES, MAX_REPLAYS } from "./limits.ts";
 
@@ -29,7 +29,7 @@ export interface Clone {
   readonly key: string;
   readonly packs: readonly PackFile[];
   readonly offsetDeltas: boolean;
-  plan(): Promise<Planned[]>;
+  plan(): Promise<Plan>;
 }
 
 const recipes = new LRUCache<string, Recipe>({
@@ -65,20 +65,13 @@ export async function recipeFor(repo: Repository, clone: Clone): Promise<Recipe 
 
 async function makeRecipe(repo: Repository, clone: Clone): Promise<Recipe | undefined> {
   const plan = await clone.plan();
-  const packs = new Set<PackFile>();
-  const rewritten: Oid[] = [];
-  for (const { id, stored } of plan) {
-    if (stored) packs.add(stored.pack);
-    else rewritten.push(id);
-  }
+  const { packs, rewritten } = plan.needs();
   const pieces: Piece[] = [];
   let bytes = ITEM_BYTES * (1 + rewritten.length);
-  const onPiece = (piece: Piece): void => {
+  for await (const piece of sealedPieces(repo.objects, plan, clone)) {
     pieces.push(piece);
     bytes += piece instanceof Uint8Array ? piece.buffer.byteLength : ITEM_BYTES;
-  };
-  for await (const _chunk of streamPack(repo.objects, plan, { ...clone, onPiece })) {
     if (bytes > MAX_ONE_REPLAY_BYTES) return undefined;
   }
-  return { count: plan.length, pieces, packs, rewritten, bytes };
+  return { count: plan.size, pieces, packs, rewritten, bytes };
 }

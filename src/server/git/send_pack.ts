@@ -1,10 +1,10 @@
 import { refusal } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
-import { type Closure, closureOf } from "../../git/pack/closure.ts";
+import { closureOf } from "../../git/pack/closure.ts";
 import type { Filter } from "../../git/pack/filter.ts";
 import { planToSend } from "../../git/pack/outgoing.ts";
 import type { PackFile } from "../../git/pack/pack_file.ts";
-import type { Planned } from "../../git/pack/plan.ts";
+import type { Plan } from "../../git/pack/plan.ts";
 import { selectObjects } from "../../git/pack/select.ts";
 import type { Selection } from "../../git/pack/selection.ts";
 import { bytesOf, streamPack } from "../../git/pack/stream_pack.ts";
@@ -36,7 +36,7 @@ export async function* sendPack(visit: Visit, order: Order): AsyncGenerator<Uint
   const tags = flags.includes("include-tag") ? annotatedTags(visit) : [];
   using snapshot = repo.database.snapshot();
   const { packs } = snapshot;
-  const plan = (): Promise<Planned[]> => planFor(visit, order, tags, packs);
+  const plan = (): Promise<Plan> => planFor(visit, order, tags, packs);
 
   if (isSource && haves.length === 0) {
     const key = JSON.stringify([
@@ -54,7 +54,7 @@ export async function* sendPack(visit: Visit, order: Order): AsyncGenerator<Uint
     }
   }
   const planned = await plan();
-  yield `Sending ${planned.length} objects.\n`;
+  yield `Sending ${planned.size} objects.\n`;
   yield* streamPack(repo.objects, planned, { offsetDeltas });
 }
 
@@ -63,28 +63,26 @@ async function planFor(
   order: Order,
   tags: readonly AnnotatedTag[],
   packs: readonly PackFile[],
-): Promise<Planned[]> {
+): Promise<Plan> {
   const { repo } = visit;
   const { flags, filter, isSource } = order;
-  const { selection, objects, has } = await choose(repo, order);
-  const withheld = isSource ? new Set() : await withhold(visit, order, selection);
-  function* ids(): Generator<Oid> {
-    for (const { id } of objects()) if (!withheld.has(id)) yield id;
-    for (const tag of tags) if (has(tag.peeled)) yield* tagChain(repo, tag);
+  const selection = await choose(repo, order);
+  if (!isSource) await withhold(visit, order, selection);
+  for (const tag of tags.filter(({ peeled }) => selection.standingOf(peeled) === "chosen")) {
+    for (const id of tagChain(repo, tag)) selection.add(id, "tag", "chosen");
   }
   // A client that filters, or that follows logs, may lack a blob of a commit that it has.
   const thin = flags.includes("thin-pack") && isSource && !filter;
-  return await planToSend(repo, packs, { selection, ids: ids(), thin });
+  return await planToSend(repo, packs, selection, { thin });
 }
 
 /** The objects to send. A whole clone builds on the walk of the last one. */
-async function choose(repo: Repository, order: Order): Promise<Closure> {
+async function choose(repo: Repository, order: Order): Promise<Selection> {
   const { history, wants, haves, filter, isSource } = order;
   const isWhole = haves.length === 0 && !filter && history.shallow().size === 0;
-  if (isSource && isWhole) return await closureOf(repo, wants);
-  const selection = await selectObjects(history, order);
-  const has = (id: Oid): boolean => selection.standingOf(id) === "chosen";
-  return { selection, has, objects: () => selection.having("chosen") };
+  return isSource && isWhole
+    ? (await closureOf(repo, wants)).copy()
+    : selectObjects(history, order);
 }
 
 /** A tag, and any tags between it and what it points to in the end. */
@@ -101,8 +99,8 @@ function annotatedTags({ repo, access }: Visit): AnnotatedTag[] {
   });
 }
 
-/** The redacted payloads in the selection, which only Waymark's own client can do without. */
-async function withhold(visit: Visit, { flags }: Order, selection: Selection): Promise<Set<Oid>> {
+/** Drops the redacted payloads, which only Waymark's own client can do without. */
+async function withhold(visit: Visit, { flags }: Order, selection: Selection): Promise<void> {
   const withheld = await redactedAmong(visit, (blob) => selection.standingOf(blob) === "chosen");
   if (withheld.length > 0 && !isWaymark(flags)) {
     throw refusal(
@@ -110,5 +108,5 @@ async function withhold(visit: Visit, { flags }: Order, selection: Selection): P
       "fetch it with `waymark hub sync`",
     );
   }
-  return new Set(withheld.map(({ blob }) => blob));
+  for (const { blob } of withheld) selection.drop(blob);
 }

@@ -1,8 +1,8 @@
 import { messageOf, WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
-import { toleranceOf } from "../../git/objects/check/inspector.ts";
+import { Inspector, toleranceOf } from "../../git/objects/check/inspector.ts";
 import { verifyObjects } from "../../git/objects/verify.ts";
-import { findReachable } from "../../git/pack/reachable.ts";
+import { findReachable, rootsOf } from "../../git/pack/reachable.ts";
 import type { Repository } from "../../git/repository.ts";
 import { walkCommits } from "../../git/walk.ts";
 import type { Hub } from "../../hub/hub.ts";
@@ -56,14 +56,12 @@ export async function fsck(hub: Hub): Promise<FsckResult> {
   const repo = { ...hub.repo, database, objects: database };
   const found = new Findings();
   const redacted = new Set<Oid>();
+  const seen = new Inspector(repo.hash, toleranceOf(repo.config));
 
-  const objects = await found.attempt(
-    "objects",
-    () => verifyObjects(repo, toleranceOf(repo.config), found.problem),
-  );
+  const objects = await found.attempt("objects", () => verifyObjects(repo, seen, found.problem));
   const logs = await found.attempt("logs", () => checkLogs(hub, found, redacted));
   if (!hub.repo.database.isPartial()) {
-    await found.attempt("refs", () => checkHistory(repo, found, redacted));
+    await found.attempt("refs", () => checkHistory(repo, found, seen, redacted));
   }
   const points = await found.attempt("Points", () => checkPoints(hub.repo, found));
   const { problems, notes } = found;
@@ -71,7 +69,16 @@ export async function fsck(hub: Hub): Promise<FsckResult> {
   return { ok: problems.length === 0, ...counts, problems, notes };
 }
 
-async function checkHistory(repo: Repository, found: Findings, redacted: Set<Oid>): Promise<void> {
+async function checkHistory(
+  repo: Repository,
+  found: Findings,
+  seen: Inspector,
+  redacted: Set<Oid>,
+): Promise<void> {
+  // If sound objects name only each other, no walk can find a hole.
+  const isClosed = found.problems.length === 0 && rootsOf(repo).every(({ id }) => seen.has(id)) &&
+    seen.absent().every(({ id, type }) => type === "blob" && redacted.has(id));
+  if (isClosed) return;
   const { selection, broken } = await findReachable(repo);
   for (const { name, why } of broken) found.problem(name, why);
   for (const { id, type } of selection.having("chosen")) {

@@ -1,6 +1,5 @@
-import { basename } from "pathe";
 import { listFolder } from "../../files.ts";
-import { isStockGcRunning, MERGED_PREFIX, ownPacks } from "../../git/pack/pack_folder.ts";
+import { isMerged, isStockGcRunning, ownPacks } from "../../git/pack/pack_folder.ts";
 import { leftoversIn } from "../../git/pack/sweep.ts";
 import type { Repository } from "../../git/repository.ts";
 
@@ -19,9 +18,9 @@ export function needsGc(repo: Repository): boolean {
 /** Whether enough has come since the last search for deltas to pay for another. */
 export function hasOutgrown(repo: Repository): boolean {
   let [fresh, searched] = [looseEstimate(repo), 0];
-  for (const { stem, index } of ownPacks(repo, repo.database.packs())) {
-    if (basename(stem).startsWith(MERGED_PREFIX)) fresh += index.count;
-    else searched += index.count;
+  for (const pack of ownPacks(repo, repo.database.packs())) {
+    if (isMerged(pack)) fresh += pack.index.count;
+    else searched += pack.index.count;
   }
   return fresh > Math.max(MANY_OBJECTS, searched / 4);
 }

@@ -68,6 +68,18 @@ export class Inspector {
     };
   }
 
+  /** Whether it has seen this object. */
+  has(id: Oid): boolean {
+    return (this.#marks[this.#ids.numberOf(id) ?? -1] & PRESENT) !== 0;
+  }
+
+  /** The objects that are named, and that it has not seen. */
+  *absent(): Generator<{ readonly id: Oid; readonly type: ObjectType }> {
+    for (let at = this.#marks.indexOf(NAMED); at >= 0; at = this.#marks.indexOf(NAMED, at + 1)) {
+      yield { id: this.#ids.idOf(at), type: this.#types[at] };
+    }
+  }
+
   /** Once every object can be read: checks each `.gitmodules` that the trees name. */
   checkSubmodules(objects: ObjectSource): void {
     for (const id of this.#gitmodules) {
