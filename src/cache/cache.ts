@@ -116,12 +116,14 @@ export class Cache implements Disposable {
 
 function prepare(database: Database, { name, version, sql }: Tables): void {
   // With `secure_delete` and a rollback journal, a deleted row leaves no bytes in any file.
+  // A listing reads each page once, and is quicker for reusing a few. A write may hold many.
   database.exec(`
     PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS};
     PRAGMA synchronous = NORMAL;
     PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
-    PRAGMA cache_size = -32000;
+    PRAGMA cache_size = -1000;
+    PRAGMA cache_spill = -32000;
   `);
   const wanted = `${version} ${checksum(sql)}`;
   function stored(): string | undefined {

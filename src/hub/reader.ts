@@ -39,12 +39,17 @@ export class LogReader {
   readonly #tails = new Map<string, () => void>();
   #genesis?: Genesis;
   #trust?: Trust;
+  #previewed?: Promise<Trust | null>;
 
   /** A reader with a `base` sees objects that may yet be refused, and stores nothing it reads. */
   constructor(readonly repo: Repository, readonly cache: Cache, readonly base?: LogReader) {}
 
-  /** Null if the repository has no genesis. */
-  async trust(): Promise<Trust | null> {
+  /** Null if the repository has no genesis. A preview is of one moment, and so reads it once. */
+  trust(): Promise<Trust | null> {
+    return this.base ? this.#previewed ??= this.#readTrust() : this.#readTrust();
+  }
+
+  async #readTrust(): Promise<Trust | null> {
     const commit = this.repo.refs.get(GENESIS_REF);
     if (commit === null) return null;
     const head = this.repo.refs.get(TRUST_REF) ?? commit;

@@ -1,8 +1,9 @@
 /** The one check that every write passes, whether it comes by push, HTTP, sync or a local verb. */
+import type { Oid } from "../git/hash.ts";
 import { RefConflict, type RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
-import { GENESIS_REF, HUB_PREFIX, POLICY_REF, TRUST_REF } from "../hub/names.ts";
+import { GENESIS_REF, HUB_PREFIX, parseLogRef, POLICY_REF, TRUST_REF } from "../hub/names.ts";
 import type { Caller } from "./caller.ts";
 import { type Batch, judgeChanges, judgeCommands } from "./judge.ts";
 import { MAX_JUDGEMENTS } from "./limits.ts";
@@ -11,6 +12,8 @@ import { type Setting, settingOf } from "./rules/rule.ts";
 import { ATOMIC, type Refusal, STALE, type Verdict } from "./verdict.ts";
 
 export type { Batch };
+
+const WORTH_LISTING = 256;
 
 const MOVED: Refusal = {
   rule: STALE,
@@ -62,9 +65,10 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
       ...batch,
       updates: unrefused(),
     });
+    const tipOf = tipFinder(repo, verdicts.map(({ update }) => update.name));
     for (const { update, refusal } of verdicts) {
       // A ref that has moved explains any other objection, unless the caller has no standing.
-      const isStale = refusal?.rule !== "member" && repo.refs.get(update.name) !== update.from;
+      const isStale = refusal?.rule !== "member" && tipOf(update.name) !== update.from;
       if (isStale || refusal) refusals.set(update, isStale ? MOVED : refusal!);
     }
     const accepted = unrefused();
@@ -88,6 +92,17 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
   }
   for (const update of unrefused()) refusals.set(update, MOVED);
   return outcome();
+}
+
+/** Gives a function that reads these refs. Where they are many logs of a kind, it lists those once. */
+function tipFinder({ refs }: Repository, names: readonly string[]): (name: string) => Oid | null {
+  const tips = new Map<string, Oid | null>();
+  for (const [folder, group] of Map.groupBy(names, (name) => name.replace(/[^/]*$/, ""))) {
+    if (group.length < WORTH_LISTING || !parseLogRef(group[0])) continue;
+    for (const name of group) tips.set(name, null);
+    for (const { name, id } of refs.list(folder)) tips.set(name, id);
+  }
+  return (name) => tips.has(name) ? tips.get(name)! : refs.get(name);
 }
 
 /** Whether the members and the rules are still those that were judged by. */

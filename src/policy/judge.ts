@@ -42,6 +42,9 @@ const RULES_BY_PLACE: readonly (readonly [Place, RuleList<Change>])[] = [
   ["other", SOURCE_RULES],
 ];
 
+/** Changes that are judged side by side. All of a large fetch at once would all be held in memory. */
+const AT_ONCE = 64;
+
 const REPEATED: Refusal = {
   rule: "once",
   reason: "the same ref is named twice",
@@ -85,12 +88,14 @@ export async function judgeChanges(hub: Hub, setting: Setting, batch: Batch): Pr
     const tips = new Map<string, Oid>([...notes.tips, ...own]);
     const view = tips.size > 0 ? hub.preview(repo.objects, tips) : hub;
 
-    await Promise.all(changes.map(async ({ update, to, index }) => {
-      const change = { ...setting, update, place, to, repo, hub: view, isHistory, notes };
-      const refusal = await ask(rules, change);
-      verdicts[index] = { update, refusal };
-      if (!refusal && isHubPlace(place)) notes.tips.set(update.name, to);
-    }));
+    for (let start = 0; start < changes.length; start += AT_ONCE) {
+      await Promise.all(changes.slice(start, start + AT_ONCE).map(async ({ update, to, index }) => {
+        const change = { ...setting, update, place, to, repo, hub: view, isHistory, notes };
+        const refusal = await ask(rules, change);
+        verdicts[index] = { update, refusal };
+        if (!refusal && isHubPlace(place)) notes.tips.set(update.name, to);
+      }));
+    }
   }
   return { verdicts, notes };
 }

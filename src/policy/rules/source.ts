@@ -1,6 +1,6 @@
 /** The rules for code branches, tags and any other ref that is the user's own. */
-import { dirname } from "pathe";
 import { type Oid, short } from "../../git/hash.ts";
+import { clashWith } from "../../git/refs/store.ts";
 import { commitsBetween, isAncestor } from "../../git/walk.ts";
 import { isProtected } from "../document.ts";
 import { placeOf } from "../place.ts";
@@ -12,11 +12,7 @@ import type { Change, Rule, RuleList } from "./rule.ts";
 const BRANCHES = "refs/heads/";
 
 export const roomForName: Rule<Change> = ({ refs, update: { name, from } }) => {
-  if (from !== null) return;
-  let clash = refs.list(`${name}/`).at(0)?.name;
-  for (let above = dirname(name); above.includes("/"); above = dirname(above)) {
-    if (refs.get(above)) clash = above;
-  }
+  const clash = from === null && clashWith(refs, name);
   if (clash) return refuse(`${name} cannot exist beside ${clash}`, "choose another name");
 };
 

@@ -1,6 +1,7 @@
 import { misuse, refusal, WaymarkError } from "../../errors.ts";
 import { type Task, taskAt } from "../../hub/kinds/task.ts";
 import { logRef } from "../../hub/names.ts";
+import { Stranded } from "../../sync/report.ts";
 import { refresh } from "../../sync/upstream.ts";
 import { append } from "../append.ts";
 import { requireTrust, resolveId } from "../lookup.ts";
@@ -61,7 +62,8 @@ export async function nextTask(
       try {
         return await lease(workspace, task, { ttl: options.ttl, renews: false });
       } catch (error) {
-        if (!(error instanceof Unavailable)) throw error;
+        if (error instanceof Stranded) workspace.context.warn(error.message);
+        else if (!(error instanceof Unavailable)) throw error;
       }
     }
     cursor = page.nextCursor;
