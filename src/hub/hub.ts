@@ -17,7 +17,7 @@ import { countLogs, findLogs, latestLog, summaryOf } from "./index/search.ts";
 import { HUB_TABLES } from "./index/tables.ts";
 import { type DailyUsage, usageByDay, type UsageFilter } from "./index/usage.ts";
 import type { Logs } from "./kinds/kinds.ts";
-import { type Pull, pullAt } from "./kinds/pull.ts";
+import { type ListedPull, type Pull, pullAt } from "./kinds/pull.ts";
 import type { Session } from "./kinds/session.ts";
 import { type Task, taskAt } from "./kinds/task.ts";
 import type { Added } from "./log/arrival.ts";
@@ -114,7 +114,7 @@ export class Hub implements Disposable {
     });
   }
 
-  pulls(request: PullFilter & PageRequest = {}): Promise<Page<Pull>> {
+  pulls(request: PullFilter & PageRequest = {}): Promise<Page<ListedPull>> {
     const now = this.context.now();
     return this.#page(
       pullSearch(request),

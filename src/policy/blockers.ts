@@ -1,17 +1,17 @@
 import { short } from "../git/hash.ts";
-import type { Pull } from "../hub/kinds/pull.ts";
+import type { ListedPull } from "../hub/kinds/pull.ts";
 import { requiresReview, type Rules } from "./document.ts";
 import { type Objection, refuse } from "./verdict.ts";
 
 /** What the rules still ask of a pull request, before its base may move to it. */
-export function unmetRequirements(pull: Pull, rules: Rules): Objection[] {
+export function unmetRequirements(pull: ListedPull, rules: Rules): Objection[] {
   if (!requiresReview(rules, pull.base)) return [];
   return [requireApprovals, requireChecks, requireResolvedThreads]
     .flatMap((requirement) => requirement(pull, rules));
 }
 
 /** Everything in its log that keeps a pull request from being merged now. */
-export function blockersOf(pull: Pull, rules: Rules): Objection[] {
+export function blockersOf(pull: ListedPull, rules: Rules): Objection[] {
   if (pull.state === "merged") return [refuse("it is already merged", "open a new pull request")];
   if (pull.head === null) {
     return [refuse("its opening no longer counts", "open a new pull request")];
@@ -26,7 +26,7 @@ export function together(objections: readonly Objection[]): Objection | undefine
   return refuse(objections.map(({ reason }) => reason).join("; "), objections[0].hint);
 }
 
-function requireApprovals({ id, base, head, approvals }: Pull, rules: Rules): Objection[] {
+function requireApprovals({ id, base, head, approvals }: ListedPull, rules: Rules): Objection[] {
   const missing = rules.requiredApprovals - approvals.length;
   if (missing <= 0) return [];
   return [refuse(
@@ -35,7 +35,7 @@ function requireApprovals({ id, base, head, approvals }: Pull, rules: Rules): Ob
   )];
 }
 
-function requireChecks({ id, base, head, headChecks }: Pull, rules: Rules): Objection[] {
+function requireChecks({ id, base, head, headChecks }: ListedPull, rules: Rules): Objection[] {
   const commit = short(head ?? "");
   return rules.requiredChecks.flatMap((name) => {
     const status = headChecks.find((check) => check.name === name)?.status;
@@ -48,7 +48,7 @@ function requireChecks({ id, base, head, headChecks }: Pull, rules: Rules): Obje
   });
 }
 
-function requireResolvedThreads({ id, base, threads }: Pull, rules: Rules): Objection[] {
+function requireResolvedThreads({ id, base, threads }: ListedPull, rules: Rules): Objection[] {
   const open = threads.filter(({ resolved }) => !resolved);
   if (!rules.requireResolvedThreads || open.length === 0) return [];
   return [refuse(

@@ -89,12 +89,14 @@ export async function judgeChanges(hub: Hub, setting: Setting, batch: Batch): Pr
     const view = tips.size > 0 ? hub.preview(repo.objects, tips) : hub;
 
     for (let start = 0; start < changes.length; start += AT_ONCE) {
-      await Promise.all(changes.slice(start, start + AT_ONCE).map(async ({ update, to, index }) => {
-        const change = { ...setting, update, place, to, repo, hub: view, isHistory, notes };
-        const refusal = await ask(rules, change);
-        verdicts[index] = { update, refusal };
-        if (!refusal && isHubPlace(place)) notes.tips.set(update.name, to);
-      }));
+      await Promise.all(
+        changes.slice(start, start + AT_ONCE).map(async ({ update, to, index }) => {
+          const change = { ...setting, update, place, to, repo, hub: view, isHistory, notes };
+          const refusal = await ask(rules, change);
+          verdicts[index] = { update, refusal };
+          if (!refusal && isHubPlace(place)) notes.tips.set(update.name, to);
+        }),
+      );
     }
   }
   return { verdicts, notes };

@@ -2,7 +2,7 @@
 import type { Oid } from "../git/hash.ts";
 import type { Hub } from "../hub/hub.ts";
 import type { Logs } from "../hub/kinds/kinds.ts";
-import type { Pull } from "../hub/kinds/pull.ts";
+import type { ListedPull } from "../hub/kinds/pull.ts";
 import type { Decision, Session } from "../hub/kinds/session.ts";
 import type { Task } from "../hub/kinds/task.ts";
 import type { Trust } from "../hub/trust/trust.ts";
@@ -43,7 +43,7 @@ export interface SessionStory {
   readonly redacted: number;
 }
 
-export interface PullStory extends Pick<Pull, "title" | "state" | "base" | "head"> {
+export interface PullStory extends Pick<ListedPull, "title" | "state" | "base" | "head"> {
   readonly pull: string;
   readonly approvals: readonly Principal[];
   readonly checks: readonly { readonly name: string; readonly status: string }[];
@@ -90,9 +90,13 @@ export async function findRecords(hub: Hub | null, leads: Leads): Promise<Record
 }
 
 /** A pull request knows only its heads, so the session's later commits lead to it too. */
-async function findPulls(hub: Hub, commits: readonly Oid[], sessions: Session[]): Promise<Pull[]> {
-  const proposing = async (heads: Iterable<Oid>): Promise<Pull[]> => {
-    const found: Pull[] = [];
+async function findPulls(
+  hub: Hub,
+  commits: readonly Oid[],
+  sessions: Session[],
+): Promise<ListedPull[]> {
+  const proposing = async (heads: Iterable<Oid>): Promise<ListedPull[]> => {
+    const found: ListedPull[] = [];
     for (const commit of heads) found.push(...(await hub.pulls({ commit, limit })).items);
     return found;
   };
@@ -109,7 +113,7 @@ async function findPulls(hub: Hub, commits: readonly Oid[], sessions: Session[])
   return distinct(await Promise.all(named.map((id) => hub.pull(id))), ({ id }) => id);
 }
 
-async function findTasks(hub: Hub, sessions: Session[], pulls: Pull[]): Promise<Task[]> {
+async function findTasks(hub: Hub, sessions: Session[], pulls: ListedPull[]): Promise<Task[]> {
   const found: (Task | null)[] = [];
   for (const { session, task } of sessions) {
     if (task !== null) found.push(await hub.task(task));
@@ -157,7 +161,7 @@ function unpublished(session: string): SessionStory {
   return { session, found: false, ...nothing, redacted: 0 };
 }
 
-function tellPull(pull: Pull, trust: Trust): PullStory {
+function tellPull(pull: ListedPull, trust: Trust): PullStory {
   const { id, title, state, base, head } = pull;
   const approvals = pull.approvals.map((key) => principalOf(trust, key));
   const checks = pull.headChecks.map(({ name, status }) => ({ name, status }));

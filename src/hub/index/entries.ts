@@ -1,6 +1,6 @@
 import type { Logs } from "../kinds/kinds.ts";
 import { branchRef } from "../../git/refs/name.ts";
-import type { FoldedPull } from "../kinds/pull.ts";
+import { briefOf, type PullBrief } from "../kinds/pull.ts";
 import type { Decision, Session } from "../kinds/session.ts";
 import type { FoldedTask } from "../kinds/task.ts";
 import { lessonsOf } from "../memory/lessons.ts";
@@ -24,7 +24,7 @@ export interface SessionSummary extends Pick<Session, Kept> {
 export interface Summaries {
   readonly session: SessionSummary;
   readonly task: FoldedTask;
-  readonly pr: FoldedPull;
+  readonly pr: PullBrief;
 }
 
 /** What one log adds to the index. */
@@ -128,5 +128,5 @@ function pullEntry({ state }: Logs["pr"]): Entry<"pr"> {
     author: [state.author],
     commit: [...state.proposals.map(({ head }) => head), state.mergeCommit],
   });
-  return { summary: state, keys, usage: [], lessons: [] };
+  return { summary: briefOf(state), keys, usage: [], lessons: [] };
 }

@@ -4,18 +4,6 @@ import type { Summaries } from "./entries.ts";
 
 const NONE: readonly never[] = Object.freeze([]);
 
-const LEDGER = {
-  tip: "",
-  author: null,
-  contested: false,
-  openedAt: null,
-  updatedAt: null,
-  redacted: NONE,
-  unreadable: NONE,
-  rejected: NONE,
-  conflicts: NONE,
-};
-
 /**
  * The values that most logs of a kind have, in the order of their fields. A row leaves them out,
  * which halves what a listing of thousands has to read.
@@ -33,9 +21,31 @@ const USUAL: { readonly [K in LogKind]: Partial<Summaries[K]> } = {
     lease: null,
     closed: null,
     sessions: NONE,
-    ...LEDGER,
+    tip: "",
+    author: null,
+    contested: false,
+    openedAt: null,
+    updatedAt: null,
+    redacted: NONE,
+    unreadable: NONE,
+    rejected: NONE,
+    conflicts: NONE,
   },
-  pr: {},
+  pr: {
+    id: "",
+    title: "",
+    state: "open",
+    base: "refs/heads/main",
+    head: null,
+    author: null,
+    openers: NONE,
+    mergeCommit: null,
+    tip: "",
+    updatedAt: null,
+    reviews: NONE,
+    threads: NONE,
+    checks: NONE,
+  },
 };
 
 export function formatSummary<K extends LogKind>(kind: K, summary: Summaries[K]): string {

@@ -69,24 +69,51 @@ export interface PullState {
 /** A pull request as its log alone says it, with no clock. */
 export type FoldedPull = PullState & Ledger;
 
-/** A pull request at one moment. */
-export interface Pull extends FoldedPull {
+type Kept = "id" | "title" | "state" | "base" | "head" | "author" | "openers" | "mergeCommit";
+
+/** As much of that as listings and the door need: none of the prose but its title. */
+export interface PullBrief extends Pick<FoldedPull, Kept | "tip" | "updatedAt"> {
+  readonly reviews: readonly Readonly<
+    Pick<Review, "author" | "decision" | "stale" | "dismissed">
+  >[];
+  readonly threads: readonly Readonly<Pick<Thread, "id" | "resolved">>[];
+  readonly checks: readonly Pick<Check, "name" | "head" | "status" | "author">[];
+}
+
+/** What counts of a pull request at one moment. */
+interface Standing<P extends PullBrief> {
   /** The reviewers whose approval of the present head and base counts. */
   readonly approvals: readonly string[];
   /** The reviewers whose latest verdict on them is `reject`. */
   readonly rejections: readonly string[];
   /** The checks of the present head that count. */
-  readonly headChecks: readonly Check[];
+  readonly headChecks: readonly P["checks"][number][];
   readonly at: string | null;
 }
 
+/** A pull request at one moment: whole, and in brief. */
+export type Pull = FoldedPull & Standing<FoldedPull>;
+export type ListedPull = PullBrief & Standing<PullBrief>;
+
+export function briefOf(pull: FoldedPull): PullBrief {
+  const { id, title, state, base, head, author, openers, mergeCommit, tip, updatedAt } = pull;
+  return {
+    ...{ id, title, state, base, head, author, openers, mergeCommit, tip, updatedAt },
+    reviews: pull.reviews.map(({ author, decision, stale, dismissed }) => (
+      { author, decision, stale, dismissed }
+    )),
+    threads: pull.threads.map(({ id, resolved }) => ({ id, resolved })),
+    checks: pull.checks.map(({ name, head, status, author }) => ({ name, head, status, author })),
+  };
+}
+
 /** The pull request as it stands at that time: while it is open, an expired key's word lapses. */
-export function pullAt(pull: FoldedPull, trust: Trust, now: Date): Pull {
+export function pullAt<P extends PullBrief>(pull: P, trust: Trust, now: Date): P & Standing<P> {
   function counts({ author }: { readonly author: string }): boolean {
     const grant = trust.members.get(author)?.grants.at(-1);
     return pull.state !== "open" || (grant !== undefined && !hasExpired(grant, now.getTime()));
   }
-  const verdicts = new Map<string, Review>();
+  const verdicts = new Map<string, PullBrief["reviews"][number]>();
   for (const review of pull.reviews) {
     if (review.decision !== "comment" && !review.stale) verdicts.set(review.author, review);
   }

@@ -2,7 +2,7 @@ import { Quarantine } from "../../git/objects/quarantine.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { PullFilter } from "../../hub/index/filters.ts";
 import type { Page, PageRequest } from "../../hub/index/search.ts";
-import { type Pull, pullAt } from "../../hub/kinds/pull.ts";
+import { type ListedPull, type Pull, pullAt } from "../../hub/kinds/pull.ts";
 import { type TimelineEvent, timelineOf } from "../../hub/timeline.ts";
 import { blockersOf } from "../../policy/blockers.ts";
 import { readRules, type Rules } from "../../policy/document.ts";
@@ -66,7 +66,7 @@ function conflictsOf(repo: Repository, pull: Pull): Objection[] {
   return plan.kind === "blocked" ? [plan.objection] : [];
 }
 
-function summaryOf(pull: Pull, rules: Rules): PullSummary {
+function summaryOf(pull: ListedPull, rules: Rules): PullSummary {
   const { id, title, state, base, head, author, at } = pull;
   return {
     id,

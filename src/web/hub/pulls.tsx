@@ -1,5 +1,5 @@
 import type { FC } from "hono/jsx";
-import type { Pull } from "../../hub/kinds/pull.ts";
+import type { ListedPull, Pull } from "../../hub/kinds/pull.ts";
 import type { Page } from "../layout.tsx";
 import { PAGE_SIZE } from "../limits.ts";
 import { Badge, Card, Empty, Filter, Heading, Pager, Rows, type Tone } from "../parts/boxes.tsx";
@@ -53,7 +53,7 @@ export async function pullsPage(view: View): Promise<Page> {
   };
 }
 
-export const PullLine: FC<{ view: View; pull: Pull }> = ({ view, pull }) => {
+export const PullLine: FC<{ view: View; pull: ListedPull }> = ({ view, pull }) => {
   const threads = pull.threads.filter(({ resolved }) => !resolved).length;
   return (
     <>
