@@ -2,10 +2,11 @@
  * Everything that some tips reach. A walk of a large history is slow, and tips mostly move forward,
  * so a few results are kept for each open repository and extended by only what is new.
  */
+import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
 import { MissingObject } from "../object.ts";
 import type { Repository } from "../repository.ts";
-import { stepsBetween } from "../walk.ts";
+import { type History, walkCommits } from "../walk.ts";
 import { Pace } from "./pace.ts";
 import { selectObjects } from "./select.ts";
 import type { Selection } from "./selection.ts";
@@ -78,9 +79,24 @@ function* largestWithin(
   }
 }
 
-function* areBehind(repo: Repository, ids: Oid[], ahead: Oid[]): Generator<void, boolean> {
+/**
+ * Whether `ahead` reaches all of these commits. It reads only what is newer than they are, so it
+ * may say no where dates run backwards, but never wrongly says yes.
+ */
+export function* areBehind(
+  history: History,
+  ids: readonly Oid[],
+  ahead: readonly Oid[],
+): Generator<void, boolean> {
   try {
-    return ahead.length > 0 && (yield* stepsBetween(repo, ids, ahead)).length === 0;
+    const dated = ids.map((id) => [id, readCommit(history.objects, id).committer.time] as const);
+    const unmet = new Map(dated.sort(([, a], [, b]) => b - a));
+    for (const { id, committer } of walkCommits(history, ahead)) {
+      if (unmet.delete(id) && unmet.size === 0) return true;
+      if (committer.time < unmet.values().next().value!) break;
+      yield;
+    }
+    return false;
   } catch (error) {
     // A tip that is gone may have had its history pruned or erased.
     if (error instanceof MissingObject) return false;

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { commitOf, made, treeOf } from "../../../tests/support/packs.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
+import { writeCommit } from "../commit.ts";
 import { Quarantine } from "../objects/quarantine.ts";
-import { closureOf } from "./closure.ts";
+import { areBehind, closureOf } from "./closure.ts";
 import { selectObjects } from "./select.ts";
 
 /** Each commit's parents, counted back from it, and the files in each of its two folders. */
@@ -55,4 +56,30 @@ Deno.test("walks that build on earlier ones, or on the other side's tips, miss n
     assert.ok(chosen.isSubsetOf(ours.reach) && known.isSubsetOf(theirs.reach));
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+Deno.test("whether one tip is behind another is found without reading older history", () => {
+  using box = new Sandbox();
+  const repo = box.open(box.init("repo", "--bare"));
+  const at = (time: number, ...parents: string[]) => {
+    const who = { name: "Dev", email: "dev@example.com", time, zone: "+0000" };
+    const commit = { tree: treeOf().id, parents, author: who, committer: who, message: "" };
+    return writeCommit(repo.objects, commit);
+  };
+  const fork = at(2, at(1, "1".repeat(40)));
+  const [ours, theirs] = [at(4, fork), at(3, fork)];
+  const next = at(5, ours);
+  const judge = (ids: string[]) => {
+    const steps = areBehind(repo, ids, [next]);
+    for (let count = 0;; count++) {
+      const { done, value } = steps.next();
+      if (done) return [value, count];
+    }
+  };
+  assert.deepEqual([[ours], [fork, ours], [theirs], [fork, theirs]].map(judge), [
+    [true, 1],
+    [true, 2],
+    [false, 2],
+    [false, 2],
+  ]);
 });

@@ -22,7 +22,7 @@ import type { Visit } from "../visit.ts";
 import { type Order, sendPack } from "./send_pack.ts";
 import { blameClient, bodyOf, gitResponse, streamOf } from "./streams.ts";
 import { refsForV0, refsForV2 } from "./visible_refs.ts";
-import { checkWants } from "./wants.ts";
+import { checkWants, expectWants } from "./wants.ts";
 
 /** Whether the client asks for protocol v2. */
 export function asksForV2(request: Request): boolean {
@@ -49,11 +49,9 @@ async function answerTo(reader: PacketReader, isV2: boolean, visit: Visit): Prom
   if (command.name === "fetch") return await fetch(parseFetchV2(command, repo.hash), visit);
   if (command.name !== "ls-refs") throw malformed("has an unknown command", command.name);
   const takesRedacted = isWaymark(command.capabilities);
-  return listRefs(
-    repo,
-    command.args,
-    await refsForV2(visit, prefixesOf(command.args), { takesRedacted }),
-  );
+  const refs = await refsForV2(visit, prefixesOf(command.args), { takesRedacted });
+  expectWants(refs);
+  return listRefs(repo, command.args, refs);
 }
 
 async function fetch(request: FetchRequest, visit: Visit): Promise<Answer> {

@@ -1,5 +1,9 @@
+import { LRUCache } from "lru-cache";
 import { notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { areBehind } from "../../git/pack/closure.ts";
+import { Pace } from "../../git/pack/pace.ts";
+import type { Ref } from "../../git/refs/store.ts";
 import type { Redaction } from "../../hub/redactions.ts";
 import type { Visit } from "../visit.ts";
 import { reachOf } from "./reach.ts";
@@ -7,6 +11,22 @@ import { isLog, mayRead } from "./visible_refs.ts";
 
 /** Where wanted tips are looked for, the likeliest and cheapest first. */
 const PLACES = ["refs/heads/", "refs/tags/", "refs/meta/", "refs/"];
+
+/** A client that lists more refs than this at once has already paid for a look at them all. */
+const FEW = 16;
+
+/**
+ * The ref that each id was lately listed as, so that the fetch which follows need look at no other,
+ * even if the ref has moved on. It is only a hint: the ref is read again, and so are the rights.
+ */
+const listedAs = new LRUCache<Oid, string>({ max: 1024 });
+
+/** Notes the refs that a client has been shown, and may be about to ask for. */
+export function expectWants(listed: readonly Ref[]): void {
+  if (listed.length > FEW) return;
+  // A copy, as a name that was cut from the text of all refs would keep all of that in memory.
+  for (const { name, id } of structuredClone(listed)) listedAs.set(id, name);
+}
 
 /**
  * Throws unless the caller may have every object that they ask for. Says whether all of them are
@@ -19,6 +39,12 @@ export async function checkWants(
   const { repo } = visit;
   const unexplained = new Set(wants);
   let isSource = true;
+  for (const id of wants.length > FEW ? [] : wants) {
+    const name = listedAs.get(id);
+    if (name === undefined || !await leadsTo(visit, name, id)) continue;
+    unexplained.delete(id);
+    if (isLog(name)) isSource = false;
+  }
   for (const place of PLACES) {
     if (unexplained.size === 0) break;
     for (const ref of repo.refs.list(place)) {
@@ -33,6 +59,15 @@ export async function checkWants(
   // The same words, whether the object is absent, hidden or redacted.
   if (refused) throw notFound(`not our ref ${refused}`, "no ref that you may read leads to it");
   return { isSource: false };
+}
+
+/** Whether this is a plain ref that the caller may read, and is at this object or has passed it. */
+async function leadsTo({ repo, access }: Visit, name: string, wanted: Oid): Promise<boolean> {
+  const id = access.ref(name) && repo.refs.target(name) === null ? repo.refs.get(name) : null;
+  if (id === null) return false;
+  if (id === wanted) return true;
+  return [id, wanted].every((each) => repo.objects.header(each)?.type === "commit") &&
+    await new Pace().run(areBehind(repo, [wanted], [id]));
 }
 
 /** The redactions of these blobs. None is sent, erased yet or not, unless source has it too. */
