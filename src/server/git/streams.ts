@@ -7,6 +7,8 @@ import { MAX_DISCARDED_BYTES, MAX_STALL_MS } from "./limits.ts";
 
 /** A body up to this size is read in one piece, which costs less than a stream. */
 const SMALL_BODY = 256 * 1024;
+const FIRST_READ = 4 * 1024;
+const LARGEST_READ = 64 * 1024;
 
 /** A request's body, unzipped. Reading it can stop and go on again, as a loop does not close it. */
 export function bodyOf(
@@ -55,8 +57,26 @@ function readerOf(request: Request): () => Promise<Uint8Array | undefined> {
   const stream = encoding === "identity"
     ? request.body
     : request.body?.pipeThrough(new DecompressionStream("gzip"));
-  const reader = stream?.getReader();
-  return async () => (await reader?.read())?.value;
+  return stream ? readsOf(stream) : () => Promise.resolve(undefined);
+}
+
+/** Left to itself, the runtime gives every read of a socket 64 KiB, however little has arrived. */
+function readsOf(stream: ReadableStream<Uint8Array>): () => Promise<Uint8Array | undefined> {
+  let reader: ReadableStreamBYOBReader;
+  try {
+    reader = stream.getReader({ mode: "byob" });
+  } catch {
+    // A body that came whole with its headers, or is being unzipped, brings its own buffers.
+    const plain = stream.getReader();
+    return async () => (await plain.read()).value;
+  }
+  let size = FIRST_READ;
+  return async () => {
+    const { done, value } = await reader.read(new Uint8Array(size));
+    if (done) return undefined;
+    if (value.length === size) size = Math.min(4 * size, LARGEST_READ);
+    return value;
+  };
 }
 
 /** Drops the rest of a body. Git reads no answer until it has sent all of its request. */

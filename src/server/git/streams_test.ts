@@ -28,6 +28,26 @@ const PUSH = pushBody(
   packOf(commit, tree, blob),
 );
 
+Deno.test("a small body that is streamed takes a small buffer, and a large one few reads", async () => {
+  const buffersFor = async (size: number, type?: "bytes") => {
+    const sent = noise(size, 1);
+    const body = new ReadableStream({
+      type,
+      start(controller) {
+        controller.enqueue(sent.slice());
+        controller.close();
+      },
+    });
+    const request = new Request("http://example.com", { method: "POST", body });
+    const chunks = await Array.fromAsync(bodyOf(request));
+    assert.deepEqual(concat(chunks), sent);
+    return chunks.map(({ buffer }) => buffer.byteLength / 1024);
+  };
+  assert.deepEqual(await buffersFor(1024, "bytes"), [4]);
+  assert.deepEqual(await buffersFor(140_000, "bytes"), [4, 16, 64, 64]);
+  assert.deepEqual(await buffersFor(1024), [1]);
+});
+
 Deno.test("a client that goes silent, sending or taking, is cut off", async () => {
   const silent = new Request("http://example.com", { method: "POST", body: new ReadableStream() });
   await assert.rejects(discard(bodyOf(silent, 5)), /went silent/);
