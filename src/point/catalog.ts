@@ -2,9 +2,10 @@ import { unseal } from "../cache/seal.ts";
 import { notFound, type WaymarkError } from "../errors.ts";
 import { type Oid, short } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
+import { Frontier } from "./catalog/frontier.ts";
 import { type Field, keyOf } from "./catalog/keys.ts";
 import { type Outline, parseOutline } from "./catalog/outline.ts";
-import { OUTLINES, type Place, reachedFrom, scan, SUMMARIES, TOP } from "./catalog/scan.ts";
+import { OUTLINES, type Place, scan, SUMMARIES, TOP } from "./catalog/scan.ts";
 import { CatalogStore } from "./catalog/store.ts";
 import { standingOf } from "./catalog/tables.ts";
 import type { DescribedPoint, PointSummary } from "./read.ts";
@@ -105,15 +106,15 @@ export class Catalog implements Disposable {
 
   /** The Points that some tips reach, each once, or those of them that come after one. */
   walk(tips: readonly Oid[], after?: Oid): Generator<PointSummary> {
-    const awaited = new Set(tips);
+    const awaited = new Frontier(tips);
     if (after) this.#outlines(awaited).find(({ id }) => id === after);
     const points = scan(this.store, SUMMARIES, this.#above(awaited));
-    return reachedFrom(awaited, points, ({ manifest }) => manifest.parents);
+    return awaited.through(points, ({ manifest }) => manifest.parents);
   }
 
   /** As `walk`, or with no tips as `all`, for a caller that goes far and needs little. */
   outlines(tips?: readonly Oid[]): Generator<Outline> {
-    return tips ? this.#outlines(new Set(tips)) : scan(this.store, OUTLINES, TOP);
+    return tips ? this.#outlines(new Frontier(tips)) : scan(this.store, OUTLINES, TOP);
   }
 
   /** The ids of the Points that some tips reach. */
@@ -123,12 +124,11 @@ export class Catalog implements Disposable {
 
   /** How many Points some tips reach. The walk ends where they meet in one that has been counted. */
   count(tips: readonly Oid[]): number {
-    const awaited = new Set(tips);
+    const awaited = new Frontier(tips);
     const walk = this.#outlines(awaited);
     for (let walked = 0;; walked++) {
-      const [only] = awaited;
       const rest = awaited.size === 1
-        ? this.store.ask((database) => standingOf(database, only)?.lineage ?? null)
+        ? this.store.ask((database) => standingOf(database, awaited.ids()[0])?.lineage ?? null)
         : null;
       if (rest === null && !walk.next().done) continue;
       const count = walked + (rest ?? 0);
@@ -145,9 +145,9 @@ export class Catalog implements Disposable {
     if (tips.includes(id)) return true;
     const rank = this.#rank(id);
     if (rank === undefined) return false;
-    const awaited = new Set(tips);
+    const awaited = new Frontier(tips);
     const later = scan(this.store, OUTLINES, this.#above(awaited), rank);
-    return reachedFrom(awaited, later, ({ parents }) => parents).some(() => awaited.has(id));
+    return awaited.through(later, ({ parents }) => parents).some(() => awaited.has(id));
   }
 
   /** Those of the Points that none of the others reaches. */
@@ -182,13 +182,13 @@ export class Catalog implements Disposable {
     this.store[Symbol.dispose]();
   }
 
-  #outlines(awaited: Set<Oid>): Generator<Outline> {
+  #outlines(awaited: Frontier): Generator<Outline> {
     const points = scan(this.store, OUTLINES, this.#above(awaited));
-    return reachedFrom(awaited, points, ({ parents }) => parents);
+    return awaited.through(points, ({ parents }) => parents);
   }
 
-  #above(tips: ReadonlySet<Oid>): Place {
-    const ranks = tips.values().map((id) => this.#rank(id) ?? -TOP.rank);
+  #above(awaited: Frontier): Place {
+    const ranks = awaited.ids().map((id) => this.#rank(id) ?? -TOP.rank);
     return { rank: ranks.reduce((a, b) => Math.max(a, b), -TOP.rank) + 1, id: "" };
   }
 

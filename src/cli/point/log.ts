@@ -1,5 +1,5 @@
 import { short } from "../../git/hash.ts";
-import type { Outline } from "../../point/catalog/outline.ts";
+import { type Outline, TIME_WIDTH } from "../../point/catalog/outline.ts";
 import { branchesByTip, logPoints, outlinePoints } from "../../verbs/point/log.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { command } from "../command.ts";
@@ -52,10 +52,9 @@ function printAll(lines: Iterable<string>, terminal: Terminal): boolean {
 
 /** Styles that a pipe would only drop again are a good part of the cost of a long log. */
 function describe(point: Outline, branches: string[] | undefined, isStyled: boolean): string {
-  const { id, kind, title, createdAt, commit } = point;
-  const names = branches ? cyan(`(${branches.join(", ")}) `) : "";
-  const what = (commit ? `${kind} ${commit}` : kind).padEnd(14);
-  const when = `${createdAt.slice(0, 10)} ${createdAt.slice(11, 16)}`;
-  const start = isStyled ? `${yellow(short(id))}  ${dim(when)}` : `${short(id)}  ${when}`;
-  return `${start}  ${what}  ${names}${title}`;
+  const { id, heading, title } = point;
+  const words = branches ? `${cyan(`(${branches.join(", ")}) `)}${title}` : title;
+  if (!isStyled) return `${short(id)}  ${heading}  ${words}`;
+  const time = dim(heading.slice(0, TIME_WIDTH));
+  return `${yellow(short(id))}  ${time}${heading.slice(TIME_WIDTH)}  ${words}`;
 }

@@ -7,12 +7,13 @@ import type { PointSummary } from "../read.ts";
 export interface Outline {
   readonly id: Oid;
   readonly parents: readonly Oid[];
-  readonly kind: string;
+  /** Its time in `TIME_WIDTH` characters, then its kind and the start of its code commit's id. */
+  readonly heading: string;
   readonly title: string;
-  readonly createdAt: string;
-  /** The start of the code commit's id, or empty. */
-  readonly commit: string;
 }
+
+export const TIME_WIDTH = 16;
+const KIND_WIDTH = 14;
 
 /**
  * Fields between tabs. Ten thousand of these are read much faster than JSON, and like the index's
@@ -20,21 +21,27 @@ export interface Outline {
  */
 export function formatOutline({ id, manifest }: PointSummary): string {
   const { parents, kind, title, created_at, git } = manifest;
-  return [id, parents.join(" "), kind, title, created_at, short(git.commit ?? "")]
-    .map((field) => printable(field).replace(/\s/g, " ").toWellFormed()).join("\t");
+  const time = `${created_at.slice(0, 10)} ${created_at.slice(11, TIME_WIDTH)}`;
+  const what = git.commit ? `${kind} ${short(git.commit)}` : kind;
+  const heading = `${field(time).padEnd(TIME_WIDTH)}  ${field(what).padEnd(KIND_WIDTH)}`;
+  return [id, parents.join(" "), heading, field(title)].join("\t");
 }
 
 export function parseOutline(row: string): Outline {
-  const fields = row.split("\t");
-  if (fields.length !== 6) throw new DamagedIndex("a row is not an outline");
-  const parents = fields[1];
+  const first = row.indexOf("\t");
+  const second = row.indexOf("\t", first + 1);
+  const third = row.indexOf("\t", second + 1);
+  if (second < 0 || third < 0) throw new DamagedIndex("a row is not an outline");
+  const parents = row.slice(first + 1, second);
   return {
-    id: fields[0],
+    id: row.slice(0, first),
     // Nearly every Point has one parent, and splitting is the dearest step here.
-    parents: parents.includes(" ") ? parents.split(" ") : parents ? [parents] : [],
-    kind: fields[2],
-    title: fields[3],
-    createdAt: fields[4],
-    commit: fields[5],
+    parents: parents.length === first ? [parents] : parents ? parents.split(" ") : [],
+    heading: row.slice(second + 1, third),
+    title: row.slice(third + 1),
   };
+}
+
+function field(text: string): string {
+  return printable(text).replace(/\s/g, " ").toWellFormed();
 }

@@ -60,21 +60,3 @@ export function* scan<T extends { readonly id: Oid }>(
     below = { rank, id: items.at(-1)!.id };
   }
 }
-
-/**
- * Those of some Points, which come children first, that are awaited or are reached from one that
- * is. As each is given, `awaited` holds the tips of what remains.
- */
-export function* reachedFrom<T extends { readonly id: Oid }>(
-  awaited: Set<Oid>,
-  points: Iterable<T>,
-  parentsOf: (point: T) => readonly Oid[],
-): Generator<T> {
-  if (awaited.size === 0) return;
-  for (const point of points) {
-    if (!awaited.delete(point.id)) continue;
-    for (const parent of parentsOf(point)) awaited.add(parent);
-    yield point;
-    if (awaited.size === 0) return;
-  }
-}

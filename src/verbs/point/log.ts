@@ -52,11 +52,8 @@ export function* outlinePoints(
   { limit = Infinity, ...range }: Omit<Range, "cursor"> & { readonly limit?: number },
 ): Generator<Outline> {
   using catalog = openCatalog(scope.repo);
-  let left = limit;
-  for (const outline of catalog.outlines(tipsOf(scope, catalog, range))) {
-    if (left-- <= 0) return;
-    yield outline;
-  }
+  const outlines = catalog.outlines(tipsOf(scope, catalog, range));
+  yield* limit === Infinity ? outlines : outlines.take(limit);
 }
 
 /** The Points of a range, read as they are asked for. */
