@@ -56,7 +56,7 @@ function describeSyntaxError(message: string): string {
 }
 
 /** One schema mistake in words. `zod/mini` has no messages of its own, to stay small. */
-export function describeIssue(issue: z.core.$ZodIssue): string {
+function describeIssue(issue: z.core.$ZodIssue): string {
   const place = placeOf(issue.path);
   const problem = issue.message === "Invalid input" ? expectation(issue) : issue.message;
   return place ? `${place}: ${problem}` : problem;

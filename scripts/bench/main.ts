@@ -2,13 +2,17 @@
 //   [--json FILE] [--chart FILE.svg]
 import { parseArgs } from "node:util";
 import { resolve } from "pathe";
+import { COMMANDS } from "../../src/cli/commands.ts";
 import { formatJson } from "../../src/json.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { build } from "../build/build.ts";
 import { filesBelow } from "../build/checkout.ts";
 import { chart } from "./chart.ts";
 import { formatRow, HEADER, meets } from "./results.ts";
-import type { Row, Suite } from "./suite.ts";
+import { type Row, type Suite, timedCommands } from "./suite.ts";
+
+/** These run until they are stopped, and their rows time their answers. */
+const SERVERS = ["serve", "web", "mcp"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -64,5 +68,10 @@ for (const name of positionals.length > 0 ? positionals : suites) {
 
 const results = rows.map(meets).filter((met) => met !== undefined);
 console.log(`\n${results.filter(Boolean).length} of ${results.length} targets met`);
+if (positionals.length === 0) {
+  const untimed = COMMANDS.map(({ name }) => name)
+    .filter((name) => !timedCommands.has(name) && !SERVERS.includes(name));
+  console.log(`Commands that no row times: ${untimed.join(", ") || "none"}`);
+}
 if (values.json) Deno.writeTextFileSync(callers(values.json)!, formatJson(rows));
 if (values.chart) Deno.writeTextFileSync(callers(values.chart)!, chart(rows));

@@ -1,5 +1,6 @@
 import type { Sandbox } from "../../tests/support/sandbox.ts";
 import { decode, encode } from "../../src/bytes.ts";
+import { route } from "../../src/cli/route.ts";
 
 /** One line of the results: a measured amount beside another from the same run. */
 export interface Row {
@@ -46,6 +47,10 @@ export interface Rounds {
   readonly warmUps?: number;
 }
 
+/** The name of each command that has been run on the clock. */
+export const timedCommands: Set<string> = new Set();
+let onTheClock = false;
+
 /** The median milliseconds of each, taking turns so that all meet the same noise. */
 export async function interleave(
   all: readonly Timed[],
@@ -56,7 +61,9 @@ export async function interleave(
     for (const [index, timed] of all.entries()) {
       await timed.prepare?.(round);
       const start = performance.now();
+      onTheClock = true;
       await timed.run(round);
+      onTheClock = false;
       if (round >= warmUps) times[index].push(performance.now() - start);
     }
   }
@@ -77,10 +84,11 @@ export interface Invocation {
 
 /** Runs a whole process and gives its output. A wrong exit code throws: failures are quick. */
 export async function execute(
-  { box }: Bench,
+  { box, waymark }: Bench,
   argv: readonly string[],
   { input, code = 0, ...options }: Invocation = {},
 ): Promise<string> {
+  if (onTheClock && argv[0] === waymark) timedCommands.add(route(argv.slice(1)).name);
   const child = box.command(argv, { ...options, stdin: input ? "piped" : "null" }).spawn();
   const fed = input && ReadableStream.from([encode(input)]).pipeTo(child.stdin);
   const [output] = await Promise.all([child.output(), fed]);
