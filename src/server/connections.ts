@@ -1,8 +1,12 @@
 /**
  * Accepts connections, which `Deno.serve` does not do well enough: it waits for ever for a request's
- * headers, and it never accepts again once it has run out of file descriptors.
+ * headers, and it never accepts again once it has run out of file descriptors. `node:http`
+ * has neither fault, but takes several times the CPU for a request.
+ *
+ * A stalled TLS handshake is beyond reach: the runtime finishes one before it closes the socket.
  */
 import { messageOf } from "../errors.ts";
+import { within } from "../wake/within.ts";
 import { ACCEPT_RETRY_MS, FIRST_REQUEST_MS, IDLE_CONNECTION_MS } from "./limits.ts";
 import type { ServerSettings } from "./settings.ts";
 
@@ -97,11 +101,8 @@ export function acceptConnections(options: AcceptOptions): Listening {
     closed = true;
     listener.close();
     // It also waits for every connection, even one that will never finish a request.
-    const late = Promise.withResolvers<void>();
-    const timer = setTimeout(late.resolve, LAST_BYTES_MS);
-    const shutdowns = Promise.allSettled(open.values().map((server) => server.shutdown()));
-    await Promise.race([shutdowns, late.promise]);
-    clearTimeout(timer);
+    const shutdowns = open.values().map((server) => server.shutdown());
+    await within(LAST_BYTES_MS, Promise.allSettled(shutdowns));
   }
 
   accept();

@@ -10,7 +10,7 @@ export const MAX_TRACKED_ADDRESSES = 10_000;
 /** The largest JSON request. */
 export const MAX_JSON_BODY_BYTES = 1024 * 1024;
 
-/** How long a client may take to send a JSON request. */
+/** How long a client may be silent while it sends a JSON request. */
 export const JSON_BODY_TIMEOUT_MS = 30_000;
 
 /** Items in a page of a listing, by default and at most. */

@@ -1,15 +1,10 @@
 import type { Permissions } from "../wake/scoped.ts";
 import { DISPATCHER_SCOPE, RUNNER_SCOPE, type WorkerScope } from "../wake/scopes.ts";
 
-/** isomorphic-git, which recomputes merges, reads this variable as it loads. */
-const LIBRARY_VARIABLES = ["IGNORE_TEST_WIN32"];
-
 export const HTTP_SCOPE: WorkerScope<{ readonly root: string; readonly address: string }> = {
   worker: "http",
   does: "answers requests",
-  permissions: ({ root, address }) => (
-    { read: [root], write: [root], net: [address], env: LIBRARY_VARIABLES }
-  ),
+  permissions: ({ root, address }) => ({ read: [root], write: [root], net: [address] }),
 };
 
 export const DELIVERY_SCOPE: WorkerScope<{

@@ -3,6 +3,7 @@ import { messageOf } from "../errors.ts";
 import type { Outcome } from "../verbs/serve/wake_runs.ts";
 import { KILL_GRACE_MS, MAX_OUTPUT_BYTES } from "./limits.ts";
 import type { Program } from "./rule.ts";
+import { within } from "./within.ts";
 
 /** Who looks after a program's process group, which takes more rights than starting it does. */
 export interface Warden {
@@ -56,20 +57,6 @@ export async function runProgram(
   if (exited) return { ...ended, status: "failed", reason: signal ?? `exit ${code}` };
   if (stop.aborted) return { ...ended, status: "interrupted", reason: "wake was stopped" };
   return { ...ended, status: "timed-out", reason: `ran over ${program.timeoutSeconds}s` };
-}
-
-/** The work's result, or undefined if the time runs out or `stop` aborts first. */
-async function within<T>(ms: number, work: Promise<T>, stop?: AbortSignal): Promise<T | undefined> {
-  const late = Promise.withResolvers<undefined>();
-  const giveUp = (): void => late.resolve(undefined);
-  const timer = setTimeout(giveUp, ms);
-  stop?.addEventListener("abort", giveUp);
-  try {
-    return await Promise.race([work, late.promise]);
-  } finally {
-    clearTimeout(timer);
-    stop?.removeEventListener("abort", giveUp);
-  }
 }
 
 /** The end of what a program wrote, both streams together. */

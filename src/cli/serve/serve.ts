@@ -7,6 +7,7 @@ import { ANONYMOUS_REQUESTS_PER_SECOND, SHUTDOWN_GRACE_MS } from "../../server/l
 import { locateAll } from "../../server/names.ts";
 import type { ServerSettings } from "../../server/settings.ts";
 import { startServer } from "../../server/supervisor.ts";
+import { within } from "../../wake/within.ts";
 import { command } from "../command.ts";
 import { count, parsed, repeated, text, toggle, withDefault, withLetter } from "../flags.ts";
 import { interruption } from "./signals.ts";
@@ -85,7 +86,6 @@ function warnOfExposure({ hostname, urls, tls, open }: ServerSettings, { warn }:
 
 /** A stalled client, or a second signal, ends the wait. */
 async function withinGrace(stopping: Promise<unknown>): Promise<void> {
-  const late = new Promise((resolve) => setTimeout(resolve, SHUTDOWN_GRACE_MS));
-  const finished = await Promise.race([stopping, late, interruption()]);
+  const finished = await within(SHUTDOWN_GRACE_MS, Promise.race([stopping, interruption()]));
   if (finished === undefined) throw failure("stopped with requests still in flight");
 }

@@ -1,15 +1,14 @@
 import * as z from "zod/mini";
-import { concat } from "../../bytes.ts";
 import { misuse, WaymarkError } from "../../errors.ts";
 import type { Page } from "../../hub/index/search.ts";
 import { parseJson, parseValue } from "../../json.ts";
+import { wholeBodyOf } from "../git/streams.ts";
 import {
   DEFAULT_PAGE_SIZE,
   JSON_BODY_TIMEOUT_MS,
   MAX_JSON_BODY_BYTES,
   MAX_PAGE_SIZE,
 } from "../limits.ts";
-import { HttpError } from "../problem.ts";
 import type { Route } from "../route.ts";
 import type { Visit } from "../visit.ts";
 
@@ -77,23 +76,8 @@ export function wirePage<Item>({ items, nextCursor }: Page<Item>): WirePage<Item
 
 /** A small body, checked against the envelope if the request came in one. */
 export async function readBody(request: Request, visit: Visit): Promise<Uint8Array> {
-  const tooLarge = new HttpError(413, `a JSON body may take ${MAX_JSON_BODY_BYTES} bytes`);
-  if (Number(request.headers.get("Content-Length")) > MAX_JSON_BODY_BYTES) throw tooLarge;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  const collector = new WritableStream<Uint8Array>({
-    write(chunk) {
-      size += chunk.length;
-      if (size > MAX_JSON_BODY_BYTES) throw tooLarge;
-      chunks.push(chunk);
-    },
-  });
-  const signal = AbortSignal.timeout(JSON_BODY_TIMEOUT_MS);
-  await request.body?.pipeTo(collector, { signal }).catch((error) => {
-    if (error instanceof HttpError) throw error;
-    throw new HttpError(signal.aborted ? 408 : 400, "the body did not arrive whole");
-  });
-  const body = concat(chunks);
+  const bounds = { maxBytes: MAX_JSON_BODY_BYTES, stallMs: JSON_BODY_TIMEOUT_MS };
+  const body = await wholeBodyOf(request, { what: "a JSON body", ...bounds });
   visit.checkBody(body);
   return body;
 }

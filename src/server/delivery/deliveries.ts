@@ -1,7 +1,7 @@
-import { failure, messageOf } from "../../errors.ts";
+import { messageOf } from "../../errors.ts";
 import { workerUrl } from "../../program.ts";
 import { listStandingRemotes } from "../../sync/standing/store.ts";
-import { readSubscribers } from "../../verbs/serve/webhooks.ts";
+import { permissionFor, readSubscribers } from "../../verbs/serve/webhooks.ts";
 import { type Scoped, startWorker } from "../../wake/scoped.ts";
 import type { ToDelivery, Warning } from "../messages.ts";
 import { locate, locateAll, type Located } from "../names.ts";
@@ -58,7 +58,7 @@ export class Deliveries {
   #read({ name, gitDir }: Located): Sender[] {
     const repo = { commonDir: gitDir };
     const hosts = [readSubscribers, listStandingRemotes].flatMap((list) =>
-      this.#orNone(() => list(repo).map(({ url }) => hostOf(url)))
+      this.#orNone(() => list(repo).map(({ url }) => permissionFor(new URL(url))))
     );
     return hosts.length > 0 ? [{ name, gitDir, hosts }] : [];
   }
@@ -106,13 +106,4 @@ export class Deliveries {
       return [];
     }
   }
-}
-
-/** A URL's host and port, as a permission. There a `*` would be a wildcard, so it is refused. */
-function hostOf(text: string): string {
-  const { hostname, port, protocol } = new URL(text);
-  if (!/^([\w.-]+|\[[\da-f:]+\])$/.test(hostname)) {
-    throw failure(`${hostname} is not a host's name`);
-  }
-  return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
 }

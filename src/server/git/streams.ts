@@ -1,4 +1,5 @@
 /** The bodies of git's requests and answers, neither of which may wait for ever on a client. */
+import { concat } from "../../bytes.ts";
 import { messageOf, misuse, WaymarkError } from "../../errors.ts";
 import type { Service } from "../../git/protocol/advertisement.ts";
 import { BadPackets } from "../../git/protocol/pkt_line.ts";
@@ -32,6 +33,32 @@ export function bodyOf(
     },
   };
   return body;
+}
+
+interface Bounds {
+  /** What an error calls the body. */
+  readonly what: string;
+  readonly maxBytes: number;
+  readonly hint?: string;
+  readonly stallMs?: number;
+}
+
+/** All of a request's body. It is refused as soon as it is known to be too large. */
+export async function wholeBodyOf(request: Request, bounds: Bounds): Promise<Uint8Array> {
+  const { what, maxBytes, hint, stallMs } = bounds;
+  const check = (bytes: number): void => {
+    if (bytes > maxBytes) {
+      throw new HttpError(413, `${what} may be at most ${maxBytes} bytes`, hint);
+    }
+  };
+  check(Number(request.headers.get("Content-Length")));
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of bodyOf(request, stallMs)) {
+    check(bytes += chunk.length);
+    chunks.push(chunk);
+  }
+  return concat(chunks);
 }
 
 /** The client hung up, or sent a body that cannot be unzipped. */

@@ -1,5 +1,4 @@
 /** Fetches and clones, in protocols v0 and v2. */
-import { concat } from "../../bytes.ts";
 import { messageOf, notFound, WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { parseFilter } from "../../git/pack/filter.ts";
@@ -17,10 +16,10 @@ import { FLUSH, packetLines, PacketReader } from "../../git/protocol/pkt_line.ts
 import { oneLine } from "../../git/protocol/push.ts";
 import { malformed } from "../../git/protocol/request.ts";
 import { onBand } from "../../git/protocol/side_band.ts";
-import { HttpError, problemOf } from "../problem.ts";
+import { problemOf } from "../problem.ts";
 import type { Visit } from "../visit.ts";
 import { type Order, sendPack } from "./send_pack.ts";
-import { blameClient, bodyOf, gitResponse, streamOf } from "./streams.ts";
+import { blameClient, gitResponse, streamOf, wholeBodyOf } from "./streams.ts";
 import { refsForV0, refsForV2 } from "./visible_refs.ts";
 import { checkWants, expectWants } from "./wants.ts";
 
@@ -31,7 +30,11 @@ export function asksForV2(request: Request): boolean {
 
 /** `POST /git-upload-pack`. */
 export async function uploadPack(request: Request, visit: Visit): Promise<Response> {
-  const body = await wholeBodyOf(request);
+  const body = await wholeBodyOf(request, {
+    what: "a fetch request",
+    maxBytes: MAX_REQUEST_BYTES,
+    hint: "fetch fewer refs at once",
+  });
   visit.checkBody(body);
   const answer = await answerTo(new PacketReader([body]), asksForV2(request), visit).catch(
     blameClient,
@@ -112,17 +115,4 @@ function tipNamed({ repo, access }: Visit, name: string): Oid {
   );
   if (!id) throw notFound(`there is no ref ${JSON.stringify(name)} to stop at`);
   return id;
-}
-
-async function wholeBodyOf(request: Request): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of bodyOf(request)) {
-    if ((bytes += chunk.length) > MAX_REQUEST_BYTES) {
-      const hint = "fetch fewer refs at once";
-      throw new HttpError(413, `a fetch request may be at most ${MAX_REQUEST_BYTES} bytes`, hint);
-    }
-    chunks.push(chunk);
-  }
-  return concat(chunks);
 }

@@ -82,6 +82,14 @@ export function removeWebhook(repo: Place, prefix: string): Webhook {
   return shown(removed);
 }
 
+/** A URL's host and port, as a right of the delivery worker. There `*` would be a wildcard. */
+export function permissionFor({ hostname, port, protocol }: URL): string {
+  if (!/^([\w.-]+|\[[\da-f:]+\])$/.test(hostname)) {
+    throw misuse(`${JSON.stringify(hostname)} is not a host's name`);
+  }
+  return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+}
+
 function checkUrl(text: string): void {
   const url = URL.parse(text);
   const secure = url?.protocol === "https:" ||
@@ -89,10 +97,7 @@ function checkUrl(text: string): void {
   if (!url || !secure) {
     throw misuse("a webhook's URL must be https", "plain http is allowed for localhost only");
   }
-  // The host becomes a permission of the delivery worker, where `*` would be a wildcard.
-  if (!/^([\w.-]+|\[[\da-f:]+\])$/.test(url.hostname)) {
-    throw misuse(`${JSON.stringify(url.hostname)} is not a host's name`);
-  }
+  permissionFor(url);
   if (url.username || url.password) {
     throw misuse("a webhook's URL cannot hold a password", "check the signature header instead");
   }

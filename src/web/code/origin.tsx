@@ -1,11 +1,11 @@
 import type { FC } from "hono/jsx";
+import { short } from "../../git/hash.ts";
 import type { Why } from "../../verbs/provenance/why.ts";
 import { Badge } from "../parts/boxes.tsx";
 import { MemberLink, SessionLink } from "../parts/links.tsx";
 import { Prompt } from "../parts/prose.tsx";
 import { eventPath } from "../points/conversation.tsx";
 import type { View } from "../site.ts";
-import { short } from "../../git/hash.ts";
 
 const SHOWN_OF_A_PROMPT = 600;
 

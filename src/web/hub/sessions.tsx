@@ -39,7 +39,7 @@ export async function sessionsPage(view: View): Promise<Page> {
   };
 }
 
-export const SessionLine: FC<{ view: View; session: SessionSummary }> = ({ view, session }) => {
+const SessionLine: FC<{ view: View; session: SessionSummary }> = ({ view, session }) => {
   const tokens = session.usage.inputTokens + session.usage.outputTokens;
   return (
     <>

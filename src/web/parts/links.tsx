@@ -13,7 +13,7 @@ export function nameOf({ trust }: View, fingerprint: string): string {
 }
 
 /** Ids made near each other in time share their start, so it is the end that tells them apart. */
-export function shortId(id: string): string {
+function shortId(id: string): string {
   return id.length > 12 ? `…${id.slice(-8)}` : id;
 }
 

@@ -1,5 +1,6 @@
 import type { FC } from "hono/jsx";
 import { formatDuration } from "../../duration.ts";
+import { oneLine } from "../../text.ts";
 import type { View } from "../site.ts";
 
 /** A number with commas between its thousands. */
@@ -19,8 +20,7 @@ export function sentence(text: string): string {
 
 /** The start of a text, on one line. */
 export function gist(text: string, length: number = 140): string {
-  const line = text.slice(0, length * 4).replace(/\s+/g, " ").trim();
-  return (line.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed();
+  return oneLine(text.slice(0, length * 4).toWellFormed(), length);
 }
 
 /** A moment, as how far it is from now. The exact time shows on hover. */

@@ -1,0 +1,17 @@
+/** The work's result, or undefined if the time runs out or `stop` aborts first. */
+export async function within<T>(
+  ms: number,
+  work: Promise<T>,
+  stop?: AbortSignal,
+): Promise<T | undefined> {
+  const late = Promise.withResolvers<undefined>();
+  const giveUp = (): void => late.resolve(undefined);
+  const timer = setTimeout(giveUp, ms);
+  stop?.addEventListener("abort", giveUp);
+  try {
+    return await Promise.race([work, late.promise]);
+  } finally {
+    clearTimeout(timer);
+    stop?.removeEventListener("abort", giveUp);
+  }
+}
