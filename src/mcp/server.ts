@@ -17,7 +17,7 @@ import { membershipTools } from "./tools/membership.ts";
 import { pullTools } from "./tools/pulls.ts";
 import { taskTools } from "./tools/tasks.ts";
 
-export const TOOLS: readonly Tool[] = [
+const TOOLS: readonly Tool[] = [
   ...membershipTools,
   ...contextTools,
   ...taskTools,
