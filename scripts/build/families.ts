@@ -19,7 +19,7 @@ export const FAMILIES: Readonly<Record<string, readonly string[]>> = {
   hook: [
     "src/cli/capture/hook.ts",
     "src/capture/hooks/context.ts",
-    "src/capture/hooks/prompt.ts",
+    "src/capture/signed/context.ts",
     "src/capture/hooks/stop.ts",
     "src/capture/hooks/commit.ts",
     "src/capture/signed/sessions.ts",
