@@ -2,6 +2,8 @@
 import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
 import { listFolder } from "../src/files.ts";
 import { AGENTS } from "../src/harness/adapter.ts";
+import { headerOf } from "../src/harness/folders.ts";
+import { ARCHIVES } from "../src/harness/live.ts";
 import { StandIn } from "./support/agents/stand_in.ts";
 import { captured, committing, enabledClone } from "./support/capture.ts";
 import { Sandbox } from "./support/sandbox.ts";
@@ -176,6 +178,17 @@ Deno.test("a new conversation is told where the branch left off, as data that is
   equal(await next.hook("start", { source: "resume" }), "");
   await next.turn(`${context}Go on`, committing("b"));
   ok(!captured(box, "work").text.includes("Earlier job"));
+});
+
+Deno.test("a conversation resumed into Codex is filed by local time, as its sub-agents will be", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  await new StandIn(box, "claude", "work").turn("Commit", committing("a"));
+  box.env.TZ = "Etc/GMT+8";
+  await box.ok("work", "point", "resume", "--into", "codex");
+  const { path } = ARCHIVES.codex.newest([box.path("work")], box.env)!;
+  const local = new Date(Date.parse(String(headerOf(path).timestamp)) - 8 * 3_600_000);
+  ok(path.includes(`/rollout-${local.toISOString().slice(0, 13)}-`), path);
 });
 
 Deno.test("`git push --all` and `--mirror` publish no Point, and other pushes work", async () => {

@@ -278,3 +278,35 @@ Deno.test("doctor tells which of Codex's hooks are unapproved, and when one is l
   match(stdout, /ok {4}Codex/);
   match(stdout, /fail {2}git hooks: missing or replaced: post-commit/);
 });
+
+Deno.test("doctor reads each agent's switches as that agent documents them", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work", "--clone-only");
+  const doctor = async (files: Record<string, unknown>, env = {}) => {
+    for (const [name, content] of Object.entries(files)) {
+      box.write(name, typeof content === "string" ? content : JSON.stringify(content));
+    }
+    return (await box.waymark("work", ["doctor"], { env })).stdout;
+  };
+
+  const folders = { [box.root]: "TRUST_FOLDER", [box.path("work")]: "DO_NOT_TRUST" };
+  const refused = await doctor({
+    "home/.gemini/trustedFolders.json": folders,
+    "home/.claude/settings.json": { disableAllHooks: true },
+    "home/.codex/config.toml": "[features]\nhooks = false\n",
+  });
+  match(refused, /warn {2}Gemini CLI: this folder is not trusted/);
+  match(refused, /fail {2}Claude Code: the hooks are turned off in .*home/);
+  match(refused, /fail {2}Codex: the hooks are turned off in .*config.toml/);
+
+  const elsewhere = { "trust.json": { [box.path("work/sub")]: "TRUST_PARENT" } };
+  const env = { GEMINI_CLI_TRUSTED_FOLDERS_PATH: box.path("trust.json") };
+  match(await doctor(elsewhere, env), /ok {4}Gemini/);
+  const user = "home/.gemini/settings.json";
+  match(
+    await doctor({ [user]: { security: { folderTrust: { enabled: false } } } }),
+    /ok {4}Gemini/,
+  );
+  const disabled = { hooksConfig: { disabled: [hookCommand("gemini")] } };
+  match(await doctor({ [user]: disabled }), /fail {2}Gemini CLI: the hooks are turned off/);
+});

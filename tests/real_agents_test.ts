@@ -149,6 +149,22 @@ test("a fork of a Claude Code conversation reports only its own tokens", async (
   }
 });
 
+test("Claude Code's conversation is kept and closed though it ends inside a submodule", async (box) => {
+  box.init("work");
+  await HubWriter.create(box, "work", { claude: ["hub.session"] });
+  const key = await writeTestKey(box.root, "claude");
+  await box.ok("work", "enable", "--agent", "claude", "--key", key.path);
+  // A command that differs, as another version's would, is run as well.
+  const settings = "home/.claude/settings.json";
+  box.write(settings, box.read(settings).replaceAll("sh -c", "sh  -c"));
+  box.init("work/vendor");
+  await runAgent(box, "claude", "work", { prompt: PROMPT, commands: ["cd vendor"] });
+
+  using hub = openHub(box.open("work"), box.context("work"));
+  const { prompts, closed } = (await hub.session((await hub.sessions()).items[0].session))!;
+  deepEqual([prompts.map(({ prompt }) => prompt), closed?.summary], [[PROMPT], FINAL_REPLY]);
+});
+
 test("Codex hears its context once, though the user's settings have the hooks too", async (box) => {
   await enabledClone(box, "work");
   await runAgent(box, "claude", "work", { prompt: PROMPT, commands: [committing("a")] });

@@ -1,8 +1,9 @@
 // What capture remembers of each conversation between hooks.
 import { v7 as uuidV7 } from "uuid";
 import * as z from "zod/mini";
+import { decode, encode } from "../bytes.ts";
 import type { Context } from "../context.ts";
-import { lockFile, readText, stat, writeAtomically } from "../files.ts";
+import { lockFile, readAt, readText, writeAll, writeAtomically } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { AGENTS } from "../harness/adapter.ts";
 import { digestOf } from "../harness/ids.ts";
@@ -63,14 +64,14 @@ export function noteConversation(
   return after;
 }
 
-/** Whether this very event has just been handled: Codex runs a hook once for each file that has it. */
+/** Whether this very event has just been handled. */
 export function isRepeat({ repo, context }: Capture, name: Name, event: unknown): boolean {
-  using _lock = lockFile(capturePath(repo, "lock"));
-  const path = `${pathOf(repo, name)}.last`;
+  using last = lockFile(`${pathOf(repo, name)}.last`);
   const digest = digestOf(event);
-  const age = context.now().getTime() - (stat(path)?.mtime?.getTime() ?? 0);
-  if (age < REPEAT_MS && readText(path) === digest) return true;
-  writeAtomically(path, digest, { durable: false });
+  const age = context.now().getTime() - last.statSync().mtime!.getTime();
+  if (age < REPEAT_MS && decode(readAt(last, 0, digest.length)) === digest) return true;
+  last.seekSync(0, Deno.SeekMode.Start);
+  writeAll(last, encode(digest));
   return false;
 }
 

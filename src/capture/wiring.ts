@@ -29,8 +29,9 @@ export interface Wiring {
   readonly loadsInSubfolders: boolean;
   readonly mcp: string;
   home(env: Env): string;
-  /** The user's own hooks, in `home`. */
+  /** The user's own hooks and settings, in `home`. */
   readonly userHooks: string;
+  readonly userSettings: string;
   /** What the user must still allow. */
   readonly approval: string;
 }
@@ -55,6 +56,7 @@ export const WIRING: Readonly<Record<Agent, Wiring>> = {
     mcp: ".mcp.json",
     home: claudeHome,
     userHooks: "settings.json",
+    userSettings: "settings.json",
     approval: "trust this folder and the waymark MCP server when it asks",
   },
   codex: {
@@ -76,6 +78,7 @@ export const WIRING: Readonly<Record<Agent, Wiring>> = {
     mcp: ".codex/config.toml",
     home: codexHome,
     userHooks: "hooks.json",
+    userSettings: "config.toml",
     approval: "start `codex` here once, trust the project and approve the hooks; " +
       "until then `codex exec` skips them in silence",
   },
@@ -99,6 +102,7 @@ export const WIRING: Readonly<Record<Agent, Wiring>> = {
     mcp: ".gemini/settings.json",
     home: geminiHome,
     userHooks: "settings.json",
+    userSettings: "settings.json",
     approval: "trust this folder when it asks; `--skip-trust` runs without this clone's hooks",
   },
 };

@@ -36,9 +36,13 @@ export async function onAgentEvent(
   if (!Object.hasOwn(events, event) || !captures(capture.config, agent)) return undefined;
   // A sub-agent's events give its parent's id with its own transcript.
   if (payload.agent_id) return undefined;
-  if (agent === "codex" && isRepeat(capture, { agent, session }, payload)) return undefined;
-
   const { moment } = events[event];
+  // Codex runs a hook once for each file that has it. Claude Code does where their commands differ,
+  // which matters only to a prompt that is to be signed.
+  const mayRepeat = agent === "codex" ||
+    (moment === "prompt" && payload.prompt_id && capture.config.key);
+  if (mayRepeat && isRepeat(capture, { agent, session }, payload)) return undefined;
+
   const endedAt = moment === "end" ? capture.context.now().getTime() : null;
   const heard = {
     endedAt,

@@ -27,14 +27,15 @@ export async function startContext(
   const isNew = source
     ? source === "startup" || source === "clear"
     : lastWords(conversation, "reply") === undefined;
-  const branch = currentBranch(repo);
+  const branch = isNew ? currentBranch(repo) : null;
+  const inPoints = branch && leftOff(repo, branch, WORK_BYTES);
   const hub: Partial<HubContext> = config.key === null
     ? {}
-    : await (await import("../signed/context.ts")).hubContext(capture, isNew ? branch : null);
+    : await (await import("../signed/context.ts")).hubContext(capture, inPoints ? null : branch);
 
   const own = cutTo([hub.rights, hub.instructions].filter(Boolean).join("\n\n"), OWN_BYTES);
   const known = cutTo([hub.answers, hub.memory].filter(Boolean).join("\n\n"), MEMORY_BYTES);
-  const work = isNew && branch && (leftOff(repo, branch, WORK_BYTES) ?? hub.session);
+  const work = inPoints ?? hub.session;
   const data = [known, work && `# Where the branch ${branch} left off\n\n${work}`];
   const room = MAX_CONTEXT_BYTES - encode(own).length;
   return [own, framed(data.filter(Boolean).join("\n\n"), room)].filter(Boolean);

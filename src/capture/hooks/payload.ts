@@ -12,6 +12,7 @@ const payloadSchema = once(() => {
     /** Set when the event is a sub-agent's. */
     agent_id: optionalText,
     turn_id: optionalText,
+    prompt_id: optionalText,
     model: optionalText,
     source: optionalText,
     prompt: optionalText,

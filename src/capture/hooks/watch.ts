@@ -1,7 +1,7 @@
-// While Gemini works, a watch file starts with the newest entry of HEAD's reflog. Each commit that
-// does run hooks, a person's or another agent's, adds its id below. The new commits left are Gemini's.
-import { decode } from "../../bytes.ts";
-import { readAt, readText, remove, stat, writeAtomically } from "../../files.ts";
+// While Gemini works, a watch file has a line for the newest entry of HEAD's reflog that was seen.
+// Each commit that does run hooks, a person's or another agent's, adds its id. The rest are Gemini's.
+import { decode, encode } from "../../bytes.ts";
+import { openInFolder, readAt, readText, remove, stat, writeAll } from "../../files.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/stock.ts";
@@ -29,15 +29,16 @@ export function startWatch(repo: Repository, conversation: Conversation): void {
 /** The moves that ran no git hook since the watch began or this was last asked, oldest first. */
 export function takeMoves(repo: Repository, conversation: Conversation): Move[] {
   const path = watchFile(repo, conversation);
-  const [marked, ...hooked] = readText(path)?.split("\n") ?? [];
-  if (marked === undefined) return [];
+  const lines = readText(path)?.split("\n");
+  if (lines === undefined) return [];
+  const marked = lines.findLast((line) => line.includes(" "));
   const entries: string[] = [];
   for (const entry of reflogOfHead(repo, MAX_MOVES_A_CALL)) {
     if (entry === marked) break;
     entries.push(entry);
   }
   if (entries.length > 0) mark(path, entries[0]);
-  return entries.reverse().map(moveOf).filter(({ commit }) => !hooked.includes(commit));
+  return entries.reverse().map(moveOf).filter(({ commit }) => !lines.includes(commit));
 }
 
 export function endWatch(repo: Repository, conversation: Conversation): void {
@@ -49,7 +50,8 @@ function watchFile(repo: Repository, { id }: Conversation): string {
 }
 
 function mark(path: string, newest: string = ""): void {
-  writeAtomically(path, `${newest}\n`, { durable: false });
+  using file = openInFolder(path, { append: true, create: true });
+  writeAll(file, encode(`${newest}\n`));
 }
 
 function moveOf(entry: string): Move {

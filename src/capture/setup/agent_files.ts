@@ -4,12 +4,19 @@ import { ifPresent, listFolder, readText, remove, stat, writeAtomically } from "
 import type { Repository } from "../../git/repository.ts";
 import { git } from "../../git/stock.ts";
 import type { Agent } from "../../harness/adapter.ts";
+import type { Fields } from "../../harness/fields.ts";
 import { selfCommand } from "../../program.ts";
 import type { WiredFile } from "../config.ts";
 import { WIRING } from "../wiring.ts";
-import { withHooks, withoutHooks, withoutServer, withServer } from "./json_settings.ts";
+import {
+  parseSettings,
+  withHooks,
+  withoutHooks,
+  withoutServer,
+  withServer,
+} from "./json_settings.ts";
 import { LAUNCHER } from "./launcher.ts";
-import { withoutTomlServer, withTomlServer } from "./toml_settings.ts";
+import { parseToml, withoutTomlServer, withTomlServer } from "./toml_settings.ts";
 
 /** A repository with a work tree. */
 export type Checkout = Repository & { readonly workTree: string };
@@ -71,6 +78,11 @@ export function wiredTexts(repo: Repository, files: readonly WiredFile[]): Map<s
     );
   }
   return texts;
+}
+
+/** The settings in one of an agent's files; none if it is absent. */
+export function settingsAt(path: string): Fields {
+  return (path.endsWith(".toml") ? parseToml : parseSettings)(readText(path) ?? "", path);
 }
 
 /** Writes through a link, as dotfiles often are, and keeps the file as private as it was. */

@@ -2,13 +2,13 @@
 import { join } from "pathe";
 import { listFolder, readText, remove, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
-import { homeOf } from "../../harness/homes.ts";
+import { requireHome } from "../../harness/homes.ts";
 import { digestOf } from "../../harness/ids.ts";
 import { capturePath, type WiredFile } from "../config.ts";
 import { unwire } from "./agent_files.ts";
 
 function folderOf({ env }: Repository): string {
-  return join(env.XDG_STATE_HOME || join(homeOf(env), ".local/state"), "waymark/clones");
+  return join(env.XDG_STATE_HOME || join(requireHome(env), ".local/state"), "waymark/clones");
 }
 
 /** Notes that this clone relies on the user's settings. */

@@ -20,20 +20,23 @@ export const RUN_LAUNCHER = `"${COMMON_DIR}/${LAUNCHER}"`;
  * The command in an agent's settings, which in the user's own runs in every folder. It takes a
  * launcher only from behind a `.git`, as git checks out no such name: left to search, git could
  * find a bare repository committed inside a project. Git judges a `.git` that is another user's.
- * No variable is named, as Gemini CLI would fill it in from a project's `.env`.
+ * Gemini CLI's names no variable, as it would fill it in from a project's `.env`.
  */
 export function hookCommand(agent: Agent): string {
   const launcher = `"$*/${LAUNCHER}"`;
-  const script = [
+  const search = [
     "until [ -e .git ] || [ . -ef .. ] || ! cd -P ..; do :; done",
     "set -- .git",
     "[ ! -e .git ] || { [ -d .git ] && [ -O .git ]; } || " +
     'set -- "$(git rev-parse --git-common-dir 2>/dev/null || echo /dev/null)"',
     `[ -x ${launcher} ] && exec ${launcher} _hook ${agent}`,
-    // An agent may take unread input for a failure.
-    "exec cat >/dev/null",
-  ];
-  return `sh -c ${shellQuote(script.join("; "))}`;
+  ].join("; ");
+  // Claude Code's hooks follow its shell, which may have gone into a submodule.
+  const searches = agent === "claude"
+    ? `for start in . "$CLAUDE_PROJECT_DIR"; do [ -d "$start" ] && cd "$start" || break; ${search}; done`
+    : search;
+  // An agent may take unread input for a failure.
+  return `sh -c ${shellQuote(`${searches}; exec cat >/dev/null`)}`;
 }
 
 /** The launcher for this very program. */

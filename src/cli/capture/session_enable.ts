@@ -22,7 +22,7 @@ export default command({
     if (!clone) {
       throw notFound(
         `${resolve(cwd, work)} is not a clone, so no agent's commits can be captured there`,
-        "run this in the agent's clone, or name that with --work DIR",
+        "clone first; then run this same line in the agent's clone, or here with --work DIR",
       );
     }
     await setUp(call, { key, hub }, resolve(cwd, work));

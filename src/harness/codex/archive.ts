@@ -51,8 +51,10 @@ export const codexArchive: Archive = {
         message: text,
       }),
     ]);
-    const day = timestamp.slice(0, 10).replaceAll("-", "/");
-    const name = `rollout-${timestamp.slice(0, 19).replaceAll(":", "-")}-${session}.jsonl`;
+    // Codex names its files by local time, and `children` relies on their order.
+    const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString();
+    const day = local.slice(0, 10).replaceAll("-", "/");
+    const name = `rollout-${local.slice(0, 19).replaceAll(":", "-")}-${session}.jsonl`;
     return {
       path: join(codexHome(env), "sessions", day, name),
       records: [line("session_meta", meta), ...turns],
