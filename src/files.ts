@@ -52,10 +52,18 @@ export function openInFolder(path: string, options: Deno.OpenOptions): Deno.FsFi
 
 /** Up to `length` bytes from `offset`; fewer only at the end of the file. */
 export function readAt(file: Deno.FsFile, offset: number, length: number): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(length);
+  return readInto(file, offset, new Uint8Array(length));
+}
+
+/** Fills `bytes` from `offset`, and gives the part that was filled. */
+export function readInto<B extends ArrayBufferLike>(
+  file: Deno.FsFile,
+  offset: number,
+  bytes: Uint8Array<B>,
+): Uint8Array<B> {
   file.seekSync(offset, Deno.SeekMode.Start);
   let filled = 0;
-  while (filled < length) {
+  while (filled < bytes.length) {
     const count = file.readSync(bytes.subarray(filled));
     if (count === null) break;
     filled += count;

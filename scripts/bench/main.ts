@@ -11,8 +11,8 @@ import { chart } from "./chart.ts";
 import { formatRow, HEADER, meets } from "./results.ts";
 import { type Row, type Suite, timedCommands } from "./suite.ts";
 
-/** These run until they are stopped, and their rows time their answers. */
-const SERVERS = ["serve", "web", "mcp"];
+/** Servers are timed by their answers, and hidden commands through the programs that start them. */
+const TIMED_OTHERWISE = /^(serve|web|mcp)$|\b_/;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -70,7 +70,7 @@ const results = rows.map(meets).filter((met) => met !== undefined);
 console.log(`\n${results.filter(Boolean).length} of ${results.length} targets met`);
 if (positionals.length === 0) {
   const untimed = COMMANDS.map(({ name }) => name)
-    .filter((name) => !timedCommands.has(name) && !SERVERS.includes(name));
+    .filter((name) => !timedCommands.has(name) && !TIMED_OTHERWISE.test(name));
   console.log(`Commands that no row times: ${untimed.join(", ") || "none"}`);
 }
 if (values.json) Deno.writeTextFileSync(callers(values.json)!, formatJson(rows));
