@@ -331,3 +331,22 @@ Deno.test("a symbolic ref shows and serves nothing that its target would not", a
   }
   assert.match(await ask(hub.anyone, hub.session.commit), /not our ref/);
 });
+
+Deno.test("a member's client is spared a listing that has not changed", async () => {
+  await using hub = await publicHub();
+  const list = async (url: string, prefix: string, known = "") => {
+    const body = commandBody("ls-refs", [`ref-prefix ${prefix}`], "agent=waymark/0");
+    const answer = await gitRequest(url, "git-upload-pack", body, { "Waymark-Mark": known });
+    return { mark: answer.headers.get("Waymark-Mark"), text: await answer.text() };
+  };
+  let mark: string | null = null;
+  // There is none while the refs are too fresh to be vouched for.
+  while (!mark) ({ mark } = await list(hub.member, "refs/hub/task/"));
+  assert.deepEqual(await list(hub.member, "refs/hub/task/", mark), { mark, text: "" });
+  assert.match((await list(hub.member, "refs/hub/", mark)).text, /refs.hub.task/);
+  assert.equal((await list(hub.anyone, "refs/hub/task/", mark)).mark, null);
+  assert.equal((await list(hub.member, "refs/../../")).mark, null);
+
+  const next = await hub.writer.write(hub.writer.newRef("task"), "claude", task("more"));
+  assert.ok((await list(hub.member, "refs/hub/task/", mark)).text.includes(next));
+});

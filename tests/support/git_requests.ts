@@ -31,9 +31,14 @@ export function commandBody(
 }
 
 /** A request below a repository's URL, with the credentials that the URL holds. */
-export function gitRequest(url: string, path: string, body?: BodyInit): Promise<Response> {
+export function gitRequest(
+  url: string,
+  path: string,
+  body?: BodyInit,
+  more: Record<string, string> = {},
+): Promise<Response> {
   const { origin, pathname, username, password } = new URL(url);
-  const headers = new Headers({ "User-Agent": "git/2.39" });
+  const headers = new Headers({ "User-Agent": "git/2.39", ...more });
   if (path.includes("upload-pack")) headers.set("Git-Protocol", "version=2");
   if (password) headers.set("Authorization", `Basic ${btoa(`${username}:${password}`)}`);
   if (body) headers.set("Content-Type", `application/x-${path}-request`);

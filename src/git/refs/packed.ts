@@ -1,111 +1,101 @@
-import { concat, decode, encode } from "../../bytes.ts";
-import { readBytes } from "../../files.ts";
-import { type HashKind, isOid, type Oid } from "../hash.ts";
+import { decode, encode } from "../../bytes.ts";
+import { ifPresent, readAt, readBytes } from "../../files.ts";
+import type { HashKind, Oid } from "../hash.ts";
 import { corrupt } from "../object.ts";
 import { compareNames } from "../order.ts";
+import { CARET, LAST, NEWLINE, PackedLines } from "./packed_lines.ts";
 import { isUnchanged, type Stamp, stampOf } from "./stamp.ts";
 import type { Ref } from "./store.ts";
 
-const NEWLINE = 0x0a;
-const CARET = 0x5e;
-/** With no `peeled` trait, git peels a tag itself wherever a `^` line is missing. */
-const HEADER = "# pack-refs with: sorted \n";
+/** A short command looks up a few refs. Past this many, reading all of the file is cheaper. */
+const FEW_LOOKUPS = 24;
+const SMALL_FILE = 64 * 1024;
+const PROBE_BYTES = 1024;
 
-/**
- * The `packed-refs` file: sorted `id name` lines, each perhaps followed by `^id` for what a tag
- * points to. It is searched in place, so one ref among many thousands costs a few comparisons.
- */
+/** The `packed-refs` file. */
 export class PackedRefs {
   #stamp: Stamp = null;
-  #body: Uint8Array = new Uint8Array();
+  #whole?: PackedLines;
+  #lookups = 0;
 
   constructor(readonly path: string, readonly hash: HashKind) {}
 
-  /** Reads the file again if it was replaced. */
+  /** Forgets what it has read if the file was replaced. */
   refresh(): this {
     const stamp = stampOf(this.path);
-    if (!isUnchanged(this.#stamp, stamp)) this.#body = this.#sortedBody(readBytes(this.path));
+    if (!isUnchanged(this.#stamp, stamp)) [this.#whole, this.#lookups] = [undefined, 0];
     this.#stamp = stamp;
     return this;
   }
 
   get(name: string): Oid | null {
-    const start = this.#seek(name);
-    const ref = start < this.#body.length ? this.#refAt(start) : undefined;
-    return ref?.name === name ? ref.id : null;
+    return this.#between(name, name).get(name);
   }
 
   list(prefix: string, except?: string): Ref[] {
-    const [start, end] = this.#span(prefix);
-    const [gap, resume] = except?.startsWith(prefix) ? this.#span(except) : [end, end];
-    const text = decode(this.#body.subarray(start, gap)) + decode(this.#body.subarray(resume, end));
-    const refs: Ref[] = [];
-    for (const line of text.split("\n")) {
-      if (line !== "" && line[0] !== "^") refs.push(this.#parse(line));
-    }
-    return refs;
+    return this.#between(prefix, prefix + LAST).list(prefix, except);
   }
 
   /** The file's content after these changes, where `null` removes a ref. */
   withChanges(changes: ReadonlyMap<string, Oid | null>): Uint8Array {
-    const parts = [encode(HEADER) as Uint8Array];
-    let copied = 0;
-    for (const name of [...changes.keys()].sort(compareNames)) {
-      const start = this.#seek(name);
-      const replaces = start < this.#body.length && this.#refAt(start).name === name;
-      const id = changes.get(name);
-      parts.push(this.#body.subarray(copied, start), encode(id ? `${id} ${name}\n` : ""));
-      copied = replaces ? this.#recordEnd(start) : start;
+    return this.#all().withChanges(changes);
+  }
+
+  /** At least the records from one name to another. */
+  #between(first: string, last: string): PackedLines {
+    if (this.#whole || ++this.#lookups > FEW_LOOKUPS) return this.#all();
+    using file = ifPresent(() => Deno.openSync(this.path));
+    if (!file) return this.#whole = new PackedLines(this.path, this.hash, new Uint8Array());
+    const { size } = file.statSync();
+    if (size <= SMALL_FILE) return this.#all(readAt(file, 0, size));
+    const header = headerOf(readAt(file, 0, PROBE_BYTES));
+    if (!isSorted(header) || readAt(file, size - 1, 1)[0] !== NEWLINE) return this.#all();
+
+    const around = this.#narrow(file, header.length, size, first);
+    const [, end] = last === first ? around : this.#narrow(file, around[0], size, last);
+    return new PackedLines(this.path, this.hash, readAt(file, around[0], end - around[0]));
+  }
+
+  /** Bisects a range of whole records down to a short one, in which the name belongs. */
+  #narrow(file: Deno.FsFile, low: number, high: number, name: string): [number, number] {
+    while (high - low > 4 * PROBE_BYTES) {
+      const middle = Math.floor((low + high) / 2);
+      const probe = readAt(file, middle, PROBE_BYTES);
+      let start = probe.indexOf(NEWLINE) + 1;
+      if (probe[start] === CARET) start = probe.indexOf(NEWLINE, start) + 1;
+      const end = probe.indexOf(NEWLINE, start);
+      if (start === 0 || end < 0) break;
+      const found = decode(probe.subarray(start + this.hash.size * 2 + 1, end));
+      if (compareNames(found, name) <= 0) low = middle + start;
+      else high = middle + start;
     }
-    return concat([...parts, this.#body.subarray(copied)]);
+    return [low, high];
   }
 
-  #span(prefix: string): [start: number, end: number] {
-    return [this.#seek(prefix), this.#seek(`${prefix}\u{10ffff}`)];
+  #all(bytes?: Uint8Array): PackedLines {
+    return this.#whole ??= new PackedLines(
+      this.path,
+      this.hash,
+      this.#sorted(bytes ?? readBytes(this.path) ?? new Uint8Array()),
+    );
   }
 
-  /** Where the first record at or after `name` starts. */
-  #seek(name: string): number {
-    let low = 0;
-    for (let high = this.#body.length; low < high;) {
-      const start = this.#recordStart((low + high) >>> 1);
-      if (compareNames(this.#refAt(start).name, name) < 0) low = this.#recordEnd(start);
-      else high = start;
-    }
-    return low;
-  }
-
-  #recordStart(within: number): number {
-    const start = within === 0 ? 0 : this.#body.lastIndexOf(NEWLINE, within - 1) + 1;
-    return start > 0 && this.#body[start] === CARET ? this.#recordStart(start - 1) : start;
-  }
-
-  #recordEnd(start: number): number {
-    const end = this.#body.indexOf(NEWLINE, start) + 1;
-    return this.#body[end] === CARET ? this.#recordEnd(end) : end;
-  }
-
-  #refAt(start: number): Ref {
-    return this.#parse(decode(this.#body.subarray(start, this.#body.indexOf(NEWLINE, start))));
-  }
-
-  #parse(line: string): Ref {
-    const digits = this.hash.size * 2;
-    const id = line.slice(0, digits);
-    if (line[digits] !== " " || !isOid(this.hash, id)) {
-      throw corrupt(this.path, "a line is not an id and a name");
-    }
-    return { name: line.slice(digits + 1), id };
-  }
-
-  #sortedBody(bytes: Uint8Array = new Uint8Array()): Uint8Array {
+  #sorted(bytes: Uint8Array): Uint8Array {
     if (bytes.length > 0 && bytes.at(-1) !== NEWLINE) throw corrupt(this.path, "it is cut short");
-    const header = bytes.subarray(0, bytes[0] === 0x23 ? bytes.indexOf(NEWLINE) + 1 : 0);
+    const header = headerOf(bytes);
     const body = bytes.subarray(header.length);
-    if (body.length === 0 || decode(header).includes(" sorted")) return body;
+    if (body.length === 0 || isSorted(header)) return body;
     const nameOf = (record: string): string =>
       record.slice(this.hash.size * 2, record.indexOf("\n"));
     const records = decode(body).split(/(?<=\n)(?!\^)/);
     return encode(records.sort((a, b) => compareNames(nameOf(a), nameOf(b))).join(""));
   }
+}
+
+function headerOf(bytes: Uint8Array): Uint8Array {
+  return bytes.subarray(0, bytes[0] === 0x23 ? bytes.indexOf(NEWLINE) + 1 : 0);
+}
+
+function isSorted(header: Uint8Array): boolean {
+  return decode(header).includes(" sorted");
 }

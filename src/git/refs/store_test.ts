@@ -3,7 +3,9 @@ import * as fc from "fast-check";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { tools } from "../../../tests/support/tools.ts";
 import { stat } from "../../files.ts";
+import { SHA1 } from "../hash.ts";
 import { Locks } from "../lock.ts";
+import { FileRefs } from "./files.ts";
 import { isRefName } from "./name.ts";
 import { RefConflict } from "./store.ts";
 
@@ -97,6 +99,33 @@ Deno.test("a large transaction goes straight into packed-refs", () => {
   world.refs.update(names.map((name) => ({ name, from: world.refs.get(name), to: world.one })));
   deepEqual(world.seenByGit("refs/many/").map(({ id }) => id), names.map(() => world.one));
   deepEqual([...Deno.readDirSync(world.box.path("work/.git/refs/many"))], []);
+});
+
+Deno.test("a large packed-refs answers the same, bisected on the disk or read whole", () => {
+  using world = setUp();
+  const { box, one } = world;
+  box.git("work", "tag", "--annotate", "--message", "peeled", "v1");
+  const tag = world.refs.get("refs/tags/v1")!;
+  const long = `${"x".repeat(240)}/`.repeat(5);
+  const names = Array.from(
+    { length: 3000 },
+    (_, index) => `refs/tags/${index % 30}/${index % 500 === 0 ? long : ""}é${index}`,
+  );
+  world.refs.update(names.map((name, index) => ({ name, from: null, to: index % 3 ? one : tag })));
+  Deno.writeTextFileSync(
+    box.path("work/.git/packed-refs"),
+    Deno.readTextFileSync(box.path("work/.git/packed-refs"))
+      .replaceAll(RegExp(`^${tag} .*\n`, "gm"), `$&^${world.two}\n`),
+  );
+  const fresh = () => new FileRefs(box.path("work/.git"), box.path("work/.git"), SHA1);
+  const all = world.seenByGit("refs/tags/");
+  equal(all.length, 3001);
+  for (const { name, id } of all) {
+    deepEqual([fresh().get(name), fresh().get(`${name}x`)], [id, null]);
+  }
+  for (const prefix of ["refs/a", "refs/tags/", "refs/tags/1", "refs/tags/9/", "refs/z"]) {
+    deepEqual(fresh().list(prefix), all.filter(({ name }) => name.startsWith(prefix)));
+  }
 });
 
 Deno.test("the locks of a killed Waymark are cleared, and git's own are waited for", async () => {

@@ -3,7 +3,6 @@ import { messageOf, notFound, WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { parseFilter } from "../../git/pack/filter.ts";
 import { Pace } from "../../git/pack/pace.ts";
-import { isWaymark, listRefs, prefixesOf } from "../../git/protocol/advertisement.ts";
 import {
   type FetchRequest,
   parseFetchV2,
@@ -18,10 +17,11 @@ import { malformed } from "../../git/protocol/request.ts";
 import { onBand } from "../../git/protocol/side_band.ts";
 import { problemOf } from "../problem.ts";
 import type { Visit } from "../visit.ts";
+import { answerListRefs } from "./list_refs.ts";
 import { type Order, sendPack } from "./send_pack.ts";
 import { blameClient, gitResponse, streamOf, wholeBodyOf } from "./streams.ts";
-import { refsForV0, refsForV2 } from "./visible_refs.ts";
-import { checkWants, expectWants } from "./wants.ts";
+import { refsForV0 } from "./visible_refs.ts";
+import { checkWants } from "./wants.ts";
 
 /** Whether the client asks for protocol v2. */
 export function asksForV2(request: Request): boolean {
@@ -36,25 +36,20 @@ export async function uploadPack(request: Request, visit: Visit): Promise<Respon
     hint: "fetch fewer refs at once",
   });
   visit.checkBody(body);
-  const answer = await answerTo(new PacketReader([body]), asksForV2(request), visit).catch(
-    blameClient,
-  );
-  return gitResponse("git-upload-pack", "result", answer);
+  return await answerTo(request, new PacketReader([body]), visit).catch(blameClient);
 }
 
 type Answer = Uint8Array | ReadableStream<Uint8Array>;
 
-async function answerTo(reader: PacketReader, isV2: boolean, visit: Visit): Promise<Answer> {
-  const { repo } = visit;
-  if (!isV2) return await fetch(await readFetchV0(reader, repo.hash), visit);
-  const command = await readCommand(reader, repo.hash);
-  if (!command) return new Uint8Array();
-  if (command.name === "fetch") return await fetch(parseFetchV2(command, repo.hash), visit);
-  if (command.name !== "ls-refs") throw malformed("has an unknown command", command.name);
-  const takesRedacted = isWaymark(command.capabilities);
-  const refs = await refsForV2(visit, prefixesOf(command.args), { takesRedacted });
-  expectWants(refs);
-  return listRefs(repo, command.args, refs);
+async function answerTo(request: Request, reader: PacketReader, visit: Visit): Promise<Response> {
+  const { hash } = visit.repo;
+  const result = (answer: Answer): Response => gitResponse("git-upload-pack", "result", answer);
+  if (!asksForV2(request)) return result(await fetch(await readFetchV0(reader, hash), visit));
+  const command = await readCommand(reader, hash);
+  if (!command) return result(new Uint8Array());
+  if (command.name === "fetch") return result(await fetch(parseFetchV2(command, hash), visit));
+  if (command.name === "ls-refs") return await answerListRefs(request, visit, command);
+  throw malformed("has an unknown command", command.name);
 }
 
 async function fetch(request: FetchRequest, visit: Visit): Promise<Answer> {
