@@ -1,5 +1,6 @@
 import type { Env } from "../context.ts";
 import { failure } from "../errors.ts";
+import { expandHome } from "../home.ts";
 import { canonicalKey, type Setting } from "./config/parse.ts";
 
 /** Git's settings, as they were when they were read. A later setting overrides an earlier one. */
@@ -30,17 +31,6 @@ export function configOf(settings: readonly Setting[], env: Env): Config {
         .filter(Boolean);
     },
   };
-}
-
-/** The user's home folder, as git finds it. */
-export function homeOf(env: Env): string | undefined {
-  return env.HOME ?? env.USERPROFILE;
-}
-
-/** A path with a leading `~/` replaced by the home folder. */
-export function expandHome(path: string, env: Env): string {
-  const home = homeOf(env);
-  return home && /^~(\/|$)/.test(path) ? home + path.slice(1) : path;
 }
 
 export function booleanOf({ key, value }: Setting): boolean {

@@ -2,8 +2,9 @@ import { dirname, resolve } from "pathe";
 import type { Env } from "../context.ts";
 import { failure, notFound } from "../errors.ts";
 import { readText, stat } from "../files.ts";
+import { expandHome } from "../home.ts";
 import { shellQuote } from "../program.ts";
-import { configOf, expandHome } from "./config.ts";
+import { configOf } from "./config.ts";
 import { loadSettings } from "./config/load.ts";
 import { isGitDir, openRepository, type Repository } from "./repository.ts";
 

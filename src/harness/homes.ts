@@ -2,7 +2,7 @@
 import { join } from "pathe";
 import type { Env } from "../context.ts";
 import { failure } from "../errors.ts";
-import { homeOf } from "../git/config.ts";
+import { homeOf } from "../home.ts";
 
 /** The user's home folder, which must be known. */
 export function requireHome(env: Env): string {

@@ -1,7 +1,8 @@
-import { join, resolve } from "pathe";
+import { resolve } from "pathe";
 import { decode } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { failure, messageOf, notFound } from "../errors.ts";
+import { expandHome } from "../home.ts";
 import { MAX_KEY_BYTES } from "./limits.ts";
 import { parsePrivateKey } from "./private_key.ts";
 import { MAKE_A_KEY, parsePublicKey, type PublicKey } from "./public_key.ts";
@@ -61,8 +62,7 @@ function isKeyItself(source: string): boolean {
 }
 
 function pathOf(source: string, { cwd, env }: KeyContext): string {
-  const home = env.HOME ?? env.USERPROFILE;
-  return home && source.startsWith("~/") ? join(home, source.slice(2)) : resolve(cwd, source);
+  return resolve(cwd, expandHome(source, env));
 }
 
 /** Reads to the end rather than by size, as the file may be a pipe. */

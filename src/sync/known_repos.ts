@@ -3,7 +3,7 @@ import { dirname, join } from "pathe";
 import type { Context } from "../context.ts";
 import { failure } from "../errors.ts";
 import { ifPresent, lockFile, readText, writeAtomically } from "../files.ts";
-import { homeOf } from "../git/config.ts";
+import { homeOf } from "../home.ts";
 import { canonicalUrl } from "../transport/url.ts";
 
 /** A URL, in its canonical spelling, and the identity that it must keep. */

@@ -4,7 +4,8 @@ import { decode } from "../../bytes.ts";
 import type { Env } from "../../context.ts";
 import { failure } from "../../errors.ts";
 import { ifPresent, readText } from "../../files.ts";
-import { booleanOf, expandHome, homeOf } from "../config.ts";
+import { expandHome, homeOf } from "../../home.ts";
+import { booleanOf } from "../config.ts";
 import { canonicalKey, parseConfig, type Setting } from "./parse.ts";
 
 const MAX_INCLUDE_DEPTH = 10;

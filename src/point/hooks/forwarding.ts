@@ -3,10 +3,10 @@
  * they are. Git is pointed at a folder of small hooks instead, each of which calls the real one.
  */
 import { resolve } from "pathe";
-import { expandHome } from "../../git/config.ts";
 import { editConfig } from "../../git/config/edit.ts";
 import { listFolder, readText, remove, stat, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
+import { expandHome } from "../../home.ts";
 import { shellQuote } from "../../program.ts";
 import { SHEBANG } from "./block.ts";
 

@@ -1,6 +1,6 @@
 import { readText } from "../../files.ts";
-import { expandHome } from "../../git/config.ts";
 import type { Env } from "../../context.ts";
+import { expandHome } from "../../home.ts";
 
 /** A quoted word, a comment, a macro (which runs to an empty line), or a plain word. */
 const TOKEN = /"((?:\\.|[^"\\])*)"|^[ \t]*#.*|macdef\s[^]*?(?:\n\r?\n|$(?![^]))|(\S+)/gm;

@@ -1,6 +1,6 @@
 /** Minting a credential for a hub's URL, in a repository or outside any. */
 import type { Context } from "../../context.ts";
-import { homeOf } from "../../git/config.ts";
+import { homeOf } from "../../home.ts";
 import { parseChallenge } from "../../hub/auth/challenge.ts";
 import { type CredentialTerms, mintCredential } from "../../hub/auth/credential.ts";
 import { loadSigner } from "../../ssh/signer.ts";
