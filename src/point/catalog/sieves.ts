@@ -1,5 +1,5 @@
 /**
- * A Point's sieve has a bit set for every four characters in a row in it, so a search reads
+ * A Point's sieve has two bits set for every four characters in a row in it, so a search reads
  * only the Points that may hold its words. A search makes the sieves of the Points that it reads.
  */
 import { encode } from "../../bytes.ts";
@@ -10,9 +10,7 @@ import { type Place, scan } from "./scan.ts";
 import type { CatalogStore } from "./store.ts";
 
 const GRAM = 4;
-const LEAST_SIEVE_BYTES = 64;
 const MOST_SIEVE_BYTES = 64 * 1024;
-const TEXT_BYTES_A_SIEVE_BYTE = 12;
 const MOST_GRAMS_ASKED = 16;
 
 /** A Point that may hold a text. */
@@ -25,7 +23,9 @@ export function sift(store: CatalogStore, text: string, below: Place): Generator
   const grams = new Set<number>();
   forEachGram(encode(text), (hash) => grams.add(hash));
   const tests = [...grams].slice(0, MOST_GRAMS_ASKED).map((hash) =>
-    `unicode(substr(sieve, (${hash >>> 3} & length(sieve) - 1) + 1, 1)) & ${bitOf(hash)}`
+    `unicode(substr(sieve, (${hash & 0xffff} & length(sieve) - 1) + 1, 1)) & ${bitsOf(hash)} = ${
+      bitsOf(hash)
+    }`
   );
   return scan(store, {
     table: "point_outlines AS o LEFT JOIN point_sieves USING (rank, id)",
@@ -38,11 +38,12 @@ export function sift(store: CatalogStore, text: string, below: Place): Generator
 
 /** The sieve of a Point's title and conversation. */
 export function sieveOf(title: string, session: Uint8Array): Uint8Array {
-  const wanted = Math.max(session.length / TEXT_BYTES_A_SIEVE_BYTE, LEAST_SIEVE_BYTES);
-  const sieve = new Uint8Array(Math.min(2 ** Math.ceil(Math.log2(wanted)), MOST_SIEVE_BYTES));
+  // A text's vocabulary grows more slowly than its length.
+  const wanted = Math.min(8 * (session.length + title.length + 1) ** 0.6, MOST_SIEVE_BYTES);
+  const sieve = new Uint8Array(2 ** Math.round(Math.log2(wanted)));
   const mask = sieve.length - 1;
   for (const bytes of [encode(title), session]) {
-    forEachGram(bytes, (hash) => sieve[hash >>> 3 & mask] |= bitOf(hash));
+    forEachGram(bytes, (hash) => sieve[hash & mask] |= bitsOf(hash));
   }
   return sieve;
 }
@@ -66,11 +67,11 @@ function forEachGram(bytes: Uint8Array, visit: (hash: number) => void): void {
     gram = gram << 8 | lower;
     if (length < GRAM) continue;
     const mixed = Math.imul(gram, 0x9e3779b1);
-    visit((mixed ^ mixed >>> 16) & 0xfffff);
+    visit((mixed ^ mixed >>> 16) & 0x3fffffff);
   }
 }
 
 /** The top bit stays clear, as SQLite can read a byte only as a character. */
-function bitOf(hash: number): number {
-  return 1 << (hash & 7) % 7;
+function bitsOf(hash: number): number {
+  return 1 << (hash >>> 16 & 0x7f) % 7 | 1 << (hash >>> 23) % 7;
 }

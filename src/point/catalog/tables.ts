@@ -15,7 +15,7 @@ import { formatOutline, parseOutline } from "./outline.ts";
  */
 export const POINT_TABLES: Tables = {
   name: "points",
-  version: 5,
+  version: 6,
   sql: `
     CREATE TABLE points (
       rank INTEGER, id TEXT, origin TEXT, lineage INTEGER, summary TEXT, PRIMARY KEY (rank, id)
