@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Oid } from "../git/hash.ts";
-import type { Repository } from "../git/repository.ts";
+import { currentBranch, type Repository } from "../git/repository.ts";
 import { once } from "../once.ts";
 import type { Catalog } from "./catalog.ts";
 import { localPath, readLocal, writeLocal } from "./local.ts";
@@ -34,13 +34,12 @@ export function readPosition(repo: Repository, catalog: Catalog): Position {
 }
 
 export function writePosition(repo: Repository, position: Position): void {
-  const stored = { version: 1, ...position } as const;
-  writeLocal(localPath(repo, FILE), stored);
+  writeLocal(localPath(repo, FILE), { version: 1, ...position });
 }
 
 /** The tip of a branch as last fetched: from the code branch's remote, `origin`, or any other. */
 export function fetchedTip(repo: Repository, catalog: Catalog, branch: string): Oid | undefined {
-  const codeBranch = repo.refs.target("HEAD")?.replace("refs/heads/", "");
+  const codeBranch = currentBranch(repo);
   const upstream = repo.config.get(`branch.${codeBranch}.remote`) ?? "origin";
   return [upstream, "origin", ...repo.config.subsections("remote")].values()
     .map((remote) => repo.refs.get(trackingRef(remote, headRef(branch))))

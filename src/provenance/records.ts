@@ -139,18 +139,16 @@ function tellSession(
   // A rewrite is recorded later than the work, so the original's event marks the prompt better.
   const mark = [original, own, accepted.length].find((position) => position >= 0)!;
   const earlier = new Set(accepted.slice(0, mark + 1).map(({ id }) => id));
+  const prompts = state.prompts.filter(({ id, role }) => role === "user" && earlier.has(id));
   return {
     session: state.session,
     found: true,
     produced: own >= 0 ? "commit" : original >= 0 ? "original" : null,
     signer: signer === null ? null : principalOf(trust, signer),
     agent: state.agent,
-    prompts: state.prompts.filter(({ id, role }) => role === "user" && earlier.has(id)).slice(
-      -limit,
-    )
-      .map(({ prompt, at, id, signer }) => (
-        { text: prompt, at, event: id, signer: principalOf(trust, signer) }
-      )),
+    prompts: prompts.slice(-limit).map(({ prompt, at, id, signer }) => (
+      { text: prompt, at, event: id, signer: principalOf(trust, signer) }
+    )),
     decisions: state.decisions.slice(-limit),
     redacted: state.redacted.length,
   };

@@ -76,6 +76,9 @@ export async function verifyCommits(
   skipped: readonly Check[],
 ): Promise<CommitVerdict[]> {
   const findProvenance = provenanceFinder(hub);
+  const principals = new Map<string, Principal>();
+  const named = (key: string): Principal =>
+    principals.getOrInsertComputed(key, () => principalOf(trust, key));
   const verdicts: CommitVerdict[] = [];
   for (let start = 0; start < commits.length; start += BATCH) {
     const batch = commits.slice(start, start + BATCH);
@@ -86,7 +89,7 @@ export async function verifyCommits(
     ]);
     for (const [index, commit] of batch.entries()) {
       const evidence = { signature: signatures[index], provenance: provenances[index] };
-      const verdict = judge(trust, commit, evidence);
+      const verdict = judge(trust, commit, evidence, named);
       const problems = verdict.problems.filter(({ check }) => !skipped.includes(check));
       verdicts.push({ ...verdict, problems, ok: problems.length === 0 });
     }
@@ -98,6 +101,7 @@ function judge(
   trust: Trust,
   commit: Visit,
   { signature, provenance }: { signature: CommitSignature; provenance: Provenance },
+  named: (fingerprint: string) => Principal,
 ): Omit<CommitVerdict, "ok"> {
   const unvouched = signatureProblem(trust, commit, signature);
   const problems = [
@@ -108,7 +112,7 @@ function judge(
     commit: commit.id,
     subject: subjectOf(commit),
     signature: signature.status,
-    signer: signature.signer === null ? null : principalOf(trust, signature.signer),
+    signer: signature.signer === null ? null : named(signature.signer),
     member: unvouched === null,
     provenance: provenance.status,
     session: provenance.status === "produced" ? provenance.session : null,

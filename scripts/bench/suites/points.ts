@@ -1,16 +1,31 @@
 import { remove } from "../../../src/files.ts";
 import { turn } from "../../../tests/support/transcripts.ts";
 import { exchanges, generatePoints, generateTranscript } from "../inputs/points.ts";
-import { type Bench, besideFloor, execute, interleave } from "../suite.ts";
+import { type Bench, besideFloor, execute, type FloorOptions, interleave } from "../suite.ts";
 
 const MB = 1_000_000;
+const FEW = { rounds: 3, warmUps: 1 };
+
+/** Times a `point` command in one clone. */
+type Row = (
+  label: string,
+  args: string[] | ((round: number) => string[]),
+  options?: FloorOptions,
+) => Promise<void>;
 
 export default async function (bench: Bench): Promise<void> {
   await saving(bench, 1);
   await saving(bench, bench.quick ? 30 : 700);
-  await committing(bench);
-  await reading(bench, 10);
-  await reading(bench, bench.quick ? 300 : 10_000);
+  for (const count of [10, bench.quick ? 300 : 10_000]) {
+    const { path: cwd, points } = generatePoints(bench.box, `points-${count}`, count, bench.seed);
+    const row: Row = (label, args, options) =>
+      besideFloor(bench, `\`point ${label}\` at ${count} Points`, (round) => {
+        return ["point", ...typeof args === "function" ? args(round) : args];
+      }, { cwd, ...options });
+    bench.box.git(cwd, "remote", "add", "origin", bench.box.init(`remote-${count}.git`, "--bare"));
+    await reading(row, cwd, points);
+    await writing(bench, row, cwd, points);
+  }
 }
 
 async function saving(bench: Bench, megabytes: number): Promise<void> {
@@ -70,43 +85,65 @@ async function peakMemory(bench: Bench, cwd: string, args: string[]): Promise<nu
   return peak;
 }
 
-async function committing(bench: Bench): Promise<void> {
-  const { box } = bench;
-  const cwd = box.init("committing");
-  box.commit(cwd, "Start", { "README.md": "A project\n" });
-  const path = box.write("short.jsonl", "");
-  const prepareCommit = ["point", "_prepare-commit", "--session", path];
-  let turns = 0;
-  const say = (): void => Deno.writeTextFileSync(path, turn("claude", ++turns), { append: true });
-  await besideFloor(bench, "`point _prepare-commit`", prepareCommit, { cwd, prepare: say });
-  await besideFloor(bench, "`point _post-commit`", ["point", "_post-commit"], {
-    cwd,
-    async prepare() {
-      say();
-      await execute(bench, [bench.waymark, ...prepareCommit], { cwd });
-      box.commit(cwd, "Change");
-    },
-  });
-}
-
-async function reading(bench: Bench, count: number): Promise<void> {
-  const { box } = bench;
-  const { path: cwd, points } = generatePoints(box, `points-${count}`, count, bench.seed);
-  box.git(cwd, "remote", "add", "origin", box.init(`remote-${count}.git`, "--bare"));
-  const row = (label: string, args: string[], options: object = {}): Promise<void> => {
-    const work = `\`point ${label}\` at ${count} Points`;
-    return besideFloor(bench, work, ["point", ...args], { cwd, ...options });
-  };
+async function reading(row: Row, cwd: string, points: readonly string[]): Promise<void> {
   await row("resume", ["resume"], { atMost: 4 });
   await row("log", ["log"], { atMost: 4 });
   await row("log -n 20", ["log", "-n", "20"]);
-  await row("show", ["show", points[count >> 1].slice(0, 10)]);
+  await row("log --all --graph", ["log", "--all", "--graph"], FEW);
+  await row("resume --format jsonl", ["resume", "--format", "jsonl"], FEW);
+  await row("resume --into", ["resume", "--into", "codex"], FEW);
+  await row("show", ["show", points[points.length >> 1].slice(0, 10)]);
   await row("status", ["status"]);
   await row("branch", ["branch"]);
-  const few = { rounds: 3, warmUps: 1 };
-  await row("search (no match)", ["search", "no such words"], few);
-  await row("push (nothing new)", ["push", "--with-code"], few);
-  await row("fetch (nothing new)", ["fetch"], few);
+  await row("hooks status", ["hooks", "status"], FEW);
+  const search = ["search", "no such words"];
+  await row("search (no match, the first one)", search, { rounds: 1, warmUps: 0 });
+  await row("search (no match)", search, FEW);
+  await row("push (nothing new)", ["push", "--with-code"], FEW);
+  await row("fetch (nothing new)", ["fetch"], FEW);
   const prepare = (): void => remove(`${cwd}/.git/waymark`);
-  await row("log (no index)", ["log", "-n", "1"], { ...few, prepare });
+  await row("log (no index)", ["log", "-n", "1"], { ...FEW, prepare });
+}
+
+async function writing(
+  bench: Bench,
+  row: Row,
+  cwd: string,
+  points: readonly string[],
+): Promise<void> {
+  const { box } = bench;
+  const path = box.write(`${cwd}.jsonl`, "");
+  const point = (...args: string[]): Promise<string> =>
+    execute(bench, [bench.waymark, "point", ...args], { cwd });
+  let turns = 0;
+  const say = (): void => Deno.writeTextFileSync(path, turn("claude", ++turns), { append: true });
+  const afterTurn = (...args: string[]) => (): Promise<string> => {
+    say();
+    return point(...args);
+  };
+  const save = ["save", "--session", path];
+  const prepareCommit = ["_prepare-commit", "--session", path];
+
+  await row("save", save, { prepare: say });
+  await row("_prepare-commit", prepareCommit, { prepare: say });
+  await row("_cancel-commit", ["_cancel-commit"], { ...FEW, prepare: afterTurn(...prepareCommit) });
+  await row("_post-commit", ["_post-commit"], {
+    async prepare() {
+      await afterTurn(...prepareCommit)();
+      box.commit(cwd, "Change");
+    },
+  });
+  await row("push (one new)", ["push"], { ...FEW, prepare: afterTurn(...save) });
+  await row("branch NAME", (round) => ["branch", `new-${round}`], FEW);
+  await row("switch", (round) => ["switch", round % 2 ? "master" : "new-0"], FEW);
+  const aside = afterTurn(...save, "--branch", "aside", "--parent", points[0]);
+  const diverge = async (): Promise<unknown> => [await aside(), await afterTurn(...save)()];
+  await row("merge", ["merge", "aside"], { ...FEW, prepare: diverge });
+  await row("redact (the newest)", (round) => ["redact", "master", "--text", `leak-${round}`], {
+    ...FEW,
+    prepare: (round) => afterTurn(...save, "--title", `Use leak-${round}`)(),
+  });
+  await row("hooks install", ["hooks", "install"], FEW);
+  const install = (): Promise<string> => point("hooks", "install");
+  await row("hooks uninstall", ["hooks", "uninstall"], { ...FEW, prepare: install });
 }

@@ -3,6 +3,7 @@ import { nameOf } from "../../provenance/signature.ts";
 import type { CommitVerdict } from "../../provenance/verify.ts";
 import { oneLine } from "../../text.ts";
 import type { Verification } from "../../verbs/provenance/verify.ts";
+import { counted } from "../point/words.ts";
 import { dim, green, red } from "../style.ts";
 
 /** GitHub refuses a summary over 1 MiB, and nobody reads a longer table. */
@@ -11,21 +12,14 @@ const MARKDOWN_ROWS = 500;
 /** One sentence on the whole range. */
 export function conclusionOf({ range, commits, skipped }: Verification): string {
   const failed = commits.filter(({ ok }) => !ok).length;
-  const total = `${commits.length} commit${commits.length === 1 ? "" : "s"} in ${range}`;
+  const total = `${counted(commits.length, "commit")} in ${range}`;
   const unasked = skipped.length > 0 ? ` (not checked: ${skipped.join(", ")})` : "";
   return `${failed > 0 ? `${failed} of ${total} failed` : `verified ${total}`}${unasked}`;
 }
 
 /** A line for each commit, and under a failed one its problems. */
 export function describeVerification(verification: Verification): string {
-  const lines = verification.commits.flatMap((verdict) => [
-    `${verdict.ok ? green("ok  ") : red("FAIL")}  ${short(verdict.commit)}  ${
-      oneLine(verdict.subject, 72)
-    }`,
-    ...(verdict.ok ? [dim(evidenceOf(verdict))] : [])
-      .concat(verdict.problems.flatMap(({ reason, hint }) => [reason, ...hint ? [dim(hint)] : []]))
-      .map((line) => `      ${line}`),
-  ]);
+  const lines = verification.commits.flatMap(verdictLines);
   return [...lines, ...verification.ok ? [conclusionOf(verification)] : []].join("\n");
 }
 
@@ -56,13 +50,20 @@ export function verificationMarkdown(verification: Verification): string {
   ].filter(Boolean).join("\n\n") + "\n";
 }
 
+function verdictLines(verdict: CommitVerdict): string[] {
+  const { ok, commit, subject, problems } = verdict;
+  const details = ok
+    ? [dim(evidenceOf(verdict))]
+    : problems.flatMap(({ reason, hint }) => hint ? [reason, dim(hint)] : reason);
+  const result = ok ? green("ok  ") : red("FAIL");
+  const heading = `${result}  ${short(commit)}  ${oneLine(subject, 72)}`;
+  return [heading, ...details.map((line) => `      ${line}`)];
+}
+
 function evidenceOf({ signer, session, provenance }: CommitVerdict): string {
   if (provenance === "merge") return "a merge that adds nothing";
-  return [
-    signer ? `signed by ${nameOf(signer)}` : "not signed",
-    session ? `session ${session}` : "no session",
-  ]
-    .join(", ");
+  const signature = signer ? `signed by ${nameOf(signer)}` : "not signed";
+  return `${signature}, ${session ? `session ${session}` : "no session"}`;
 }
 
 /** Text as a code span, the one place where a forge makes no link, mention or markup of it. */

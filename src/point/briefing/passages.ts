@@ -1,6 +1,7 @@
 /** A Point's conversation as a model should read it: words in full, tool traffic cut short. */
 import type { Item } from "../../harness/adapter.ts";
 import { viewEvent } from "../../harness/view.ts";
+import { oneLine } from "../../text.ts";
 import { parseEvent } from "../events.ts";
 import { printable } from "../printable.ts";
 
@@ -51,7 +52,7 @@ function passageOf(item: Item): Passage | undefined {
     case "note":
       return { role: "user", label: "Note", text: item.text };
     case "call": {
-      const label = `Tool call (${printable(item.tool).replace(/\s+/g, " ").slice(0, 80)})`;
+      const label = `Tool call (${oneLine(printable(item.tool), 80)})`;
       return { role: "tool", label, text: shortened(item.text, CALL_CHARACTERS) };
     }
     case "result":

@@ -2,6 +2,7 @@
 import { encode } from "../../bytes.ts";
 import { short } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
+import { oneLine } from "../../text.ts";
 import { readEventLines } from "../events.ts";
 import { printable } from "../printable.ts";
 import type { PointSummary } from "../read.ts";
@@ -66,10 +67,10 @@ export function select(
 /** A Point on one line: its id, its title, and the commit that it led to. */
 export function titleLine({ id, manifest: { title, git } }: PointSummary): string {
   const commit = git.commit ? ` (commit ${short(git.commit)})` : "";
-  return printable(`${short(id)} ${title.slice(0, 200)}${commit}`).replace(/\s+/g, " ")
-    .toWellFormed();
+  return oneLine(printable(`${short(id)} ${title.slice(0, 200)}${commit}`)).toWellFormed();
 }
 
+/** A text's size in UTF-8, which is what a budget counts. */
 export function sizeOf(text: string): number {
   return encode(text).length;
 }

@@ -136,7 +136,8 @@ function findEvent(
     }
   }
   if (started.size > 1) throw misuse(`${name} starts several event ids`, "type more of it");
-  if (name.length >= LEAST_PREFIX) { for (const [id, point] of started) return { id, point }; }
+  const [only] = started;
+  if (only && name.length >= LEAST_PREFIX) return { id: only[0], point: only[1] };
   throw notFound(`no event in that lineage has the id ${name}`, "`waymark point show` lists ids");
 }
 

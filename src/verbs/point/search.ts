@@ -6,6 +6,7 @@ import { openCatalog } from "../../point/catalog.ts";
 import { keepSieves, sieveOf, sift } from "../../point/catalog/sieves.ts";
 import { eventLinesIn, parseEvent } from "../../point/events.ts";
 import type { PointSummary } from "../../point/read.ts";
+import { oneLine } from "../../text.ts";
 import type { Scope } from "./scope.ts";
 
 const DEFAULT_LIMIT = 50;
@@ -113,6 +114,6 @@ function excerptOf(text: string, pattern: RegExp): string {
   const { index, 0: found } = pattern.exec(text)!;
   const start = Math.max(0, index - EXCERPT_MARGIN);
   const end = index + found.length + EXCERPT_MARGIN;
-  const words = text.slice(start, end).replace(/\s+/g, " ").trim().toWellFormed();
+  const words = oneLine(text.slice(start, end)).toWellFormed();
   return `${start > 0 ? "…" : ""}${words}${end < text.length ? "…" : ""}`;
 }
