@@ -53,6 +53,8 @@ async function pagesAt(
     "a search with a full page of matches": `${code}/points?q=e`,
     "a search with no match, first page": `${code}/points?q=xyzzy`,
     "code": `${code}/code`,
+    "a file": `${code}/tree/${commits.at(-1)}/notes.txt`,
+    "a raw file": `${code}/raw/${commits.at(-1)}/notes.txt`,
     "history": `${code}/history/${commits.at(-1)}`,
     "a commit and its why": `${code}/commit/${commits[50]}`,
   };
