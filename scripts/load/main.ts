@@ -82,6 +82,11 @@ for (const fault of faults.slice(0, FAULTS_SHOWN)) console.error(`FAULT: ${fault
 if (faults.length > FAULTS_SHOWN) console.error(`${faults.length} faults in all`);
 if (faults.length === 0) {
   console.log("No acknowledged write was lost, and no task had two winners.");
+} else {
+  const kept = Deno.makeTempDirSync({ prefix: "waymark-load-" });
+  Deno.renameSync(box.path("repos"), `${kept}/repos`);
+  Deno.writeTextFileSync(`${kept}/server.log`, server.stderr);
+  console.error(`the repository and the server's log are kept in ${kept}`);
 }
 Deno.exitCode = faults.length === 0 ? 0 : 1;
 
