@@ -1,5 +1,6 @@
 /** Answers requests. It has the root folder and its port, and cannot spawn or connect out. */
 import { failure, messageOf } from "../errors.ts";
+import { nativeCrypto, nativeZlib } from "../git/bulk.ts";
 import { joinSupervisor, workerContext } from "../wake/scoped.ts";
 import { Tickets } from "../wake/tickets.ts";
 import { afterWrite } from "./after_write.ts";
@@ -39,6 +40,9 @@ function start(settings: ServerSettings): void {
   try {
     listening = listen({ settings, context, applied, upkeep, log });
     supervisor.post({ type: "listening", port: listening.port });
+    // A server always repays these, and no request should wait for them to load.
+    nativeCrypto();
+    nativeZlib();
   } catch (error) {
     supervisor.post({ type: "cannot-listen", message: messageOf(error) });
   }
