@@ -23,7 +23,7 @@ export function redactContent(repo: Repository, point: Point, removal: Removal):
     : before.map((line) => redactLine(line, removal.events, remove));
 
   // A title is a prompt on one line, so it may hold the words in another form, or only their start.
-  const removedWords = before.map(eventOn)
+  const removedWords = (removal.events.length > 0 ? before : []).map(eventOn)
     .filter((event) => removal.events.includes(String(event?.id)))
     .flatMap((event) => viewEvent(event).items)
     .flatMap((item) => item.kind === "prompt" ? item.text : []);

@@ -86,11 +86,13 @@ export async function redactPoints(
   scope: Scope,
   { points, texts }: { readonly points: readonly Oid[]; readonly texts: readonly string[] },
 ): Promise<Redacted & { readonly missing: readonly Oid[] }> {
-  const { present = [], missing = [] } = Object.groupBy(points, (id) => {
-    using catalog = openCatalog(scope.repo);
-    return catalog.find(id) ? "present" : "missing";
-  });
+  const { present = [], missing = [] } = byPresence(scope, points);
   return { ...await removeContent(scope, present, { events: [], texts }), missing };
+}
+
+function byPresence({ repo }: Scope, ids: readonly Oid[]): { present?: Oid[]; missing?: Oid[] } {
+  using catalog = openCatalog(repo);
+  return Object.groupBy(ids, (id) => catalog.find(id) ? "present" : "missing");
 }
 
 interface Target {
@@ -148,10 +150,12 @@ async function removeContent(
 ): Promise<Redacted> {
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
-  const targets = new Set(points.map((id) => catalog.require(id).id));
+  const all = catalog.outlines().toArray();
+  const present = new Set(all.map(({ id }) => id));
+  const targets = new Set(points.map((id) => present.has(id) ? id : catalog.require(id).id));
   // What is said once tends to be said again, so a text is also looked for in all that follows.
-  if (removal.texts.length > 0) {
-    for (const id of targets) for (const child of catalog.by("parent", id)) targets.add(child.id);
+  for (const { id, parents } of removal.texts.length > 0 ? all.reverse() : []) {
+    if (parents.some((parent) => targets.has(parent))) targets.add(id);
   }
 
   let edited = 0;
