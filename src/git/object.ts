@@ -3,7 +3,14 @@ import { failure, WaymarkError } from "../errors.ts";
 import { isBulk, nativeCrypto } from "./bulk.ts";
 import { digest, type HashKind, type Oid } from "./hash.ts";
 
-export type ObjectType = "commit" | "tree" | "blob" | "tag";
+const TYPES = ["commit", "tree", "blob", "tag"] as const;
+
+export type ObjectType = typeof TYPES[number];
+
+/** The type that git calls `name`. */
+export function typeNamed(name: string | undefined): ObjectType | undefined {
+  return TYPES.find((type) => type === name);
+}
 
 export interface GitObject {
   readonly type: ObjectType;

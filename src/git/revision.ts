@@ -1,6 +1,8 @@
 import { misuse, notFound } from "../errors.ts";
 import { readCommit } from "./commit.ts";
 import { isOid, type Oid } from "./hash.ts";
+import { isCommit } from "./objects/store.ts";
+import { fullNamesOf } from "./refs/name.ts";
 import type { Repository } from "./repository.ts";
 import { runGit } from "./stock.ts";
 import { peel } from "./tag.ts";
@@ -36,9 +38,7 @@ export function findRevision(repo: Repository, revision: string): Oid | undefine
 
 /** The full name of the ref that a short name stands for, by git's order of preference. */
 export function expandRefName({ refs }: Repository, name: string): string | undefined {
-  const places = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
-  return [...places.map((place) => place + name), `refs/remotes/${name}/HEAD`]
-    .find((full) => refs.get(full) !== null);
+  return fullNamesOf(name).find((full) => refs.get(full) !== null);
 }
 
 function findNamed(repo: Repository, name: string): Oid | undefined {
@@ -56,7 +56,7 @@ function findNamed(repo: Repository, name: string): Oid | undefined {
 
 function commitAt({ objects }: Repository, id: Oid): Oid | undefined {
   const peeled = peel(objects, id);
-  return objects.header(peeled)?.type === "commit" ? peeled : undefined;
+  return isCommit(objects, peeled) ? peeled : undefined;
 }
 
 function parentOf(repo: Repository, id: Oid, number: number): Oid | undefined {

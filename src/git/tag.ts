@@ -1,7 +1,7 @@
 import type { Oid } from "./hash.ts";
 import { type Header, parseHeaded } from "./headers.ts";
 import { type Identity, parseIdentity } from "./identity.ts";
-import { corrupt, type ObjectType } from "./object.ts";
+import { corrupt, type ObjectType, typeNamed } from "./object.ts";
 import type { ObjectStore } from "./objects/store.ts";
 
 /** An annotated tag. Its signature, if any, is the end of its message. */
@@ -14,11 +14,9 @@ export interface Tag {
   readonly message: string;
 }
 
-const TYPES: readonly ObjectType[] = ["commit", "tree", "blob", "tag"];
-
 export function parseTag(bytes: Uint8Array, id: Oid = "object"): Tag {
   const { headers: [object, kind, name, ...rest], message } = parseHeaded(bytes);
-  const type = TYPES.find((type) => kind?.[0] === "type" && kind[1] === type);
+  const type = kind?.[0] === "type" && typeNamed(kind[1]);
   if (object[0] !== "object" || !/^[0-9a-f]{40,64}$/.test(object[1]) || !type) {
     throw corrupt(`tag ${id}`, "it names no object");
   }

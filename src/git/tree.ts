@@ -2,12 +2,10 @@ import { concat, encode } from "../bytes.ts";
 import type { HashKind, Oid } from "./hash.ts";
 import { corrupt } from "./object.ts";
 import { type ObjectStore, readTyped } from "./objects/store.ts";
+import { FILE_MODE, KIND_BITS, TREE_MODE, TreeCursor } from "./objects/tree_cursor.ts";
 import { compareNames } from "./order.ts";
 
-export const FILE_MODE = 0o100644;
-export const TREE_MODE = 0o040000;
-export const SYMLINK_MODE = 0o120000;
-export const SUBMODULE_MODE = 0o160000;
+export { FILE_MODE, SUBMODULE_MODE, SYMLINK_MODE, TREE_MODE } from "./objects/tree_cursor.ts";
 
 export interface TreeEntry {
   readonly mode: number;
@@ -19,25 +17,18 @@ export interface TreeEntry {
 const names = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export function isTree(entry: Pick<TreeEntry, "mode">): boolean {
-  return (entry.mode & 0o170000) === TREE_MODE;
+  return (entry.mode & KIND_BITS) === TREE_MODE;
 }
 
-/** An entry is an octal mode, a space, a name, a NUL, and the id as bytes. */
+/** A tree's entries, in their stored order. */
 export function parseTree(bytes: Uint8Array, hash: HashKind, id: Oid = "object"): TreeEntry[] {
   const entries: TreeEntry[] = [];
-  for (let at = 0; at < bytes.length;) {
-    const start = at;
-    let mode = 0;
-    while (bytes[at] >= 0x30 && bytes[at] <= 0x37) mode = mode * 8 + bytes[at++] - 0x30;
-    const nul = bytes.indexOf(0, at);
-    const end = nul + 1 + hash.size;
-    if (at === start || bytes[at] !== 0x20 || nul < 0 || end > bytes.length) {
-      throw corrupt(`tree ${id}`, `malformed entry at byte ${start}`);
-    }
-    const name = names.decode(bytes.subarray(at + 1, nul));
-    entries.push({ mode, name, id: bytes.subarray(nul + 1, end).toHex() });
-    at = end;
+  const cursor = new TreeCursor(bytes, hash);
+  while (cursor.next()) {
+    const name = names.decode(bytes.subarray(cursor.nameStart, cursor.nameEnd));
+    entries.push({ mode: cursor.mode, name, id: cursor.id });
   }
+  if (!cursor.isWhole()) throw corrupt(`tree ${id}`, "an entry is malformed");
   return entries;
 }
 

@@ -23,7 +23,6 @@ export function withRefs(refs: RefStore, tips: ReadonlyMap<string, Oid | null>):
       }
       return listed.sort((a, b) => compareNames(a.name, b.name));
     },
-    setTarget: refuse,
     update: refuse,
     pack: refuse,
   };

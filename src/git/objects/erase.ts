@@ -7,6 +7,7 @@ import { sweepTemporaries } from "../pack/sweep.ts";
 import type { Repository } from "../repository.ts";
 import { promiseTrees } from "./promise.ts";
 import { dropFromReflogs } from "./reflogs.ts";
+import { isCommit } from "./store.ts";
 import { isStaged, worktreeHeads } from "./worktrees.ts";
 
 export interface EraseOptions {
@@ -60,7 +61,7 @@ async function removeEverywhere(repo: Repository, doomed: ReadonlySet<Oid>): Pro
   const { database } = repo;
   using _alone = await lockPacks(repo, "erasing");
   using snapshot = database.snapshot();
-  const commits = new Set([...doomed].filter((id) => database.header(id)?.type === "commit"));
+  const commits = new Set([...doomed].filter((id) => isCommit(database, id)));
   if (commits.size > 0) {
     dropCommitGraph(repo);
     dropFromReflogs(repo, commits);

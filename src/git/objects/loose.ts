@@ -3,13 +3,7 @@ import { messageOf } from "../../errors.ts";
 import { ifPresent, listFolder, readAt, readBytes, remove, stat, syncFolder } from "../../files.ts";
 import { type Chunks, inflate, inflateAll, inflateChunks, inflateStart } from "../deflate.ts";
 import { type HashKind, isOid, type Oid } from "../hash.ts";
-import {
-  corrupt,
-  encodeHeader,
-  type GitObject,
-  type ObjectHeader,
-  type ObjectType,
-} from "../object.ts";
+import { corrupt, encodeHeader, type GitObject, type ObjectHeader, typeNamed } from "../object.ts";
 import type { ObjectSource } from "./store.ts";
 
 /** Enough of a file to hold its first block's code tables and the object header after them. */
@@ -91,9 +85,10 @@ function startOf(stored: Uint8Array): Uint8Array {
 }
 
 function parseHeader(start: Uint8Array): ObjectHeader & { readonly length: number } {
-  const match = /^(commit|tree|blob|tag) (\d{1,15})\0/.exec(decode(start.subarray(0, 32)));
-  if (!match) throw new Error("it has no object header");
-  return { type: match[1] as ObjectType, size: Number(match[2]), length: match[0].length };
+  const [header, name, size] = /^(\w+) (\d{1,15})\0/.exec(decode(start.subarray(0, 32))) ?? [""];
+  const type = typeNamed(name);
+  if (!type) throw new Error("it has no object header");
+  return { type, size: Number(size), length: header.length };
 }
 
 async function* contentOf(path: string, headerLength: number): AsyncGenerator<Uint8Array> {

@@ -19,7 +19,7 @@ export class NewLoose implements Disposable {
     using unfinished = new DisposableStack();
     for (const [id, { type, bytes }] of objects) {
       // A packed copy does not count: it may be about to go.
-      if (freshen(loose.pathOf(id))) continue;
+      if (loose.has(id) && freshen(loose.pathOf(id))) continue;
       const whole = concat([encodeHeader({ type, size: bytes.length }), bytes]);
       const file = unfinished.use(new Spool(loose.folder));
       file.append(deflate(whole, whole.length <= ONE_BLOCK ? 0 : 1));

@@ -12,7 +12,7 @@ import type { Repository } from "../repository.ts";
 import { readTree } from "../tree.ts";
 
 /** The remote that stands for what was erased. It has no URL, so nothing is ever fetched from it. */
-export const PROMISOR_REMOTE = "waymark-redacted";
+const PROMISOR_REMOTE = "waymark-redacted";
 const MARKER = "trees of records that Waymark has redacted\n";
 
 /** Makes stock git accept that these flat trees lack blobs: those in `doomed`, or gone already. */

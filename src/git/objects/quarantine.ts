@@ -33,11 +33,6 @@ export class Quarantine implements ObjectStore, Disposable {
     this.hash = repo.hash;
   }
 
-  /** The ids of the objects held. */
-  ids(): Iterable<Oid> {
-    return this.#heldWithPrefix("");
-  }
-
   /** Whether the object is held here, whether or not the repository has it too. */
   holds(id: Oid): boolean {
     return this.#written.has(id) || this.#packWith(id) !== undefined;
@@ -66,7 +61,11 @@ export class Quarantine implements ObjectStore, Disposable {
   }
 
   withPrefix(prefix: string): Oid[] {
-    return [...new Set([...this.#heldWithPrefix(prefix), ...this.repo.objects.withPrefix(prefix)])];
+    const written = this.#written.keys().filter((id) => id.startsWith(prefix));
+    const stored = [...this.packs(), this.repo.objects].flatMap((source) =>
+      source.withPrefix(prefix)
+    );
+    return [...new Set([...written, ...stored])];
   }
 
   prefetch(ids: Iterable<Oid>): void {
@@ -170,12 +169,5 @@ export class Quarantine implements ObjectStore, Disposable {
 
   #sourceOf(id: Oid): ObjectSource {
     return this.#packWith(id) ?? this.repo.objects;
-  }
-
-  #heldWithPrefix(prefix: string): Set<Oid> {
-    return new Set([
-      ...this.#written.keys().filter((id) => id.startsWith(prefix)),
-      ...this.packs().flatMap((pack) => pack.withPrefix(prefix)),
-    ]);
   }
 }

@@ -31,3 +31,8 @@ export function readTyped(objects: ObjectStore, id: Oid, type: ObjectType): Uint
   if (object.type !== type) throw failure(`object ${id} is a ${object.type}, not a ${type}`);
   return object.bytes;
 }
+
+/** Whether an object is here, and is a commit. */
+export function isCommit(objects: ObjectSource, id: Oid): boolean {
+  return objects.header(id)?.type === "commit";
+}

@@ -1,13 +1,20 @@
 import { viewOf } from "../../bytes.ts";
-import type { HashKind } from "../hash.ts";
+import type { HashKind, Oid } from "../hash.ts";
 import type { ObjectType } from "../object.ts";
-import { SUBMODULE_MODE, TREE_MODE } from "../tree.ts";
+
+export const FILE_MODE = 0o100644;
+export const TREE_MODE = 0o040000;
+export const SYMLINK_MODE = 0o120000;
+export const SUBMODULE_MODE = 0o160000;
 
 /** The bits of a mode that say what kind of entry it is. */
 export const KIND_BITS = 0o170000;
 const MAX_MODE_DIGITS = 10;
 
-/** Steps through a tree in place, for the walks that meet millions of entries. See `parseTree`. */
+/**
+ * Steps through a tree in place, as a walk meets millions of entries. An entry is an octal mode, a
+ * space, a name, a NUL, and the id as bytes.
+ */
 export class TreeCursor {
   mode = 0;
   nameStart = 0;
@@ -24,6 +31,10 @@ export class TreeCursor {
   /** Where the entry's id starts. */
   get idStart(): number {
     return this.nameEnd + 1;
+  }
+
+  get id(): Oid {
+    return this.bytes.subarray(this.idStart, this.#next).toHex();
   }
 
   /** What the entry names; nothing for a submodule, whose commit is in another repository. */

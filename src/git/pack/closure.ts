@@ -5,6 +5,7 @@
 import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
 import { MissingObject } from "../object.ts";
+import { isCommit } from "../objects/store.ts";
 import type { Repository } from "../repository.ts";
 import { type History, walkCommits } from "../walk.ts";
 import { Pace } from "./pace.ts";
@@ -67,14 +68,14 @@ function* largestWithin(
   tips: ReadonlySet<Oid>,
   walks: readonly Walked[],
 ): Generator<void, Walked | undefined> {
-  const isCommit = (id: Oid): boolean => repo.objects.header(id)?.type === "commit";
+  const isDated = (id: Oid): boolean => isCommit(repo.objects, id);
   for (const walked of walks.toSorted((a, b) => b.selection.ids.size - a.selection.ids.size)) {
     const gone = [...walked.tips.difference(tips)];
     if (gone.length === 0) return walked;
-    if (gone.length > MAX_MOVED || !gone.every(isCommit)) continue;
+    if (gone.length > MAX_MOVED || !gone.every(isDated)) continue;
     // A tip that moved forward is behind a new one. One that was merged may be behind any.
     for (const ahead of [tips.difference(walked.tips), ...tips.size <= MAX_MOVED ? [tips] : []]) {
-      if ((yield* areBehind(repo, gone, [...ahead].filter(isCommit)))) return walked;
+      if ((yield* areBehind(repo, gone, [...ahead].filter(isDated)))) return walked;
     }
   }
 }

@@ -2,6 +2,7 @@ import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
 import { corrupt, MissingObject, type ObjectType } from "../object.ts";
 import type { Quarantine } from "../objects/quarantine.ts";
+import { isCommit } from "../objects/store.ts";
 import { Pace } from "./pace.ts";
 import { selectObjects } from "./select.ts";
 
@@ -51,7 +52,7 @@ function* edgeOf(quarantine: Quarantine, tips: readonly Oid[]): Generator<void, 
   const edge = new Set<Oid>();
   const seen = new Set(tips);
   for (const id of seen) {
-    if (!quarantine.holds(id) || quarantine.header(id)?.type !== "commit") edge.add(id);
+    if (!quarantine.holds(id) || !isCommit(quarantine, id)) edge.add(id);
     else for (const parent of readCommit(quarantine, id).parents) seen.add(parent);
     yield;
   }

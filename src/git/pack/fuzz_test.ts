@@ -55,7 +55,7 @@ const repo = { hash: SHA1, database, objects: database } as unknown as Repositor
 async function ingestAndRead(pack: Uint8Array) {
   using quarantine = new Quarantine(repo);
   await ingestPack(quarantine, [pack]);
-  for (const id of quarantine.ids()) {
+  for (const id of quarantine.withPrefix("")) {
     assert.doesNotThrow(() => {
       const { type, bytes } = quarantine.read(id);
       assert.equal(hashObject(SHA1, type, bytes), id);

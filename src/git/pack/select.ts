@@ -1,7 +1,7 @@
 import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
 import { corrupt, MissingObject } from "../object.ts";
-import { type ObjectStore, readTyped } from "../objects/store.ts";
+import { isCommit, type ObjectStore, readTyped } from "../objects/store.ts";
 import { TreeCursor } from "../objects/tree_cursor.ts";
 import { parseTag, peel } from "../tag.ts";
 import { type History, stepsBetween } from "../walk.ts";
@@ -49,7 +49,7 @@ function* select(
   const known: Oid[] = [];
   for (const have of new Set(haves)) {
     const id = peel(objects, have);
-    if (objects.header(id)?.type === "commit") known.push(id);
+    if (isCommit(objects, id)) known.push(id);
     if (id !== have) selection.add(have, "tag", "known");
     yield;
   }

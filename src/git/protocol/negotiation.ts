@@ -2,6 +2,7 @@
 import { concat } from "../../bytes.ts";
 import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
+import { isCommit } from "../objects/store.ts";
 import type { Wanted } from "../pack/select.ts";
 import { type History, stepsBetween } from "../walk.ts";
 import { type FetchRequest, ONLY_SHALLOW } from "./fetch_request.ts";
@@ -43,7 +44,7 @@ export function* negotiate(
   const { flags, version } = request;
   let held = new Set<Oid>();
   for (const id of new Set([...request.haves, ...request.shallows])) {
-    if (objects.header(id)?.type === "commit") held.add(id);
+    if (isCommit(objects, id)) held.add(id);
     yield;
   }
   // By claiming a hidden commit, a client could learn its files from the deltas built on them.

@@ -58,15 +58,15 @@ export function encodeReport(
 ): Uint8Array {
   const status = [
     "unpack ok",
-    ...refs.map(({ name, reason }) => reason ? `ng ${name} ${oneLine(reason)}` : `ok ${name}`),
+    ...refs.map(({ name, reason }) => reason ? `ng ${name} ${printable(reason)}` : `ok ${name}`),
   ];
   const report = concat(capabilities.includes("report-status") ? [packetLines(status), FLUSH] : []);
   if (!capabilities.includes("side-band-64k")) return report;
-  const text = notes.map((note) => `${oneLine(note)}\n`).join("");
+  const text = notes.map((note) => `${printable(note)}\n`).join("");
   return concat([onBand("progress", text), onBand("data", report), FLUSH]);
 }
 
 /** Text that may quote a record or a file name, made safe for a packet and for a terminal. */
-export function oneLine(text: string): string {
+export function printable(text: string): string {
   return text.slice(0, MAX_REASON_LENGTH).replace(/\p{Cc}+/gu, " ");
 }

@@ -2,6 +2,7 @@
 import { misuse } from "../../errors.ts";
 import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
+import { isCommit } from "../objects/store.ts";
 import { peel } from "../tag.ts";
 import { type History, stepsBetween } from "../walk.ts";
 import type { FetchRequest } from "./fetch_request.ts";
@@ -44,7 +45,7 @@ export function* updateShallows(
   const { excluded } = bounds;
   // Git deepens every end of the client's history, and may leave out of its wants a tip that it has.
   const theirEnds = (): Generator<void, Set<Oid>> =>
-    readableAmong(history, new Set(shallows.filter((id) => isCommit(history, id))), bounds);
+    readableAmong(history, new Set(shallows.filter((id) => isCommit(history.objects, id))), bounds);
   let cut: Cut;
   if (depth === undefined) {
     const between = excluded.length > 0
@@ -72,7 +73,7 @@ export function* updateShallows(
 
 /** The commits that these objects are, or are tags of. */
 export function commitsOf(history: History, ids: readonly Oid[]): Oid[] {
-  return ids.map((id) => peel(history.objects, id)).filter((id) => isCommit(history, id));
+  return ids.map((id) => peel(history.objects, id)).filter((id) => isCommit(history.objects, id));
 }
 
 /** Those of the commits that a readable tip reaches. Where dates run backwards, it may miss one. */
@@ -84,10 +85,6 @@ export function* readableAmong(
   if (commits.size === 0) return commits;
   const beyond = yield* stepsBetween(history, commits, commitsOf(history, bounds.readable()));
   return commits.difference(new Set(beyond.map(({ id }) => id)));
-}
-
-function isCommit({ objects }: History, id: Oid): boolean {
-  return objects.header(id)?.type === "commit";
 }
 
 interface Cut {

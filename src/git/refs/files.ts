@@ -3,11 +3,11 @@ import { encode } from "../../bytes.ts";
 import { failure } from "../../errors.ts";
 import { listFolder, remove, stat } from "../../files.ts";
 import type { HashKind, Oid } from "../hash.ts";
-import { clearAbandonedLocks, Locks, rewriteLocked, syncFoldersOf } from "../lock.ts";
+import { clearAbandonedLocks, Locks, syncFoldersOf } from "../lock.ts";
 import { corrupt } from "../object.ts";
 import { compareNames } from "../order.ts";
 import { LooseRefs, removeEmptyFolders } from "./loose.ts";
-import { checkRefName, isRefName } from "./name.ts";
+import { isRefName } from "./name.ts";
 import { PackedRefs } from "./packed.ts";
 import {
   checkUpdates,
@@ -49,11 +49,6 @@ export class FileRefs implements RefStore {
   target(name: string): string | null {
     const loose = isRefName(name) ? this.#loose.read(name) : undefined;
     return loose && "target" in loose ? loose.target : null;
-  }
-
-  setTarget(name: string, target: string): void {
-    [name, target].forEach(checkRefName);
-    rewriteLocked(this.commonDir, this.#loose.pathOf(name), () => encode(`ref: ${target}\n`));
   }
 
   list(prefix: string = "refs/", except?: string): Ref[] {

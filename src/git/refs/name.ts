@@ -26,3 +26,9 @@ export function branchRef(name: string): string {
 export function branchName(ref: string): string {
   return ref.replace(/^refs\/heads\//, "");
 }
+
+/** The full names that a short one may stand for, in git's order of preference. */
+export function fullNamesOf(name: string): string[] {
+  const places = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
+  return [...places.map((place) => place + name), `refs/remotes/${name}/HEAD`];
+}

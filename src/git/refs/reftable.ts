@@ -1,6 +1,6 @@
 import type { HashKind, Oid } from "../hash.ts";
 import { git, type GitLocation, runGit } from "../stock.ts";
-import { checkRefName, isRefName } from "./name.ts";
+import { isRefName } from "./name.ts";
 import { checkUpdates, type Ref, RefConflict, type RefStore, type RefUpdate } from "./store.ts";
 
 /** Git's `reftable` back end, reached through the user's git, which must be 2.45 or later. */
@@ -16,11 +16,6 @@ export class ReftableRefs implements RefStore {
 
   target(name: string): string | null {
     return isRefName(name) ? this.#ask(["symbolic-ref", "--quiet", "--no-recurse", name]) : null;
-  }
-
-  setTarget(name: string, target: string): void {
-    [name, target].forEach(checkRefName);
-    git(this.location, ["symbolic-ref", name, target]);
   }
 
   list(prefix: string = "refs/", except?: string): Ref[] {

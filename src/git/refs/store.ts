@@ -23,8 +23,6 @@ export interface RefStore {
   get(name: string): Oid | null;
   /** The ref that a symbolic ref names, born or not; `null` for any other ref. */
   target(name: string): string | null;
-  /** Makes `name` a symbolic ref. */
-  setTarget(name: string, target: string): void;
   /** The refs whose names start with `prefix`, in git's order. The folder `except` costs nothing. */
   list(prefix?: string, except?: `${string}/`): Ref[];
   /**

@@ -53,12 +53,12 @@ for (const format of ["files", "reftable"]) {
 
   Deno.test(`${format}: a symbolic ref is read and written through`, options, () => {
     using world = setUp(format);
-    world.refs.setTarget("HEAD", "refs/heads/unborn");
+    world.box.git("work", "symbolic-ref", "HEAD", "refs/heads/unborn");
     deepEqual([world.refs.target("HEAD"), world.refs.get("HEAD")], ["refs/heads/unborn", null]);
     world.refs.update([{ name: "HEAD", from: null, to: world.one }]);
     equal(world.box.git("work", "rev-parse", "unborn"), world.one);
     const [name, target] = ["refs/heads/alias", "refs/heads/main"];
-    world.refs.setTarget(name, target);
+    world.box.git("work", "symbolic-ref", name, target);
     deepEqual(world.refs.list(name), [{ name, id: world.two, target }]);
   });
 

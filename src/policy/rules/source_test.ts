@@ -45,7 +45,7 @@ Deno.test("a branch holds a commit that is here, under a name of its own", async
   await door.takes("claude", door.move("refs/tags/tree", tree));
   await door.refuses("claude", door.move(`${MAIN}/sub`, door.main), "roomForName", /beside/);
 
-  repo.refs.setTarget("refs/heads/alias", MAIN);
+  Deno.writeTextFileSync(`${repo.commonDir}/refs/heads/alias`, `ref: ${MAIN}\n`);
   await door.refuses("janitor", door.move("refs/heads/alias", door.commit([])), "notSymbolic");
   await door.refuses("janitor", door.move("refs/heads/alias", null), "notSymbolic");
 });

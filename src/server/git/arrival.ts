@@ -2,6 +2,7 @@
 import { encode } from "../../bytes.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Quarantine } from "../../git/objects/quarantine.ts";
+import { isCommit } from "../../git/objects/store.ts";
 import { checkConnectivity } from "../../git/pack/connectivity.ts";
 import { MAX_REF_NAME_BYTES, MAX_REF_PART_BYTES } from "../../git/protocol/limits.ts";
 import { isRefName } from "../../git/refs/name.ts";
@@ -81,7 +82,7 @@ async function objectToAll(
     );
   }
   const isNoCommit = ({ name, to }: RefUpdate): boolean =>
-    name.startsWith("refs/heads/") && quarantine.header(to!)?.type !== "commit";
+    name.startsWith("refs/heads/") && !isCommit(quarantine, to!);
   if (updates.some(isNoCommit)) return refuse("a branch must point to a commit", "push a commit");
 }
 

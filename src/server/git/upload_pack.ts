@@ -12,9 +12,10 @@ import {
 import { MAX_REQUEST_BYTES } from "../../git/protocol/limits.ts";
 import { negotiate } from "../../git/protocol/negotiation.ts";
 import { FLUSH, packetLines, PacketReader } from "../../git/protocol/pkt_line.ts";
-import { oneLine } from "../../git/protocol/push.ts";
+import { printable } from "../../git/protocol/push.ts";
 import { malformed } from "../../git/protocol/request.ts";
 import { onBand } from "../../git/protocol/side_band.ts";
+import { fullNamesOf } from "../../git/refs/name.ts";
 import { problemOf } from "../problem.ts";
 import type { Visit } from "../visit.ts";
 import { answerListRefs } from "./list_refs.ts";
@@ -100,14 +101,11 @@ function explain(error: unknown, { name, context }: Visit): string {
   const isOurs = !(error instanceof WaymarkError) || error.kind === "failed";
   if (isOurs) context.warn(`${name}: a fetch failed: ${messageOf(error)}`);
   const { error: message, hint } = problemOf(error);
-  return oneLine(hint ? `${message}; ${hint}` : message);
+  return printable(hint ? `${message}; ${hint}` : message);
 }
 
 function tipNamed({ repo, access }: Visit, name: string): Oid {
-  const candidates = [name, `refs/${name}`, `refs/tags/${name}`, `refs/heads/${name}`];
-  const id = candidates.filter((ref) => access.ref(ref)).map((ref) => repo.refs.get(ref)).find(
-    Boolean,
-  );
+  const id = fullNamesOf(name).filter(access.ref).map((ref) => repo.refs.get(ref)).find(Boolean);
   if (!id) throw notFound(`there is no ref ${JSON.stringify(name)} to stop at`);
   return id;
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { isCommit } from "../../git/objects/store.ts";
 import { areBehind } from "../../git/pack/closure.ts";
 import { Pace } from "../../git/pack/pace.ts";
 import type { Ref } from "../../git/refs/store.ts";
@@ -66,7 +67,7 @@ async function leadsTo({ repo, access }: Visit, name: string, wanted: Oid): Prom
   const id = access.ref(name) && repo.refs.target(name) === null ? repo.refs.get(name) : null;
   if (id === null) return false;
   if (id === wanted) return true;
-  return [id, wanted].every((each) => repo.objects.header(each)?.type === "commit") &&
+  return [id, wanted].every((each) => isCommit(repo.objects, each)) &&
     await new Pace().run(areBehind(repo, [wanted], [id]));
 }
 

@@ -10,7 +10,7 @@ import { hasOutgrown, needsGc } from "./needs_gc.ts";
 import { eraseReplacedPoints } from "./points.ts";
 
 /** Two weeks, as in git. */
-export const DEFAULT_GRACE_SECONDS = 14 * 86_400;
+const DEFAULT_GRACE_SECONDS = 14 * 86_400;
 
 export interface GcOptions {
   /** Do only what is needed, if anything is. */

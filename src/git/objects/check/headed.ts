@@ -1,6 +1,6 @@
 /** The checks of commits and tags. */
 import { type HashKind, isOid, type Oid } from "../../hash.ts";
-import type { ObjectType } from "../../object.ts";
+import { type ObjectType, typeNamed } from "../../object.ts";
 import { MAX_PARENTS } from "../../pack/limits.ts";
 import type { Fault } from "./fault.ts";
 
@@ -9,7 +9,6 @@ export type OnLink = (id: Oid, type: ObjectType) => void;
 
 // A mark at the start must be seen, not dropped: git would not find the first header after it.
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-const TYPES: readonly ObjectType[] = ["commit", "tree", "blob", "tag"];
 
 /** What an identity must match, in the order that git asks, and the fault if it does not. */
 const IDENTITY: readonly (readonly [RegExp, string])[] = [
@@ -64,8 +63,7 @@ export function checkTag(bytes: Uint8Array, hash: HashKind, onLink: OnLink): Fau
   if (object === undefined || !isOid(hash, object)) {
     return [{ name: "badObjectSha1", detail: "it names no object" }];
   }
-  const named = take("type");
-  const type = TYPES.find((type) => type === named);
+  const type = typeNamed(take("type"));
   if (!type) return [{ name: "badType", detail: "it names no type of object" }];
   if (take("tag") === undefined) return [{ name: "missingTagEntry", detail: "it has no name" }];
   onLink(object, type);

@@ -68,7 +68,7 @@ function checkEntry(cursor: TreeCursor, hash: HashKind, visitor: TreeVisitor): F
   ) {
     return { name: "badFilemode", detail: `${cursor.mode.toString(8)} is no file mode` };
   }
-  if (cursor.view.getInt32(idStart) === 0 && idOf(cursor, hash) === hash.zero) {
+  if (cursor.view.getInt32(idStart) === 0 && cursor.id === hash.zero) {
     return { name: "nullSha1", detail: "an entry's id is all zeros" };
   }
   let suspect = SUSPECT[bytes[nameStart]];
@@ -89,11 +89,7 @@ function checkEntry(cursor: TreeCursor, hash: HashKind, visitor: TreeVisitor): F
     const fault = kind === SYMLINK_MODE ? "gitmodulesSymlink" : "gitmodulesBlob";
     return { name: fault, detail: `${JSON.stringify(name)} is not an ordinary file` };
   }
-  visitor.gitmodules(idOf(cursor, hash));
-}
-
-function idOf({ bytes, idStart }: TreeCursor, hash: HashKind): Oid {
-  return bytes.subarray(idStart, idStart + hash.size).toHex();
+  visitor.gitmodules(cursor.id);
 }
 
 function repeatsName(bytes: Uint8Array, hash: HashKind): boolean {
