@@ -1,5 +1,5 @@
 import { viewOf } from "../../bytes.ts";
-import { syncFolder, writeAtomically } from "../../files.ts";
+import { remove, stat, syncFolder, writeAtomically } from "../../files.ts";
 import { nativeZlib } from "../bulk.ts";
 import { deflate } from "../deflate.ts";
 import { createHasher, digest, type HashKind, type Oid } from "../hash.ts";
@@ -15,6 +15,9 @@ import { heldBytes, peeksOf } from "./stored_bytes.ts";
 
 /** Files that go beside a pack, by their extension, such as `promisor`. */
 export type Companions = Readonly<Record<string, Uint8Array | string>>;
+
+/** What a `.keep` file says if it is there only until its pack's index is. */
+export const INSTALLING = "being installed by Waymark\n";
 
 /** A pack that is being made or received, and is not yet in the repository. */
 export class NewPack implements Disposable {
@@ -88,12 +91,17 @@ export class NewPack implements Disposable {
   install(prefix: string = "pack", companions: Companions = {}): string {
     const stem = `${this.folder}/${prefix}-${this.checksum().toHex()}`;
     const index = this.#indexFile();
-    this.data.saveAs(`${stem}.pack`);
+    this.data.sync();
+    index.sync();
     for (const [extension, content] of Object.entries(companions)) {
       const temporary = `${this.folder}/${TEMPORARY_PREFIX}${crypto.randomUUID()}`;
       writeAtomically(`${stem}.${extension}`, content, { mode: 0o444, temporary });
     }
-    index.saveAs(`${stem}.idx`);
+    {
+      using _kept = keepWhileInstalling(stem);
+      this.data.saveAs(`${stem}.pack`);
+      index.saveAs(`${stem}.idx`);
+    }
     syncFolder(this.folder);
     return stem;
   }
@@ -140,4 +148,15 @@ export class NewPack implements Disposable {
     index.set(digest(hash, index.subarray(0, end + hash.size)), end + hash.size);
     return index;
   }
+}
+
+/**
+ * An older `git gc` removes, unread, a pack that it finds with no index, unless that is marked as
+ * kept. A pack that is here already gets no mark: git may be about to remove it, and would not
+ * first copy the objects of one that is kept.
+ */
+function keepWhileInstalling(stem: string): Disposable | undefined {
+  if (stat(`${stem}.idx`) ?? stat(`${stem}.keep`)) return undefined;
+  Deno.writeTextFileSync(`${stem}.keep`, INSTALLING);
+  return { [Symbol.dispose]: () => remove(`${stem}.keep`) };
 }

@@ -1,5 +1,6 @@
-import { ifPresent, listFolder, remove, stat } from "../../files.ts";
+import { ifPresent, listFolder, readText, remove, stat } from "../../files.ts";
 import type { Repository } from "../repository.ts";
+import { INSTALLING } from "./new_pack.ts";
 import { TEMPORARY_PREFIX } from "./spool.ts";
 
 /** A writer of ours locks its file as soon as it has made it, or is done with it in an instant. */
@@ -23,6 +24,7 @@ export function leftoversIn(folder: string): string[] {
   const isLeftover = (name: string): boolean => {
     const path = `${folder}/${name}`;
     if (name.startsWith(TEMPORARY_PREFIX)) return isOlder(path, UNLOCKED_MS) && !isLocked(path);
+    if (name.endsWith(".keep")) return isOlder(path, UNLOCKED_MS) && readText(path) === INSTALLING;
     const index = name.replace(/\.(pack|rev|mtimes|promisor)$/, ".idx");
     const isStray = !names.has(index) && !stat(`${folder}/${index}`);
     return (isStray || /^\.?tmp[-_]/.test(name)) && isOlder(path, ABANDONED_MS);
