@@ -158,7 +158,7 @@ for (
 Deno.test("the entries that git+ ignores are refused for its reasons", { ignore }, async () => {
   using box = new Sandbox();
   using workspace = await restore(box, "quorum");
-  const refused = (await workspace.hub.requireTrust()).records.filter(({ reason }) => reason);
+  const refused = (await workspace.hub.trustLog()).records.filter(({ reason }) => reason);
   equal(
     refused.map(({ commit, reason }) => `! ${commit} ignored: ${reason}\n`).join(""),
     Deno.readTextFileSync(`${FIXTURES}/quorum.expected/hub-members.txt.stderr`),

@@ -27,7 +27,7 @@ import { LOG_KINDS, type LogKind, parseLogRef } from "./names.ts";
 import { refound, withRefs } from "./preview.ts";
 import { LogReader } from "./reader.ts";
 import type { Redaction } from "./redactions.ts";
-import type { Trust } from "./trust/trust.ts";
+import type { Trust, TrustLog } from "./trust/trust.ts";
 
 /** Opens a repository's hub. It reads nothing until asked, and notices by itself when refs move. */
 export function openHub(repo: Repository, context: Context): Hub {
@@ -57,6 +57,11 @@ export class Hub implements Disposable {
   /** As `trust`, for work that cannot go on without one. */
   requireTrust(): Promise<Trust> {
     return this.reader.requireTrust();
+  }
+
+  /** As `requireTrust`, with every entry's verdict. */
+  trustLog(): Promise<TrustLog> {
+    return this.reader.trustLog();
   }
 
   /** A log with every record's verdict; null if there is no such ref. Throws if it is broken. */

@@ -33,7 +33,7 @@ export async function purgeRedacted(hub: Hub, refs?: readonly string[]): Promise
   );
   const notes = kinds.includes("session") ? await rewriteNote(hub) : [];
 
-  for (const ref of touched) reader.forget(ref);
+  for (const ref of touched) reader.histories.forget(ref);
   if (touched.size > 0) {
     await reader.cache.erase(async (index) => {
       for (const kind of kinds) await refresh(index, reader, kind);

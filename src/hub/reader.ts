@@ -3,70 +3,41 @@ import { failure, notFound, WaymarkError } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import { DamagedPack } from "../git/object.ts";
 import type { Repository } from "../git/repository.ts";
-import { recallRecords, rememberRecords } from "./index/records.ts";
-import { eventsOf, KINDS, type Logs } from "./kinds/kinds.ts";
-import { type Added, addedTo, flawsOf, judgeAdded } from "./log/arrival.ts";
+import { Histories } from "./histories.ts";
+import { KINDS, type Logs } from "./kinds/kinds.ts";
+import { type Added, flawsOf, judgeAdded } from "./log/arrival.ts";
 import type { AnyEvent } from "./log/events.ts";
 import { foldLog, type Log } from "./log/fold.ts";
-import {
-  type History,
-  historyOf,
-  type HistoryRecord,
-  type Known,
-  readHistory,
-} from "./log/history.ts";
+import type { History } from "./log/history.ts";
 import type { Arrival } from "./log/judge.ts";
 import type { Kind } from "./log/kind.ts";
-import { GENESIS_REF, type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
+import { type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
 import { foldTail, rememberTail, type Tail, tailOf } from "./tail.ts";
-import type { TrustEvent } from "./trust/events.ts";
-import { foldTrust } from "./trust/fold.ts";
-import { type Genesis, readGenesis } from "./trust/genesis.ts";
-import { recallTrust, rememberTrust } from "./trust/snapshot.ts";
-import type { Trust } from "./trust/trust.ts";
-
-/** So few commits are read from git sooner than the index opens, and are not worth storing. */
-const FEW = 6;
-
-/** How many histories stay in memory, for a process that reads the same logs again and again. */
-const HISTORIES_KEPT = 64;
+import { TrustReader } from "./trust/reader.ts";
+import type { Trust, TrustLog } from "./trust/trust.ts";
 
 /** Reads and folds single logs. Each costs the records that it has not seen before. */
 export class LogReader {
-  readonly #histories = new Map<string, History>();
+  readonly histories: Histories;
+  readonly #trust: TrustReader;
   readonly #folds = new WeakMap<History, { readonly trust: Trust; readonly log: Log }>();
   /** For each session that arrived here, what stores its tail once the door has let it in. */
   readonly #tails = new Map<string, () => void>();
-  #genesis?: Genesis;
-  #trust?: Trust;
-  #previewed?: Promise<Trust | null>;
 
-  /** A reader with a `base` sees objects that may yet be refused, and stores nothing it reads. */
-  constructor(readonly repo: Repository, readonly cache: Cache, readonly base?: LogReader) {}
-
-  /** Null if the repository has no genesis. A preview is of one moment, and so reads it once. */
-  trust(): Promise<Trust | null> {
-    return this.base ? this.#previewed ??= this.#readTrust() : this.#readTrust();
+  /** A reader with a `base` is of a preview, which sees objects that may yet be refused. */
+  constructor(readonly repo: Repository, readonly cache: Cache, base?: LogReader) {
+    this.histories = new Histories(repo, cache, base?.histories);
+    this.#trust = new TrustReader(this.histories, base && base.#trust);
   }
 
-  async #readTrust(): Promise<Trust | null> {
-    const commit = this.repo.refs.get(GENESIS_REF);
-    if (commit === null) return null;
-    const head = this.repo.refs.get(TRUST_REF) ?? commit;
-    const same = [this.#trust, this.base && this.base.#trust].find((trust) =>
-      trust?.genesis === commit && trust.head === head
-    );
-    if (same) return same;
-    const recalled = recallTrust(this.repo, commit, head);
-    if (recalled) return this.#trust = recalled;
+  /** Null if the repository has no genesis. */
+  trust(): Promise<Trust | null> {
+    return this.#trust.read();
+  }
 
-    const [genesis, history] = await Promise.all([
-      this.#genesisAt(commit),
-      head === commit ? historyOf([]) : this.#history(TRUST_REF, head),
-    ]);
-    const trust = foldTrust(genesis, history as History<TrustEvent>);
-    if (!this.base) rememberTrust(this.repo, trust);
-    return this.#trust = trust;
+  async trustLog(): Promise<TrustLog> {
+    const trust = await this.requireTrust();
+    return { trust, records: await this.#trust.recordsOf(trust) };
   }
 
   async requireTrust(): Promise<Trust> {
@@ -102,7 +73,7 @@ export class LogReader {
     let tail = short?.tail;
     if (tail === undefined) {
       const log = await this.fold({ kind: "session", id, tip }, session.trust);
-      tail = tailOf(log, await this.#history(ref, tip));
+      tail = tailOf(log, await this.histories.read(ref, tip));
       // The door must notice if a payload that is gone comes back.
       if (log.state.redacted.length + log.state.unreadable.length > 0) return tail;
     }
@@ -116,7 +87,7 @@ export class LogReader {
     trust: Trust,
     { sweep = false } = {},
   ): Promise<Logs[K]> {
-    const history = await this.#history(logRef(kind, id), tip, sweep);
+    const history = await this.histories.read(logRef(kind, id), tip, { sweep });
     let folded = this.#folds.get(history);
     if (folded?.trust !== trust) {
       const log = foldLog(rulesOf(kind), { id, history, trust, arrival: null });
@@ -131,9 +102,9 @@ export class LogReader {
     const tip = this.repo.refs.get(ref);
     const name = parseLogRef(ref);
     if (tip === null || (!name && ref !== TRUST_REF)) throw notFound(`${ref} is not a log`);
+    if (!name) return await this.#trust.arrival({ genesis: trust.genesis, head: tip }, arrival);
 
-    const { from } = arrival;
-    if (name?.kind === "session" && from !== null) {
+    if (name.kind === "session" && arrival.from !== null) {
       const session = { repo: this.repo, trust, id: name.id, tip };
       const short = await foldTail(session, arrival);
       if (short) {
@@ -141,65 +112,15 @@ export class LogReader {
         return short;
       }
     }
-    const history = await this.#history(ref, tip);
-    if (name) {
-      const judged = judgeAdded(rulesOf(name.kind), { id: name.id, history, trust, arrival });
-      return { ...judged, flaws: flawsOf(history, from, null) };
-    }
-    const genesis = await this.#genesisAt(trust.genesis);
-    const before = await this.base?.trust() ?? null;
-    const { records } = foldTrust(genesis, history as History<TrustEvent>, { ...arrival, before });
-    const added = addedTo(from, history, records);
-    return { records, added, flaws: flawsOf(history, from, trust.genesis) };
+    const history = await this.histories.read(ref, tip);
+    const judged = judgeAdded(rulesOf(name.kind), { id: name.id, history, trust, arrival });
+    return { ...judged, flaws: flawsOf(history, arrival.from, null) };
   }
 
   /** Takes over what a preview has read of a log, now that the log is as the preview saw it. */
   adopt(ref: string, preview: LogReader): void {
-    const history = preview.#histories.get(ref);
-    if (history) this.#keep(ref, history);
+    this.histories.adopt(ref, preview.histories);
     preview.#tails.get(ref)?.();
-  }
-
-  /** Drops what is held in memory of a log. */
-  forget(ref: string): void {
-    this.#histories.delete(ref);
-  }
-
-  async #genesisAt(commit: Oid): Promise<Genesis> {
-    const known = this.#genesis ?? (this.base && this.base.#genesis);
-    if (known?.commit === commit) return known;
-    return this.#genesis = await readGenesis(this.repo.objects, commit);
-  }
-
-  async #history(ref: string, tip: Oid, sweep = false): Promise<History> {
-    const { objects } = this.repo;
-    const last = this.#histories.get(ref) ?? (this.base && this.base.#histories.get(ref));
-    const hasCome = ({ missing, blob }: HistoryRecord): boolean => missing && objects.has(blob!);
-    if (last?.records.at(-1)?.commit === tip && !last.records.some(hasCome)) return last;
-
-    let recalled: Known | undefined;
-    const load = async (): Promise<Known> => recalled = await recallRecords(this.cache, ref);
-    const recall = { after: this.cache.isOpen && !sweep ? 0 : FEW, load };
-    const history = await readHistory(
-      objects,
-      { ref, tip, events: eventsOf(ref) },
-      last?.byCommit,
-      recall,
-    );
-    if (recalled && !this.base && !sweep) {
-      const unstored = history.records.filter(({ commit }) => !recalled!.has(commit));
-      if (unstored.length > FEW) {
-        await rememberRecords(this.cache, this.repo, ref, history, unstored);
-      }
-    }
-    this.#keep(ref, history);
-    return history;
-  }
-
-  #keep(ref: string, history: History): void {
-    this.#histories.delete(ref);
-    this.#histories.set(ref, history);
-    if (this.#histories.size > HISTORIES_KEPT) this.forget(this.#histories.keys().next().value!);
   }
 }
 

@@ -12,13 +12,11 @@ export interface Freshness {
   readonly ageSeconds: number | null;
 }
 
-const sortedTimes = new WeakMap<Trust["checkpoints"], readonly number[]>();
-
 /** `null` where the rules set no limit. A checkpoint dated well ahead of the clock is passed over. */
 export function freshnessOf(trust: Trust, rules: Rules, now: Date): Freshness | null {
   const { maxTrustAgeSeconds } = rules;
   if (maxTrustAgeSeconds === 0) return null;
-  const newest = timesOf(trust).findLast((time) => time <= now.getTime() + MAX_CLOCK_SKEW_MS);
+  const newest = trust.checkpoints.findLast((time) => time <= now.getTime() + MAX_CLOCK_SKEW_MS);
   if (newest === undefined) {
     const reason = "the rules require a recent checkpoint of the trust log, and there is none";
     return { maxTrustAgeSeconds, fresh: false, reason, ageSeconds: null };
@@ -28,12 +26,4 @@ export function freshnessOf(trust: Trust, rules: Rules, now: Date): Freshness | 
   const reason = `the trust log's newest checkpoint is ${formatDuration(age)} old, ` +
     `past the limit of ${formatDuration(maxTrustAgeSeconds)}`;
   return { maxTrustAgeSeconds, fresh, reason: fresh ? null : reason, ageSeconds: Math.floor(age) };
-}
-
-/** Checkpoints come on a timer and pile up, so their dates are sorted once, and not on each push. */
-function timesOf({ checkpoints }: Trust): readonly number[] {
-  const times = sortedTimes.get(checkpoints) ??
-    checkpoints.map(({ at }) => Date.parse(at)).sort((a, b) => a - b);
-  sortedTimes.set(checkpoints, times);
-  return times;
 }

@@ -151,7 +151,7 @@ export class HubWriter {
 
   /** What the fold makes of a commit of the log. */
   async record(ref: string, commit: Oid): Promise<LogRecord> {
-    const log = ref === TRUST_REF ? await this.hub.trust() : await this.hub.log(ref);
+    const log = ref === TRUST_REF ? await this.hub.trustLog() : await this.hub.log(ref);
     return log!.records.find((record) => record.commit === commit)!;
   }
 }

@@ -12,6 +12,7 @@ import { logRef, TRUST_REF } from "../names.ts";
 async function answersOf(hub: Hub): Promise<unknown> {
   return [
     [...(await hub.requireTrust()).members],
+    (await hub.trustLog()).records,
     await hub.tasks(),
     await hub.tasks({ state: "free" }),
     await hub.sessions(),
@@ -67,7 +68,10 @@ Deno.test("deleting, cutting or scribbling on the index changes no answer", asyn
       return bytes.fill(random() * 256, start, start + 1 + random() * 600);
     }),
   ];
-  const files = [indexPath(repo), box.path("repo/waymark/index.trust")];
+  const files = [
+    indexPath(repo),
+    ...["trust", "trust-log"].map((name) => box.path(`repo/waymark/index.${name}`)),
+  ];
   const whole = files.map((path) => Deno.readFileSync(path));
   for (const damage of damages) {
     files.forEach((path, n) => Deno.writeFileSync(path, damage(whole[n].slice())));

@@ -1,6 +1,7 @@
 import type { Oid } from "../../git/hash.ts";
 
-interface Node {
+/** A commit of a log. */
+export interface Node {
   readonly commit: Oid;
   readonly parents: readonly Oid[];
 }

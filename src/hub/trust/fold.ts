@@ -1,13 +1,13 @@
 import { failure } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { History } from "../log/history.ts";
-import { type Arrival, judgeHistory, type LogRecord } from "../log/judge.ts";
-import { type Ancestry, ancestryOf } from "../log/order.ts";
+import { type Arrival, judgeHistory } from "../log/judge.ts";
+import { type Ancestry, ancestryOf, type Node } from "../log/order.ts";
 import { TRUST_REF } from "../names.ts";
 import type { TrustEvent } from "./events.ts";
 import type { Genesis } from "./genesis.ts";
 import { applyEntry, type Membership } from "./reducer.ts";
-import { openRevocation, type Trust } from "./trust.ts";
+import { openRevocation, type Trust, type TrustLog } from "./trust.ts";
 
 /** The trust log on its way through the door, with the trust that holds until it has passed. */
 export interface TrustArrival extends Arrival {
@@ -19,7 +19,7 @@ export function foldTrust(
   genesis: Genesis,
   history: History<TrustEvent>,
   arrival: TrustArrival | null = null,
-): Trust {
+): TrustLog {
   const lost = history.records.find(({ missing }) => missing);
   if (lost) {
     throw failure(
@@ -34,13 +34,13 @@ export function foldTrust(
   const barredByDoor = (signer: string, commit: Oid): boolean =>
     !!arrival?.from && !reaches(arrival.from, commit) && !reaches(commit, arrival.from) &&
     openRevocation(arrival.before?.members.get(signer)) !== null;
-  const trust = foldBarring(barredByDoor, genesis, history, arrival);
-  if (!history.records.some(({ parents }) => parents.length > 1)) return trust;
+  const log = foldBarring(barredByDoor, genesis, history, arrival);
+  if (!history.records.some(({ parents }) => parents.length > 1)) return log;
 
   // Where there is no door, the fold bars a key from the moment that it is marked compromised.
   const barred = (signer: string, commit: Oid): boolean =>
     barredByDoor(signer, commit) ||
-    (trust.members.get(signer)?.revocations ?? []).some(({ reason, commits }) =>
+    (log.trust.members.get(signer)?.revocations ?? []).some(({ reason, commits }) =>
       reason === "compromised" &&
       commits.every((revocation) => !reaches(revocation, commit) && !reaches(commit, revocation))
     );
@@ -48,7 +48,7 @@ export function foldTrust(
 }
 
 /** The ancestry of the trust heads, of which the genesis is the first. */
-export function trustAncestry(genesis: Oid, records: readonly LogRecord[]): Ancestry {
+export function trustAncestry(genesis: Oid, records: readonly Node[]): Ancestry {
   return ancestryOf([{ commit: genesis, parents: [] }, ...records]);
 }
 
@@ -57,10 +57,11 @@ function foldBarring(
   { commit: genesis, repoId, roots, threshold }: Genesis,
   history: History<TrustEvent>,
   arrival: Arrival | null,
-): Trust {
+): TrustLog {
   const state: Membership = { roots, threshold, members: new Map(), checkpoints: [] };
   const headTimes = new Map<Oid, number>();
   let epoch = genesis;
+  let changedAt: string | null = null;
 
   const records = judgeHistory(history, {
     repoId,
@@ -71,11 +72,14 @@ function foldBarring(
       const accepted = status === "accepted";
       const earlier = parents.map((parent) => headTimes.get(parent) ?? 0);
       headTimes.set(commit, Math.max(accepted ? Date.parse(at!) : 0, ...earlier));
+      if (accepted && event?.type !== "trust.checkpoint") changedAt = at;
       const compromise = event?.type === "trust.revoke" && event.reason === "compromised";
       if (parents.length > 1 || (accepted && compromise)) epoch = commit;
     },
   });
   const ancestry = trustAncestry(genesis, records);
   const head = records.at(-1)?.commit ?? genesis;
-  return { ...state, repoId, genesis, head, records, ancestry, headTimes, epoch };
+  state.checkpoints.sort((a, b) => a - b);
+  const trust = { ...state, repoId, genesis, head, changedAt, ancestry, headTimes, epoch };
+  return { trust, records };
 }

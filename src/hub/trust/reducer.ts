@@ -2,15 +2,14 @@ import { holds, isCapability, RETIRED_CAPABILITIES } from "../capabilities.ts";
 import { type Candidate, refused, type Verdict } from "../log/judge.ts";
 import type { TrustEvent } from "./events.ts";
 import { fingerprintOfLine, parseRoots, type Root } from "./genesis.ts";
-import { type Checkpoint, type Member, openRevocation, type Revocation } from "./trust.ts";
-import { standingOf } from "./trust.ts";
+import { type Member, openRevocation, type Revocation, standingOf } from "./trust.ts";
 
 /** The part of the trust that entries change. */
 export interface Membership {
   roots: readonly Root[];
   threshold: number;
   readonly members: Map<string, Member>;
-  readonly checkpoints: Checkpoint[];
+  readonly checkpoints: number[];
 }
 
 /** An entry, and what its signers may do between them. */
@@ -129,5 +128,5 @@ function changeRoots(state: Membership, entry: Entry<"trust.root-change">): stri
 
 function checkpoint({ checkpoints }: Membership, entry: Entry<"trust.checkpoint">): string | void {
   if (!entry.may("repo.admin")) return "a checkpoint needs repo.admin or the root quorum";
-  checkpoints.push({ commit: entry.commit, at: entry.at, signer: entry.issuers[0] });
+  checkpoints.push(Date.parse(entry.at));
 }

@@ -37,12 +37,6 @@ export interface Member {
   readonly revocations: readonly Revocation[];
 }
 
-export interface Checkpoint {
-  readonly commit: Oid;
-  readonly at: string;
-  readonly signer: string;
-}
-
 /** The fold of the genesis and the trust log. */
 export interface Trust extends Roots {
   readonly repoId: string;
@@ -52,8 +46,10 @@ export interface Trust extends Roots {
   readonly head: Oid;
   /** By fingerprint, in order of admission. Holds expired and revoked keys too. */
   readonly members: ReadonlyMap<string, Member>;
-  readonly checkpoints: readonly Checkpoint[];
-  readonly records: readonly LogRecord<TrustEvent>[];
+  /** The dates of the checkpoints in milliseconds, the earliest first. */
+  readonly checkpoints: readonly number[];
+  /** The date of the last entry that changed the members or the roots. */
+  readonly changedAt: string | null;
   /** Of the trust log's commits and the genesis. */
   readonly ancestry: Ancestry;
   /** For each trust head, the date of the newest accepted entry that it reaches, in milliseconds. */
@@ -63,6 +59,15 @@ export interface Trust extends Roots {
    * stays the same, a record that declared a known head keeps its verdict.
    */
   readonly epoch: Oid;
+}
+
+/** Every commit of the trust log, with its verdict. */
+export type TrustRecords = readonly LogRecord<TrustEvent>[];
+
+/** A trust and its records. Checkpoints pile up, so only a reader that lists them loads those. */
+export interface TrustLog {
+  readonly trust: Trust;
+  readonly records: TrustRecords;
 }
 
 /** What a key may do at one moment. */

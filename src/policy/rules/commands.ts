@@ -76,9 +76,7 @@ const freshTrust: Rule<Command> = ({ caller, place, trust, policy, now }) => {
 /** A slow clock must not revive a grant that had run out when the members last changed. */
 const credibleClock: Rule<Command> = ({ caller, rights: { expiresAt }, trust, now }) => {
   if (caller.kind !== "local" || expiresAt === null) return;
-  const changed = trust?.records.findLast(({ status, type }) =>
-    status === "accepted" && type !== "trust.checkpoint"
-  )?.at;
+  const changed = trust?.changedAt;
   if (!changed || changed < expiresAt) return;
   if (Date.parse(changed) - now.getTime() <= MAX_CLOCK_SKEW_MS) return;
   return refuse(

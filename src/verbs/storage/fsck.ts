@@ -97,9 +97,8 @@ async function checkLogs(hub: Hub, found: Findings, redacted: Set<Oid>): Promise
     }
   };
 
-  const trust = await hub.trust();
-  if (trust === null) return 0;
-  noteSetAside(TRUST_REF, trust.records);
+  if (await hub.trust() === null) return 0;
+  noteSetAside(TRUST_REF, (await hub.trustLog()).records);
   const refs = repo.refs.list(HUB_PREFIX);
   for (const { name } of refs) {
     const log = await found.attempt(name, () => hub.log(name));

@@ -51,7 +51,8 @@ export interface TrustEntry {
 
 /** Everyone that the trust log names. */
 export async function listMembers(workspace: Workspace): Promise<Members> {
-  const { repoId, roots, threshold, members, records } = await requireTrust(workspace);
+  await requireTrust(workspace);
+  const { trust: { repoId, roots, threshold, members }, records } = await workspace.hub.trustLog();
   const now = workspace.context.now();
   const position = new Map(records.map(({ commit }, index) => [commit, index]));
   const rank = (member: Member): number => position.get(openRevocation(member)?.commits[0]!) ?? -1;
@@ -69,7 +70,8 @@ export async function trustLog(
   workspace: Workspace,
   { cursor, limit = Infinity, order = "oldest" }: PageRequest = {},
 ): Promise<Page<TrustEntry>> {
-  const { records } = await requireTrust(workspace);
+  await requireTrust(workspace);
+  const { records } = await workspace.hub.trustLog();
   const ordered = order === "oldest" ? records : records.toReversed();
   const start = cursor ? ordered.findIndex(({ commit }) => commit === cursor) + 1 : 0;
   if (cursor && start === 0) throw misuse("that cursor is not of this trust log");

@@ -1,6 +1,6 @@
 import type { Child, FC } from "hono/jsx";
 import type { TrustEvent } from "../../hub/trust/events.ts";
-import { hasExpired, type Member, openRevocation, type Trust } from "../../hub/trust/trust.ts";
+import { hasExpired, type Member, openRevocation, type TrustLog } from "../../hub/trust/trust.ts";
 import type { Page } from "../layout.tsx";
 import { PAGE_SIZE } from "../limits.ts";
 import { Badge, Card, Empty, Facts, Heading, Pager, Rows } from "../parts/boxes.tsx";
@@ -20,8 +20,8 @@ export const NoHub: FC = () => (
 );
 
 /** Every key with its rights, and the trust log that gave them; or those of one key. */
-export function membersPage(view: View): Page {
-  const { trust } = view;
+export async function membersPage(view: View): Promise<Page> {
+  const log = view.trust && await view.workspace.hub.trustLog();
   const key = asked(view, "key");
   return {
     title: "Members",
@@ -31,16 +31,17 @@ export function membersPage(view: View): Page {
           title="Members"
           beside={key && <a href={pathTo(view, "members")}>All members</a>}
         />
-        {trust ? <Members view={view} trust={trust} only={key} /> : <NoHub />}
+        {log ? <Members view={view} log={log} only={key} /> : <NoHub />}
       </>
     ),
   };
 }
 
-const Members: FC<{ view: View; trust: Trust; only?: string }> = ({ view, trust, only }) => {
+const Members: FC<{ view: View; log: TrustLog; only?: string }> = ({ view, log, only }) => {
+  const { trust } = log;
   const members = trust.members.values().filter(({ fingerprint }) => !only || fingerprint === only);
   const { items, nextCursor } = pageOf(view, "cursor", members, PAGE_SIZE);
-  const records = trust.records.filter(({ event, signers }) =>
+  const records = log.records.filter(({ event, signers }) =>
     !only || signers.includes(only) || (event && "subject" in event && event.subject === only)
   );
   const grant = ["hub", "grant", "--subject", "KEY.pub", "--capability", "repo.read,source.push"];
@@ -73,7 +74,9 @@ const Members: FC<{ view: View; trust: Trust; only?: string }> = ({ view, trust,
                 <MemberLink view={view} id={fingerprint} />
               )),
               Quorum: `${trust.threshold} of ${trust.roots.length}`,
-              Checkpoint: trust.checkpoints.slice(-1).map(({ at }) => <When view={view} at={at} />),
+              Checkpoint: trust.checkpoints.slice(-1).map((time) => (
+                <When view={view} at={new Date(time).toISOString()} />
+              )),
             }}
           />
         </Card>
