@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { encode } from "../src/bytes.ts";
 import { readCommit, writeCommit } from "../src/git/commit.ts";
 import { Quarantine } from "../src/git/objects/quarantine.ts";
-import { ingestPack } from "../src/git/pack/ingest.ts";
+import { ingestPack } from "../src/git/incoming/ingest.ts";
 import { PacketReader } from "../src/git/protocol/pkt_line.ts";
 import { dataBand } from "../src/git/protocol/side_band.ts";
 import { readTree, writeFiles } from "../src/git/tree.ts";

@@ -21,7 +21,7 @@ export async function purgeRedacted(hub: Hub, refs?: readonly string[]): Promise
   if (redactions.length === 0) return [];
   const { repo, reader } = hub;
   const [{ eraseObjects }, { rewriteNote }] = await Promise.all([
-    import("../git/objects/erase.ts"),
+    import("../git/upkeep/erase.ts"),
     import("./memory/note.ts"),
   ]);
 

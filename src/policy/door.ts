@@ -77,7 +77,7 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
     if (verdicts.some(({ update, refusal }) => !refusal && refusals.has(update))) continue;
 
     if (batch.quarantine && batch.caller.kind !== "local") {
-      const { trimQuarantine } = await import("../git/pack/trim.ts");
+      const { trimQuarantine } = await import("../git/incoming/trim.ts");
       await trimQuarantine(batch.quarantine, accepted.flatMap(({ to }) => to ?? []));
     }
     await batch.quarantine?.settle();

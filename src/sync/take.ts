@@ -3,7 +3,7 @@ import { WaymarkError } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import { MissingObject } from "../git/object.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
-import { checkConnectivity } from "../git/pack/connectivity.ts";
+import { checkConnectivity } from "../git/incoming/connectivity.ts";
 import type { Ref, RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { writeJoin } from "../hub/write.ts";

@@ -1,9 +1,9 @@
 /** Fetch and push between two repositories on this machine, with no git. */
 import { MissingObject } from "../git/object.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
-import { checkConnectivity } from "../git/pack/connectivity.ts";
-import { packFor } from "../git/pack/outgoing.ts";
-import type { Wanted } from "../git/pack/select.ts";
+import { checkConnectivity } from "../git/incoming/connectivity.ts";
+import { packFor } from "../git/outgoing/pack_for.ts";
+import type { Wanted } from "../git/reach/select.ts";
 import { RefConflict, type RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { receivePack } from "./packs.ts";

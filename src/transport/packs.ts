@@ -1,5 +1,5 @@
 import { Quarantine } from "../git/objects/quarantine.ts";
-import { ingestPack } from "../git/pack/ingest.ts";
+import { ingestPack } from "../git/incoming/ingest.ts";
 import type { Repository } from "../git/repository.ts";
 
 /** Verifies a fetched pack into a quarantine, or with none given, into the repository. */

@@ -2,7 +2,7 @@ import { concat, encode } from "../../src/bytes.ts";
 import { deflate } from "../../src/git/deflate.ts";
 import { digest, type Oid, SHA1 } from "../../src/git/hash.ts";
 import { type GitObject, hashObject, type ObjectType } from "../../src/git/object.ts";
-import { DeltaEncoder } from "../../src/git/pack/delta_encoder.ts";
+import { DeltaEncoder } from "../../src/git/outgoing/delta_encoder.ts";
 import { encodeEntryHeader, type EntryKind } from "../../src/git/pack/entry.ts";
 import { encodePackHeader } from "../../src/git/pack/header.ts";
 import type { Sandbox } from "./sandbox.ts";

@@ -1,7 +1,7 @@
 /** A pack, like its index, ends with the hash of all that comes before. Each entry has a CRC too. */
 import { nativeZlib } from "../bulk.ts";
 import { createHasher, type HashKind } from "../hash.ts";
-import { Pace } from "./pace.ts";
+import { Pace } from "../pace.ts";
 import { CHUNK_BYTES, peeksOf, type StoredBytes } from "./stored_bytes.ts";
 
 /** The hash of the first `length` bytes. */

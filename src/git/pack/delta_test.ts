@@ -3,8 +3,8 @@ import * as fc from "fast-check";
 import { noise } from "../../../tests/support/packs.ts";
 import { concat } from "../../bytes.ts";
 import { SHA1 } from "../hash.ts";
+import { DeltaEncoder } from "../outgoing/delta_encoder.ts";
 import { applyDelta } from "./delta.ts";
-import { DeltaEncoder } from "./delta_encoder.ts";
 import { encodeEntryHeader, parseEntryHeader } from "./entry.ts";
 
 Deno.test("a delta rebuilds its target, whatever was moved, cut or repeated", async () => {

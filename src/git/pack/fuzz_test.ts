@@ -14,20 +14,20 @@ import {
 import { concat } from "../../bytes.ts";
 import { parseCommit } from "../commit.ts";
 import { SHA1 } from "../hash.ts";
+import { IdTable } from "../id_table.ts";
+import { indexPack } from "../incoming/indexer.ts";
+import { ingestPack } from "../incoming/ingest.ts";
 import { type GitObject, hashObject } from "../object.ts";
 import { ObjectDatabase } from "../objects/database.ts";
 import { Quarantine } from "../objects/quarantine.ts";
+import { DeltaEncoder } from "../outgoing/delta_encoder.ts";
+import { planPack } from "../outgoing/plan.ts";
+import { Pace } from "../pace.ts";
 import type { Repository } from "../repository.ts";
 import { parseTag } from "../tag.ts";
 import { parseTree } from "../tree.ts";
-import { DeltaEncoder } from "./delta_encoder.ts";
-import { IdTable } from "./id_table.ts";
-import { indexPack } from "./indexer.ts";
-import { ingestPack } from "./ingest.ts";
 import { NewPack } from "./new_pack.ts";
-import { Pace } from "./pace.ts";
 import { PackFile } from "./pack_file.ts";
-import { planPack } from "./plan.ts";
 import { heldBytes } from "./stored_bytes.ts";
 
 const base = made("blob", noise(300, 1));

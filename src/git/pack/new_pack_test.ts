@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { made } from "../../../tests/support/packs.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { listFolder } from "../../files.ts";
+import { sweepTemporaries } from "../upkeep/sweep.ts";
 import { NewPack } from "./new_pack.ts";
-import { sweepTemporaries } from "./sweep.ts";
 
 const blob = made("blob", "acknowledged");
 

@@ -1,4 +1,4 @@
-import { readAt } from "../../files.ts";
+import { readAt, readInto } from "../../files.ts";
 import { allocate } from "./allocate.ts";
 
 /** A file up to this size is read whole and closed, so that many small packs hold no files open. */
@@ -100,15 +100,4 @@ export class FileBytes implements StoredBytes {
   [Symbol.dispose](): void {
     this.file.close();
   }
-}
-
-function readInto(file: Deno.FsFile, offset: number, bytes: Uint8Array): Uint8Array {
-  file.seekSync(offset, Deno.SeekMode.Start);
-  let filled = 0;
-  while (filled < bytes.length) {
-    const count = file.readSync(bytes.subarray(filled));
-    if (count === null) break;
-    filled += count;
-  }
-  return bytes.subarray(0, filled);
 }

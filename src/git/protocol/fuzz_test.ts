@@ -1,7 +1,7 @@
 import { fuzz } from "../../../tests/support/fuzz.ts";
 import { concat } from "../../bytes.ts";
 import { SHA1 } from "../hash.ts";
-import { parseFilter } from "../pack/filter.ts";
+import { parseFilter } from "../reach/filter.ts";
 import { type FetchRequest, parseFetchV2, readCommand, readFetchV0 } from "./fetch_request.ts";
 import { DELIMITER, FLUSH, packetLines, PacketReader } from "./pkt_line.ts";
 import { encodeReport, readPush } from "./push.ts";

@@ -3,7 +3,7 @@ import { concat } from "../../bytes.ts";
 import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
 import { isCommit } from "../objects/store.ts";
-import type { Wanted } from "../pack/select.ts";
+import type { Wanted } from "../reach/select.ts";
 import { type History, stepsBetween } from "../walk.ts";
 import { type FetchRequest, ONLY_SHALLOW } from "./fetch_request.ts";
 import { DELIMITER, FLUSH, packetLines } from "./pkt_line.ts";

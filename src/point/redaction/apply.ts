@@ -34,7 +34,7 @@ export async function eraseReplaced(repo: Repository, catalog: Catalog): Promise
   const old = catalog.replacedIds().filter((id) => catalog.find(id)?.id !== id);
   const objects = new Set(old.flatMap((id) => objectsOfPoint(repo, id)));
   if (objects.size === 0) return [];
-  const { eraseObjects } = await import("../../git/objects/erase.ts");
+  const { eraseObjects } = await import("../../git/upkeep/erase.ts");
   const { spared } = await eraseObjects(repo, objects, { vouchedFor: () => false });
   const kept = new Set(spared);
   return old.filter((id) => kept.has(id));

@@ -1,9 +1,9 @@
 /** What git itself asks of a push, before the door asks whether it is allowed. */
 import { encode } from "../../bytes.ts";
 import type { Oid } from "../../git/hash.ts";
+import { checkConnectivity } from "../../git/incoming/connectivity.ts";
 import type { Quarantine } from "../../git/objects/quarantine.ts";
 import { isCommit } from "../../git/objects/store.ts";
-import { checkConnectivity } from "../../git/pack/connectivity.ts";
 import { MAX_REF_NAME_BYTES, MAX_REF_PART_BYTES } from "../../git/protocol/limits.ts";
 import { isRefName } from "../../git/refs/name.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";

@@ -1,4 +1,4 @@
-import { type Closure, closureOf } from "../../git/pack/closure.ts";
+import { type Closure, closureOf } from "../../git/reach/closure.ts";
 import type { Visit } from "../visit.ts";
 import { isLog, mayRead } from "./visible_refs.ts";
 

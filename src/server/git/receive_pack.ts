@@ -1,13 +1,13 @@
 /** Pushes: commands, then the pack into quarantine, then the door. */
 import { messageOf, WaymarkError } from "../../errors.ts";
+import { ingestPack } from "../../git/incoming/ingest.ts";
 import { toleranceOf } from "../../git/objects/check/inspector.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
-import { ingestPack } from "../../git/pack/ingest.ts";
-import { mergeSmallPacks } from "../../git/pack/merge.ts";
 import { isWaymark } from "../../git/protocol/advertisement.ts";
 import { PacketReader } from "../../git/protocol/pkt_line.ts";
 import { encodeReport, type PushRequest, readPush } from "../../git/protocol/push.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";
+import { mergeSmallPacks } from "../../git/upkeep/merge.ts";
 import { isAncestor } from "../../git/walk.ts";
 import { POINT_REFS } from "../../point/refs.ts";
 import { pass, precheck } from "../../policy/door.ts";

@@ -5,10 +5,10 @@
  */
 import { LRUCache } from "lru-cache";
 import type { Oid } from "../../git/hash.ts";
-import type { Piece } from "../../git/pack/entries.ts";
+import type { Piece } from "../../git/outgoing/entries.ts";
+import type { Plan } from "../../git/outgoing/plan.ts";
+import { sealedPieces } from "../../git/outgoing/stream_pack.ts";
 import type { PackFile } from "../../git/pack/pack_file.ts";
-import type { Plan } from "../../git/pack/plan.ts";
-import { sealedPieces } from "../../git/pack/stream_pack.ts";
 import type { Repository } from "../../git/repository.ts";
 import { MAX_ONE_REPLAY_BYTES, MAX_REPLAY_BYTES, MAX_REPLAYS } from "./limits.ts";
 

@@ -1,8 +1,7 @@
 /** Fetches and clones, in protocols v0 and v2. */
 import { messageOf, notFound, WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
-import { parseFilter } from "../../git/pack/filter.ts";
-import { Pace } from "../../git/pack/pace.ts";
+import { Pace } from "../../git/pace.ts";
 import {
   type FetchRequest,
   parseFetchV2,
@@ -15,6 +14,7 @@ import { FLUSH, packetLines, PacketReader } from "../../git/protocol/pkt_line.ts
 import { printable } from "../../git/protocol/push.ts";
 import { malformed } from "../../git/protocol/request.ts";
 import { onBand } from "../../git/protocol/side_band.ts";
+import { parseFilter } from "../../git/reach/filter.ts";
 import { fullNamesOf } from "../../git/refs/name.ts";
 import { problemOf } from "../problem.ts";
 import type { Visit } from "../visit.ts";

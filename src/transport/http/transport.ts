@@ -88,7 +88,7 @@ export class HttpTransport implements Transport {
     const commands = packetLines(lines.with(0, `${lines[0]}\0${capabilities} agent=${AGENT}`));
     const wants = updates.flatMap(({ to }) => to ?? []);
     const haves = await this.#alreadyThere(updates);
-    const { packFor } = await import("../../git/pack/outgoing.ts");
+    const { packFor } = await import("../../git/outgoing/pack_for.ts");
 
     using answer = await this.#post("git-receive-pack", {
       commands: updates,

@@ -1,9 +1,9 @@
 import { messageOf, WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { Inspector, toleranceOf } from "../../git/objects/check/inspector.ts";
-import { verifyObjects } from "../../git/objects/verify.ts";
-import { findReachable, rootsOf } from "../../git/pack/reachable.ts";
+import { findReachable, rootsOf } from "../../git/reach/reachable.ts";
 import type { Repository } from "../../git/repository.ts";
+import { verifyObjects } from "../../git/upkeep/verify.ts";
 import { walkCommits } from "../../git/walk.ts";
 import type { Hub } from "../../hub/hub.ts";
 import type { LogRecord } from "../../hub/log/judge.ts";

@@ -1,9 +1,9 @@
 import { failure, messageOf } from "../../errors.ts";
 import { listFolder, stat } from "../../files.ts";
 import { ownPacks, tryLock } from "../../git/pack/pack_folder.ts";
-import { gatherNewObjects, repack, type Repacked } from "../../git/pack/repack.ts";
-import { sweepTemporaries } from "../../git/pack/sweep.ts";
 import type { Repository } from "../../git/repository.ts";
+import { gatherNewObjects, repack, type Repacked } from "../../git/upkeep/repack.ts";
+import { sweepTemporaries } from "../../git/upkeep/sweep.ts";
 import type { Hub } from "../../hub/hub.ts";
 import { purgeRedacted } from "../../hub/purge.ts";
 import { hasOutgrown, needsGc } from "./needs_gc.ts";

@@ -11,11 +11,11 @@ import {
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { tools } from "../../../tests/support/tools.ts";
 import { listFolder, readText, stat } from "../../files.ts";
+import { ingestPack } from "../../git/incoming/ingest.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
-import { ingestPack } from "../../git/pack/ingest.ts";
-import { mergeSmallPacks } from "../../git/pack/merge.ts";
 import { Spool } from "../../git/pack/spool.ts";
 import type { Repository } from "../../git/repository.ts";
+import { mergeSmallPacks } from "../../git/upkeep/merge.ts";
 import { openHub } from "../../hub/hub.ts";
 import { fsck } from "./fsck.ts";
 import { gc, type GcOptions } from "./gc.ts";

@@ -1,7 +1,7 @@
 import { listFolder } from "../../files.ts";
 import { isMerged, isStockGcRunning, ownPacks } from "../../git/pack/pack_folder.ts";
-import { leftoversIn } from "../../git/pack/sweep.ts";
 import type { Repository } from "../../git/repository.ts";
+import { leftoversIn } from "../../git/upkeep/sweep.ts";
 
 /** Git's own thresholds for `gc --auto`. */
 const MANY_PACKS = 50;

@@ -1,9 +1,9 @@
 import { refusal, type WaymarkError } from "../../../errors.ts";
 import type { Config } from "../../config.ts";
 import type { HashKind, Oid } from "../../hash.ts";
+import { IdTable } from "../../id_table.ts";
+import { IntList } from "../../int_list.ts";
 import type { ObjectType } from "../../object.ts";
-import { IdTable } from "../../pack/id_table.ts";
-import { IntList } from "../../pack/int_list.ts";
 import { MAX_GITMODULES_BYTES, MAX_TREE_DEPTH } from "../../pack/limits.ts";
 import type { ObjectSource } from "../store.ts";
 import type { Fault } from "./fault.ts";

@@ -1,0 +1,63 @@
+import { stat } from "../../files.ts";
+import type { Oid } from "../hash.ts";
+import { copyObjects } from "../outgoing/write_pack.ts";
+import type { PackFile } from "../pack/pack_file.ts";
+import {
+  isPinned,
+  isStockGcRunning,
+  MERGED_PREFIX,
+  ownPacks,
+  removePacks,
+  tryLockPacks,
+} from "../pack/pack_folder.ts";
+import type { Repository } from "../repository.ts";
+
+/** This many packs of one size class become one, so each byte is copied about once a class. */
+const CROWD = 16;
+/** With this many packs, merging can no longer wait for `git gc` to end. */
+const TOO_MANY = 512;
+/** The size classes that are quick to merge. Larger packs are left to `gc`. */
+const CLASSES = [64 * 1024, 1024 * 1024, 8 * 1024 * 1024];
+
+const merging = new WeakSet<Repository["database"]>();
+
+/** Keeps the packs of many small pushes few. Costs nothing until there are enough to merge. */
+export async function mergeSmallPacks(repo: Repository): Promise<void> {
+  const { database } = repo;
+  if (merging.has(database) || !crowdOf(repo, database.openPacks())) return;
+  if (database.openPacks().length < TOO_MANY && isStockGcRunning(repo)) return;
+  using lock = tryLockPacks(repo, "copying");
+  if (!lock) return;
+  using snapshot = database.snapshot();
+  merging.add(database);
+  try {
+    const crowd = crowdOf(repo, snapshot.packs)?.filter(isMergeable) ?? [];
+    if (crowd.length > 1) await mergePacks(repo, crowd);
+  } finally {
+    merging.delete(database);
+  }
+}
+
+/** Replaces packs with one that holds all their objects, and these loose ones too. Counts them. */
+export async function mergePacks(
+  repo: Repository,
+  packs: readonly PackFile[],
+  loose: readonly Oid[] = [],
+): Promise<number> {
+  const ids = [...packs.flatMap((pack) => pack.withPrefix("")), ...loose];
+  using merged = await copyObjects(repo, ids, packs);
+  removePacks(repo, packs, [merged.install(MERGED_PREFIX)]);
+  return merged.ids.size;
+}
+
+/** A pack of unreachable objects stays apart, as it records how long each has been so. */
+export function isMergeable(pack: PackFile): boolean {
+  return !isPinned(pack) && !stat(`${pack.stem}.mtimes`);
+}
+
+function crowdOf(repo: Repository, packs: readonly PackFile[]): PackFile[] | undefined {
+  if (packs.length < CROWD) return undefined;
+  const classOf = ({ data }: PackFile): number => CLASSES.findIndex((size) => data.size <= size);
+  const classes = Map.groupBy(ownPacks(repo, packs), classOf);
+  return classes.entries().find(([size, { length }]) => size >= 0 && length >= CROWD)?.[1];
+}
