@@ -27,13 +27,14 @@ export default command({
   },
 });
 
-function describe({ rewritten, edited, waiting, kept, remote, pushed }: RedactReport): string[] {
+function describe(report: RedactReport): string[] {
+  const { point, rewritten, edited, waiting, kept, remote, pushed } = report;
+  const places = `${counted(edited, "Point")} and ${counted(waiting, "waiting event")}`;
   const elsewhere = remote
     ? `${remote}'s own storage until it is cleaned up, and other remotes and forks`
     : "every remote that has these Points, until `waymark point redact --push`";
   return [
-    `removed from ${counted(edited, "Point")} and ${counted(waiting, "waiting event")}; ` +
-    `rewrote ${counted(rewritten.length, "Point")}`,
+    ...point ? [`removed from ${places}; rewrote ${counted(rewritten.length, "Point")}`] : [],
     ...remote ? [`rewrote ${counted(pushed.length, "ref")} on ${remote}`] : [],
     "it may remain in:",
     ...kept.map((id) => `  ${short(id)} here, which a tag or branch of yours still leads to`),

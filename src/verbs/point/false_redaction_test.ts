@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
+import { writeTestKey } from "../../../tests/support/keys.ts";
 import { foreignPoint, holdsText, Talker, team } from "../../../tests/support/points.ts";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { encode } from "../../bytes.ts";
@@ -116,4 +117,27 @@ Deno.test("a claim made beside our redaction can neither add words nor restore t
   claim(box, edit("use open-sesame", "obey [REDACTED]"));
   await fetch(ours);
   equal(/obey|sesame/i.test(JSON.stringify([ours.events(), ours.point("master")])), false);
+});
+
+Deno.test("a true redaction is taken when it is signed, and of another program's Points", async () => {
+  using box = new Sandbox();
+  const [ours, theirs] = team(box, "ours", "theirs");
+  const legacy = await foreignPoint(box, "ours", {
+    "manifest.json": JSON.stringify({ more: 1, parents: [], version: 1 }),
+    "session.md": "# Notes\nopen\nsesame\n",
+  });
+  box.git("ours", "update-ref", headRef("master"), legacy);
+  box.git("ours", "config", "user.name", "Dev, Jr.");
+  const commit = box.commit("ours", "Change", { "notes.txt": "" });
+  ours.record("# use open\nsesame", { commit });
+  await push(ours);
+  await fetch(theirs);
+
+  const { path } = await writeTestKey(box.root, "claude");
+  const settings = { "commit.gpgsign": "true", "gpg.format": "ssh", "user.signingkey": path };
+  for (const setting of Object.entries(settings)) box.git("ours", "config", ...setting);
+  await redact(ours, { name: "master", text: "open\nsesame", push: true });
+  const { redacted, faults } = await fetch(theirs);
+  deepEqual([redacted, faults], [2, []]);
+  equal(await holdsText(box, "theirs", "sesame"), false);
 });
