@@ -160,6 +160,7 @@ Deno.test("a server that cannot start says why", async () => {
   box.write("junk.pem", "junk");
   const cases = [
     [["--port", `${taken.addr.port}`], 1, /cannot listen on 127.0.0.1:\d+: .*in use/],
+    [["--port", "65536"], 2, /"65536" is not a port/],
     [["--root", "gone"], 1, /gone is not a folder/],
     [["--cert", "junk.pem"], 2, /--cert and --cert-key go together/],
     [["--cert", "junk.pem", "--cert-key", "junk.pem"], 1, /junk.pem holds no CERTIFICATE/],
@@ -225,10 +226,9 @@ Deno.test("webhooks are delivered for pushes, and a retry survives a restart", a
   const hook = [`http://127.0.0.1:${receiver.addr.port}/`, "--secret", "sixteen characters"];
   const { id } = JSON.parse(await box.ok(".", "webhook", "add", "project", ...hook, ...remotely));
   assert.equal(JSON.parse(await box.ok("repos", "webhook", "list", "project"))[0].id, id);
-  assert.equal(
-    (await box.waymark(".", ["webhook", "list", "project", "--server", first.url])).code,
-    3,
-  );
+  const bare = await box.waymark(".", ["webhook", "list", "project", "--server", first.url]);
+  assert.equal(bare.code, 3);
+  assert.match(bare.stderr, /hint: give --token/);
 
   push("one");
   await eventually("the first delivery", () => delivered.length === 1);

@@ -9,14 +9,15 @@ import type { ServerSettings } from "../../server/settings.ts";
 import { startServer } from "../../server/supervisor.ts";
 import { within } from "../../wake/within.ts";
 import { command } from "../command.ts";
-import { count, parsed, repeated, text, toggle, withDefault, withLetter } from "../flags.ts";
+import { count, parsed, repeated, text, toggle, withDefault } from "../flags.ts";
+import { portFlag } from "./port.ts";
 import { interruption } from "./signals.ts";
 import { keepWaking } from "./waking.ts";
 
 export default command({
   flags: {
     root: withDefault(text("DIR", "The folder that holds the repositories"), "."),
-    port: withLetter("p", withDefault(count("The port; 0 takes any free one"), "8080")),
+    port: portFlag("8080"),
     hostname: withDefault(text("HOST", "The address to listen on"), "127.0.0.1"),
     url: repeated(parsed("URL", "An address that clients use, as behind a proxy", parsePublicUrl)),
     cert: text("FILE", "Serve HTTPS with this certificate chain"),
@@ -33,7 +34,6 @@ export default command({
   example: "waymark serve --root repos --wake",
   async run({ flags, context, terminal }) {
     if (!flags.wake) Deno.permissions.revokeSync({ name: "run" });
-    if (flags.port > 65_535) throw misuse("--port is at most 65535");
     const root = resolve(context.cwd, flags.root);
     if (!stat(root)?.isDirectory) throw notFound(`${root} is not a folder`, "check --root");
     const { hostname, port, url: urls, open, wake, anonymousRate } = flags;

@@ -12,6 +12,8 @@ import type { Call } from "../command.ts";
 import { text } from "../flags.ts";
 import { root } from "../hub_flags.ts";
 
+const NO_TOKEN = "give --token, from `waymark credential URL --capability repo.admin`";
+
 export const targetFlags = {
   root,
   server: text("URL", "Act through this server's API, rather than on files here"),
@@ -57,5 +59,6 @@ export async function onTarget<T>(
   if (response.status < 300) return parseJson(answer, bytes, what);
   const { error, hint } = parseJson(problemSchema, bytes, what);
   const fault = { 400: misuse, 401: refusal, 403: refusal }[response.status] ?? failure;
-  throw fault(error, hint ?? undefined);
+  const lacksToken = response.status === 401 && !flags.token;
+  throw fault(error, lacksToken ? NO_TOKEN : hint ?? undefined);
 }

@@ -3,16 +3,13 @@ import { failure } from "../../errors.ts";
 import { privatePages } from "../../server/private_pages.ts";
 import { workspaceOf } from "../../verbs/workspace.ts";
 import { command } from "../command.ts";
-import { count, withDefault, withLetter } from "../flags.ts";
 import { root, workspaceFor } from "../hub_flags.ts";
+import { portFlag } from "../serve/port.ts";
 import { interruption } from "../serve/signals.ts";
 
 export default command({
   args: "[REPO]",
-  flags: {
-    root,
-    port: withLetter("p", withDefault(count("The port; 0 picks a free one"), "8090")),
-  },
+  flags: { root, port: portFlag("8090") },
   details: "The pages are read-only. Their address holds a secret, which is new each time.",
   example: "waymark web --port 8090",
   async run(call) {
