@@ -3,7 +3,7 @@ import { Doorway, MAIN, member, TOPIC } from "../../tests/support/door.ts";
 import { encode } from "../bytes.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
-import { TRUST_REF } from "../hub/names.ts";
+import { logRef, TRUST_REF } from "../hub/names.ts";
 import { judge } from "./door.ts";
 import { owePurge } from "./purges.ts";
 import type { Verdict } from "./verdict.ts";
@@ -22,6 +22,17 @@ function interpose(door: Doorway, rival: RefUpdate): void {
     update(updates);
   };
 }
+
+Deno.test("among hundreds of logs, the one that has moved is stale, and the rest pass", async () => {
+  using door = await Doorway.create();
+  const ref = door.writer.newRef("task");
+  const to = await door.writer.write(ref, "claude", { type: "task.opened", title: "Work" });
+  const others = Array.from({ length: 300 }, (_, n) => logRef("task", `copy-${n}`));
+  const updates = [ref, ...others].map((name) => ({ name, from: null, to }));
+  const verdicts = await door.pass({ kind: "replica", vouched: true }, updates);
+  deepEqual(rulesOf(verdicts), ["stale", ...others.map(() => undefined)]);
+  equal(door.tip(others[299]), to);
+});
 
 Deno.test("an atomic batch moves nothing if one ref is refused, and gives each its reason", async () => {
   using door = await Doorway.create({ protected: [MAIN] });

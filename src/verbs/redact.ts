@@ -1,7 +1,10 @@
 import { refusal } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
-import type { Tombstone } from "../hub/log/events.ts";
-import type { LogKind } from "../hub/names.ts";
+import { isTombstone, type Tombstone } from "../hub/log/events.ts";
+import { unqualify } from "../hub/log/fields.ts";
+import type { Log } from "../hub/log/fold.ts";
+import type { LogRecord } from "../hub/log/judge.ts";
+import { type LogKind, parseLogRef } from "../hub/names.ts";
 import { finishPurges } from "../policy/purges.ts";
 import { append } from "./append.ts";
 import { pickId, resolveId } from "./lookup.ts";
@@ -33,25 +36,36 @@ export async function redactEvent(
   await finishPurges(workspace.hub);
   let tombstones: Tombstone[] = [];
   await append(workspace, kind, id, (log) => {
-    const records = (log?.records ?? []).filter(({ status }) => status !== "join");
-    const gone = records.flatMap(({ event, status }) =>
-      status === "accepted" && event?.type === "event.redacted" ? event.target : []
-    );
-    const names = [...gone, ...records.flatMap(({ id, commit }) => id ? [id, commit] : commit)];
-    const hint = `\`waymark ${kind} show ${id}\` lists the ids`;
-    const name = pickId(names, target.replace(/^sha(1|256):/, ""), "event", hint);
-
-    tombstones = records
-      .filter(({ id, commit, status }) => [id, commit].includes(name) && status !== "redacted")
-      .map((record) => ({
-        type: "event.redacted",
-        target: record.id ?? record.commit,
-        targetCommit: record.commit,
-        reason: reason ?? null,
-      }));
-    if (tombstones.length === 0) throw refusal(`event ${name} is redacted already`);
+    const { name, records } = recordsNamed(log!, target);
+    if (records.length === 0) throw refusal(`event ${name} is redacted already`);
+    tombstones = records.map((record) => ({
+      type: "event.redacted",
+      target: record.id ?? record.commit,
+      targetCommit: record.commit,
+      reason: reason ?? null,
+    }));
     return tombstones;
   });
   const targetCommits = tombstones.map(({ targetCommit }) => targetCommit);
   return { id, target: tombstones[0].target, targetCommits };
+}
+
+/** The event or commit that `target` is the start of, and those of its records that are still here. */
+export function recordsNamed(log: Log, target: string): { name: string; records: LogRecord[] } {
+  const all = log.records.filter(({ status }) => status !== "join");
+  const gone = all.flatMap(({ event, status }) =>
+    status === "accepted" && isTombstone(event) ? event.target : []
+  );
+  const names = [...gone, ...all.flatMap(({ id, commit }) => id ? [id, commit] : commit)];
+  const { kind, id } = parseLogRef(log.ref)!;
+  const name = pickId(
+    names,
+    unqualify(target),
+    "event",
+    `\`waymark ${kind} show ${id}\` lists the ids`,
+  );
+  const records = all.filter(({ id, commit, status }) =>
+    [id, commit].includes(name) && status !== "redacted"
+  );
+  return { name, records };
 }

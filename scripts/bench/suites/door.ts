@@ -3,7 +3,7 @@ import { encode } from "../../../src/bytes.ts";
 import { readCommit, writeCommit } from "../../../src/git/commit.ts";
 import type { Oid } from "../../../src/git/hash.ts";
 import { FILE_MODE, readTree, writeTree } from "../../../src/git/tree.ts";
-import { parseLogRef } from "../../../src/hub/names.ts";
+import { logRef, parseLogRef } from "../../../src/hub/names.ts";
 import { judge, precheck } from "../../../src/policy/door.ts";
 import { HubWriter, keyOf } from "../../../tests/support/hub.ts";
 import { type GeneratedHub, generateHub } from "../inputs/hub.ts";
@@ -54,13 +54,24 @@ async function commands(
     writer.point(MAIN, edit(writer, base, "file", `A\nb\nc\n${edits - 1}\n`));
     await propose(edit(writer, base, "file", "a\nb\nc\nD\n"));
   }
+  async function discussed(): Promise<void> {
+    await ahead();
+    const ref = logRef("pr", pr);
+    await writer.write(ref, "reviewer", { type: "comment.created", body: "Why?", id: "thread" });
+    const review = { type: "review.submitted", head: tip(), decision: "reject" } as const;
+    await writer.write(ref, "reviewer", { ...review, id: "review" });
+  }
+  async function closed(): Promise<void> {
+    await ahead();
+    await writer.write(logRef("pr", pr), "claude", { type: "pr.closed" });
+  }
 
   function row(
     name: string,
     args: () => string[] = () => [],
     options: FloorOptions = {},
   ): Promise<void> {
-    const [, words, note] = /^([a-z ]+)(.*)$/.exec(name)!;
+    const [, words, note] = /^([a-z -]+)(.*)$/.exec(name)!;
     const env = { WAYMARK_KEY: hub.keys.operator.path };
     return besideFloor(bench, `\`${words}\`${note} ${at}`, () => [...words.split(" "), ...args()], {
       cwd: hub.path,
@@ -74,12 +85,21 @@ async function commands(
   await row("pr review", () => [pr, "--decision", "approve"], { prepare: ahead, atMost: 2.5 });
   await row("pr check", () => [pr, "--name", "test", "--head", "current", "--status", "success"]);
   await row("pr comment", () => [pr, "--body", "Why five?"]);
+  const few = { rounds: 3, warmUps: 1, prepare: discussed };
+  await row("pr update", () => [pr, "--title", "A better title"], few);
+  await row("pr dismiss", () => [pr, "--review", "review"], few);
+  await row("pr reply", () => [pr, "--thread", "thread", "--body", "Five it is"], few);
+  await row("pr resolve", () => [pr, "--thread", "thread"], few);
+  await row("pr reopen-thread", () => [pr, "--thread", "thread"], few);
+  await row("pr redact", () => [pr, "--target", "thread"], few);
+  await row("pr close", () => [pr], few);
+  await row("pr reopen", () => [pr], { ...few, prepare: closed });
   await row("pr show", () => [pr]);
   await row("pr list, the newest 50", () => ["--limit", "50"], { prepare: ahead });
   await row("pr list", undefined, { prepare: ahead });
   await row("pr merge, by fast-forward", () => [pr], { prepare: ahead });
   await row("pr merge, of one file changed twice", () => [pr], { prepare: diverged });
-  for (const name of ["members", "log", "signers", "policy show", "checkpoint"]) {
+  for (const name of ["members", "roots", "log", "signers", "policy show", "checkpoint"]) {
     await row(`hub ${name}`);
   }
   await row("hub policy set", () => ["--approvals", "1"]);

@@ -6,7 +6,7 @@ import { type PullView, showPull } from "../../verbs/pull/read.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither } from "../hub_flags.ts";
-import { type Words, wordsFor } from "../session/words.ts";
+import { type Words, wordsFor } from "../hub_words.ts";
 import { bold, dim, green, red } from "../style.ts";
 import { table } from "../table.ts";
 import { args, onPull, pr } from "./target.ts";

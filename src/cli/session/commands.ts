@@ -1,9 +1,5 @@
-import { type CommandEntry, CONNECTS } from "../command.ts";
-
-/** A command that may start git or `ssh-keygen`, and speak to the hub that its clone syncs with. */
-export function entry(name: string, brief: string, load: CommandEntry["load"]): CommandEntry {
-  return { name, brief, needs: CONNECTS, load };
-}
+import type { CommandEntry } from "../command.ts";
+import { entry } from "../hub_entry.ts";
 
 export const commands: readonly CommandEntry[] = [
   entry("session open", "Begin a session, and print its id", () => import("./open.ts")),

@@ -5,7 +5,7 @@ import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
 import { bold, dim } from "../style.ts";
-import { quoted, type Words, wordsFor } from "./words.ts";
+import { quoted, type Words, wordsFor } from "../hub_words.ts";
 
 export default command({
   args: "[REPO]",

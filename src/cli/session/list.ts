@@ -8,7 +8,7 @@ import { count, json, text } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
 import { dim, yellow } from "../style.ts";
 import { table } from "../table.ts";
-import { wordsFor } from "./words.ts";
+import { wordsFor } from "../hub_words.ts";
 
 export default command({
   args: "[REPO]",

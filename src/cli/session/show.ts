@@ -8,7 +8,7 @@ import { json, text } from "../flags.ts";
 import { readFlags, showEither, workspaceAndId, workspaceFor } from "../hub_flags.ts";
 import { bold } from "../style.ts";
 import { session } from "./flags.ts";
-import { facts, timeline, type Words, wordsFor } from "./words.ts";
+import { facts, timeline, type Words, wordsFor } from "../hub_words.ts";
 
 export default command({
   args: "[REPO] [SESSION]",

@@ -1,5 +1,5 @@
 import type { CommandEntry } from "../command.ts";
-import { entry } from "../session/commands.ts";
+import { entry } from "../hub_entry.ts";
 
 export const commands: readonly CommandEntry[] = [
   entry("task open", "Open a task, and print its id", () => import("./open.ts")),

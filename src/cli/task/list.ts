@@ -3,7 +3,7 @@ import { listTasks } from "../../verbs/task/read.ts";
 import { command } from "../command.ts";
 import { choice, count, json, text, toggle } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
-import { wordsFor } from "../session/words.ts";
+import { wordsFor } from "../hub_words.ts";
 import { table } from "../table.ts";
 import { stateOf } from "./words.ts";
 

@@ -5,7 +5,7 @@ import { type ShownTask, showTask } from "../../verbs/task/read.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither, workspaceAndId } from "../hub_flags.ts";
-import { facts, timeline, type Words, wordsFor } from "../session/words.ts";
+import { facts, timeline, type Words, wordsFor } from "../hub_words.ts";
 import { bold } from "../style.ts";
 import { task } from "./flags.ts";
 import { stateOf } from "./words.ts";

@@ -1,5 +1,5 @@
 import type { Task } from "../../hub/kinds/task.ts";
-import type { Words } from "../session/words.ts";
+import type { Words } from "../hub_words.ts";
 import { dim, green, yellow } from "../style.ts";
 
 /** Where a task stands, in a few words. */

@@ -3,7 +3,7 @@ import { type TrustEntry, trustLog } from "../../verbs/trust/members.ts";
 import { command } from "../command.ts";
 import { count, json } from "../flags.ts";
 import { readFlags, workspaceFor } from "../hub_flags.ts";
-import { type Words, wordsFor } from "../session/words.ts";
+import { type Words, wordsFor } from "../hub_words.ts";
 import { red } from "../style.ts";
 import { table } from "../table.ts";
 

@@ -5,7 +5,7 @@ import { whoami } from "../../verbs/trust/whoami.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
-import { facts } from "../session/words.ts";
+import { facts } from "../hub_words.ts";
 import { green, red } from "../style.ts";
 import { table } from "../table.ts";
 

@@ -6,8 +6,14 @@ import { authorize, raiseFloor } from "../trust/authority.ts";
 import type { Trust } from "../trust/trust.ts";
 import { type AnyEvent, isTombstone, type Tombstone } from "./events.ts";
 import { type History, tombstoneWitness } from "./history.ts";
-import { type Arrival, type Candidate, judgeHistory, type LogRecord } from "./judge.ts";
-import { refused, type Verdict } from "./judge.ts";
+import {
+  type Arrival,
+  type Candidate,
+  judgeHistory,
+  type LogRecord,
+  refused,
+  type Verdict,
+} from "./judge.ts";
 import type { Founding, Kind } from "./kind.ts";
 
 /** What every session, task and pull request says about its own log. */

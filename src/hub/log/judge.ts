@@ -46,6 +46,9 @@ export type Verdict =
   | { readonly status: "accepted"; readonly signer: string }
   | { readonly status: "refused" | "waiting"; readonly reason: string };
 
+/** The reason that the fold gives for a copy. */
+export const DUPLICATE = "it is a duplicate of an earlier record";
+
 export function refused(reason: string): Verdict {
   return { status: "refused", reason };
 }
@@ -101,7 +104,7 @@ export function judgeHistory<Event>(
     const candidate = { stored, ...decoded, arrivesAt: arrival && !isOld ? arrival.now : null };
     const marks = signers.map((signer) => `${stored.blob} ${signer}`);
     const fault = faultOf(candidate, judge) ??
-      (marks.some((mark) => counted.has(mark)) ? "it is a duplicate of an earlier record" : null);
+      (marks.some((mark) => counted.has(mark)) ? DUPLICATE : null);
     const verdict = fault === null ? judge.decide(candidate) : refused(fault);
     if (verdict.status === "accepted") {
       for (const mark of marks) counted.add(mark);

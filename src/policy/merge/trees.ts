@@ -114,13 +114,13 @@ function mergeFile(
   if (ours.id === base.id) return { ...theirs, mode };
   if (theirs.id === base.id || theirs.id === ours.id) return { ...ours, mode };
 
-  const texts = [base, ours, theirs].map(({ id }) => readText(objects, id));
+  const texts = [base, ours, theirs].map(({ id }) => mergeableText(objects, id));
   if (!texts.every((text) => text !== undefined)) return undefined;
   const merged = mergeLines({ base: texts[0], ours: texts[1], theirs: texts[2] });
   return merged && { ...ours, mode, id: objects.write("blob", merged) };
 }
 
-function readText(objects: ObjectStore, id: Oid): Uint8Array | undefined {
+function mergeableText(objects: ObjectStore, id: Oid): Uint8Array | undefined {
   if ((objects.header(id)?.size ?? 0) > MAX_MERGED_FILE_BYTES) return undefined;
   const { bytes } = objects.read(id);
   return bytes.includes(0) ? undefined : bytes;

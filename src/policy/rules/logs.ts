@@ -3,7 +3,7 @@ import { decode } from "../../bytes.ts";
 import { short } from "../../git/hash.ts";
 import { pullAt } from "../../hub/kinds/pull.ts";
 import type { Added } from "../../hub/log/arrival.ts";
-import type { LogRecord } from "../../hub/log/judge.ts";
+import { DUPLICATE, type LogRecord } from "../../hub/log/judge.ts";
 import { isUuid, parseLogRef } from "../../hub/names.ts";
 import { together, unmetRequirements } from "../blockers.ts";
 import { ownBudget, repositoryBudget } from "../budget.ts";
@@ -62,12 +62,12 @@ const authorized: Rule<Growth> = ({ added, isHistory }) => {
 /** A copy whose commit sorts first would count, and the fold would set the old record aside. */
 const noDuplicate: Rule<Growth> = ({ added, isHistory, records }) => {
   if (isHistory) return;
-  const displaced = records.filter(({ reason }) => reason?.includes("duplicate"));
+  const displaced = records.filter(({ reason }) => reason === DUPLICATE);
   const blobs = new Set(displaced.map(({ blob }) => blob));
   const copy = added.find(({ blob }) => blobs.has(blob));
   if (!copy) return;
   return refuse(
-    `${nameOf(copy)} is refused: it is a duplicate of an earlier record`,
+    `${nameOf(copy)} is refused: ${DUPLICATE}`,
     "the log has it already, so there is no need to send it again",
   );
 };

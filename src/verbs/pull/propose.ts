@@ -12,6 +12,7 @@ import { newId } from "../../hub/write.ts";
 import { placeOf } from "../../policy/place.ts";
 import { append } from "../append.ts";
 import { resolveId } from "../lookup.ts";
+import { nonEmpty } from "../mentions.ts";
 import { catchUp } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 import { defaultBranch, findBranch } from "./branches.ts";
@@ -32,7 +33,7 @@ export async function openPull(workspace: Workspace, proposal: Proposal): Promis
     throw misuse("a pull request needs a head", "name a branch or a commit with --head");
   }
   const opening = {
-    title: checkedTitle(proposal.title),
+    title: nonEmpty(proposal.title, "title"),
     description: proposal.description,
     base: checkedBase(workspace, proposal.base ?? defaultBranch(repo)),
     head: commitOf(repo, proposal.head ?? "HEAD"),
@@ -58,7 +59,7 @@ export async function updatePull(
     if (!isRetold) return head === pull.head ? [] : [{ type: "pr.updated", head: head! }];
     return [{
       type: "pr.opened",
-      title: checkedTitle(change.title ?? pull.title),
+      title: nonEmpty(change.title ?? pull.title, "title"),
       description: change.description ?? pull.description,
       base: base ?? pull.base,
       head: head ?? headOf(workspace.repo, pull),
@@ -131,9 +132,4 @@ function checkedBase({ repo, context }: Workspace, name: string): string {
     context.warn(`there is no branch ${branchName(base)} here yet; merging would create it`);
   }
   return base;
-}
-
-function checkedTitle(title: string): string {
-  if (title.trim() === "") throw misuse("a pull request needs a title");
-  return title;
 }

@@ -1,6 +1,7 @@
 import { misuse } from "../../errors.ts";
 import type { FoldedPull } from "../../hub/kinds/pull.ts";
 import { pickId } from "../lookup.ts";
+import { nonEmpty } from "../mentions.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendToPull } from "./propose.ts";
 
@@ -22,7 +23,7 @@ export async function commentOnPull(
   if (line !== undefined && path === undefined) throw misuse("a line needs a file", "add --path");
   const place = { path, line, side: side ?? (line === undefined ? undefined : "new") } as const;
   const [id] = await appendToPull(workspace, prefix, ({ head }) => [
-    { type: "comment.created", body: checkedBody(body), head, ...place },
+    { type: "comment.created", body: nonEmpty(body, "comment"), head, ...place },
   ], { asSeen: true });
   return id;
 }
@@ -34,7 +35,7 @@ export async function replyInThread(
   { thread, body }: { readonly thread: string; readonly body: string },
 ): Promise<string> {
   const [id] = await appendToPull(workspace, prefix, (pull) => [
-    { type: "comment.replied", thread: threadOf(pull, thread), body: checkedBody(body) },
+    { type: "comment.replied", thread: threadOf(pull, thread), body: nonEmpty(body, "comment") },
   ]);
   return id;
 }
@@ -52,9 +53,4 @@ export async function settleThread(
 function threadOf({ id, threads }: FoldedPull, prefix: string): string {
   const hint = `\`waymark pr show ${id}\` lists the threads`;
   return pickId(threads.map((thread) => thread.id), prefix, "thread", hint);
-}
-
-function checkedBody(body: string): string {
-  if (body.trim() === "") throw misuse("a comment needs some text");
-  return body;
 }

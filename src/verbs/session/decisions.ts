@@ -4,8 +4,8 @@ import type { Decision } from "../../hub/kinds/session.ts";
 import { append } from "../append.ts";
 import { pickId, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
-import { refsNamed } from "./mentions.ts";
-import { addEvent, nonEmpty, type SessionWrite } from "./write.ts";
+import { nonEmpty, refsNamed } from "../mentions.ts";
+import { addEvent, type SessionWrite } from "./write.ts";
 
 export interface Question {
   readonly question: string;

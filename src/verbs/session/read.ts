@@ -8,7 +8,7 @@ import { logRef } from "../../hub/names.ts";
 import { type TimelineEvent, timelineOf } from "../../hub/timeline.ts";
 import { requireTrust, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
-import { commitsNamed, logsNamed, refsNamed } from "./mentions.ts";
+import { commitsNamed, logsNamed, refsNamed } from "../mentions.ts";
 
 /** A session with every record of its log. */
 export interface ShownSession extends Session {

@@ -1,7 +1,6 @@
 import { failure } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import type { Logs } from "../../hub/kinds/kinds.ts";
-import { unqualify } from "../../hub/log/fields.ts";
 import { CUT_SHORT } from "../../hub/names.ts";
 import { proseOf } from "../../hub/redactions.ts";
 import { openCatalog } from "../../point/catalog.ts";
@@ -9,7 +8,7 @@ import { readEvents } from "../../point/events.ts";
 import { demand } from "../../policy/rights.ts";
 import { resolveId } from "../lookup.ts";
 import { redactPoints } from "../point/redact.ts";
-import { type Redacted, redactEvent, type RedactOptions } from "../redact.ts";
+import { recordsNamed, type Redacted, redactEvent, type RedactOptions } from "../redact.ts";
 import { localCaller } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -32,7 +31,8 @@ export async function redactSession(
   const log = (await workspace.hub.logOf("session", id))!;
 
   // The Points go first: once the tombstone is written, nothing says what to look for in them.
-  const removal = removalOf(workspace, log, proseNamed(log, options.target));
+  const prose = recordsNamed(log, options.target).records.flatMap(({ event }) => proseOf(event));
+  const removal = removalOf(workspace, log, prose);
   const { rewritten = [], missing = [], kept = [] } = removal
     ? await redactPoints(workspace, removal)
     : {};
@@ -46,16 +46,6 @@ export async function redactSession(
       ? "in a clone that has them, run `waymark point redact POINT --text TEXT --push`"
       : "a tag or branch of yours still leads to them: delete it, and run `waymark gc`",
   );
-}
-
-/** What the target says. Nothing unless it names one event, and then `redactEvent` says why not. */
-function proseNamed({ records }: Logs["session"], target: string): string[] {
-  const start = unqualify(target).toLowerCase();
-  const named = records.filter(({ id, commit, status }) =>
-    status !== "join" && (id === target || id?.startsWith(start) || commit.startsWith(start))
-  );
-  if (start === "" || new Set(named.map(({ id }) => id)).size !== 1) return [];
-  return named.flatMap(({ event }) => proseOf(event));
 }
 
 /** The Points that the session names or that name it, and the texts to take out of them. */

@@ -1,4 +1,3 @@
-import { misuse } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { SessionDraft, Transcript } from "../../hub/kinds/session.ts";
 import type { Outcome } from "../../hub/kinds/task.ts";
@@ -9,7 +8,7 @@ import { append, type Appended, stage } from "../append.ts";
 import { requireTrust, resolveId } from "../lookup.ts";
 import { localCaller, write } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
-import { commitsNamed, instructionsNamed, logsNamed, refsNamed } from "./mentions.ts";
+import { commitsNamed, instructionsNamed, logsNamed, nonEmpty, refsNamed } from "../mentions.ts";
 
 /** An event that was added to a session. */
 export interface SessionWrite {
@@ -168,12 +167,6 @@ export async function addEvent(
   const session = await resolveId(workspace, "session", prefix);
   const { id, commit } = (await appendToSession(workspace, session, () => [draft])).records.at(-1)!;
   return { session, id, commit };
-}
-
-/** The text, unless it is blank, as an unset shell variable leaves it. */
-export function nonEmpty(text: string, what: string): string {
-  if (text.trim() === "") throw misuse(`the ${what} is empty`);
-  return text;
 }
 
 function prompted({ prompt, role }: Prompt): SessionDraft {

@@ -4,8 +4,7 @@ import type { Outcome, TaskDraft } from "../../hub/kinds/task.ts";
 import { newId } from "../../hub/write.ts";
 import { append } from "../append.ts";
 import { resolveId } from "../lookup.ts";
-import { logsNamed, refsNamed } from "../session/mentions.ts";
-import { nonEmpty } from "../session/write.ts";
+import { logsNamed, nonEmpty, refsNamed } from "../mentions.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** An event that was added to a task. */

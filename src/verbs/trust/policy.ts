@@ -7,8 +7,13 @@ import { isCapability } from "../../hub/capabilities.ts";
 import { parseJson, parseValue } from "../../json.ts";
 import type { Caller } from "../../policy/caller.ts";
 import { POLICY_REF } from "../../hub/names.ts";
-import { readPolicy, REPAIR_POLICY } from "../../policy/document.ts";
-import { readRules, type Rules, rulesSchema } from "../../policy/document.ts";
+import {
+  readPolicy,
+  readRules,
+  REPAIR_POLICY,
+  type Rules,
+  rulesSchema,
+} from "../../policy/document.ts";
 import { isEnvelopeField, signerOfPolicy, writePolicyCommit } from "../../policy/signed.ts";
 import { scanSettings } from "../../secrets/settings.ts";
 import { isFingerprint } from "../../ssh/public_key.ts";

@@ -1,11 +1,12 @@
-/** How sessions and tasks read to a person. */
-import { formatDuration } from "../../duration.ts";
-import { short } from "../../git/hash.ts";
-import type { Hub } from "../../hub/hub.ts";
-import type { TimelineEvent } from "../../hub/timeline.ts";
-import { oneLine } from "../../text.ts";
-import { bold, dim, red, yellow } from "../style.ts";
-import { table } from "../table.ts";
+/** How the hub's records read to a person. */
+import { formatDuration } from "../duration.ts";
+import { short } from "../git/hash.ts";
+import type { Hub } from "../hub/hub.ts";
+import type { TimelineEvent } from "../hub/timeline.ts";
+import { oneLine } from "../text.ts";
+import { commentOf } from "../verbs/trust/subject.ts";
+import { bold, dim, red, yellow } from "./style.ts";
+import { table } from "./table.ts";
 
 export interface Words {
   /** A key by the comment that it was granted with, and the start of its fingerprint. */
@@ -22,8 +23,7 @@ export async function wordsFor(hub: Hub): Promise<Words> {
   return {
     who(fingerprint) {
       if (fingerprint === null) return "nobody";
-      const line = members.get(fingerprint)?.grants.at(-1)?.publicKey ?? "";
-      const name = oneLine(line.split(" ").slice(2).join(" "), 32);
+      const name = oneLine(commentOf(members.get(fingerprint)?.grants.at(-1)?.publicKey), 32);
       return `${name} ${dim(fingerprint.slice(0, SHORT_FINGERPRINT))}`.trim();
     },
     when(time) {

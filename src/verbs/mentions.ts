@@ -1,16 +1,16 @@
 /** Turns what a person typed into what a record must hold: whole ids and full ref names. */
-import { misuse, notFound } from "../../errors.ts";
-import { readCommit } from "../../git/commit.ts";
-import { isOid, type Oid } from "../../git/hash.ts";
-import { branchRef, isRefName } from "../../git/refs/name.ts";
-import type { Repository } from "../../git/repository.ts";
-import { expandRefName, findRevision, resolveRevision } from "../../git/revision.ts";
-import { entryAt } from "../../git/tree.ts";
-import { commitsBetween } from "../../git/walk.ts";
-import { unqualify } from "../../hub/log/fields.ts";
-import { isUuid, type LogKind } from "../../hub/names.ts";
-import { resolveId } from "../lookup.ts";
-import type { Workspace } from "../workspace.ts";
+import { misuse, notFound } from "../errors.ts";
+import { readCommit } from "../git/commit.ts";
+import { isOid, type Oid } from "../git/hash.ts";
+import { branchRef, isRefName } from "../git/refs/name.ts";
+import type { Repository } from "../git/repository.ts";
+import { expandRefName, findRevision, resolveRevision } from "../git/revision.ts";
+import { entryAt } from "../git/tree.ts";
+import { commitsBetween } from "../git/walk.ts";
+import { unqualify } from "../hub/log/fields.ts";
+import { isUuid, type LogKind } from "../hub/names.ts";
+import { resolveId } from "./lookup.ts";
+import type { Workspace } from "./workspace.ts";
 
 /**
  * The commits that revisions and `A..B` ranges name. A whole id need not be here, since a record
@@ -71,4 +71,10 @@ export function instructionsNamed(repo: Repository, name: string): Oid {
     `${JSON.stringify(name)} names no committed file, folder or object`,
     "give a path such as CLAUDE.md, REVISION:PATH, or an object id",
   );
+}
+
+/** The text, unless it is blank, as an unset shell variable leaves it. */
+export function nonEmpty(text: string, what: string): string {
+  if (text.trim() === "") throw misuse(`the ${what} is empty`);
+  return text;
 }
