@@ -25,6 +25,15 @@ interface Wanted extends Ref {
   readonly from: Oid | null;
 }
 
+/** A batch on its way into quarantine. */
+interface Delivery extends AsyncDisposable {
+  readonly batch: readonly Wanted[];
+  readonly quarantine: Quarantine;
+  readonly fetched: Promise<void>;
+  /** As `fetched`, whether or not it failed. */
+  readonly ended: Promise<void>;
+}
+
 /** Adds what these remote refs hold to ours, trust first. Gives the refs that moved here. */
 export async function take(
   link: Link,
@@ -38,16 +47,37 @@ export async function take(
   const meta = META_REFS.flatMap((ref) => news.filter(({ name }) => name === ref));
   const logs = news.filter(({ name }) => !META_REFS.includes(name));
   const moved: Ref[] = [];
+  await using deliveries = new AsyncDisposableStack();
+  let previous: Delivery | undefined;
   for (const batch of [...batches(meta), ...batches(logs)]) {
-    moved.push(...await takeSound(link, batch, report));
+    // The remote packs each batch while the one before it is judged here.
+    await previous?.ended;
+    const delivery = deliveries.use(order(link, batch));
+    if (previous) moved.push(...await takeSound(link, previous, report));
+    previous = delivery;
   }
+  if (previous) moved.push(...await takeSound(link, previous, report));
   return moved;
 }
 
+function order({ replica, transport }: Link, batch: readonly Wanted[]): Delivery {
+  const quarantine = new Quarantine(replica.repo);
+  const fetched = transport.fetch(batch, { haves: havesOf(batch), into: quarantine });
+  const ended = fetched.catch(() => {});
+  const dispose = (): Promise<void> => ended.then(() => quarantine[Symbol.dispose]());
+  return { batch, quarantine, fetched, ended, [Symbol.asyncDispose]: dispose };
+}
+
+function havesOf(batch: readonly Wanted[]): Oid[] {
+  return batch.flatMap(({ from }) => from ?? []);
+}
+
 /** One damaged log fails its whole fetch, so a batch that fails is halved until it is found. */
-async function takeSound(link: Link, batch: readonly Wanted[], report: Report): Promise<Ref[]> {
+async function takeSound(link: Link, delivery: Delivery, report: Report): Promise<Ref[]> {
+  const { batch } = delivery;
   try {
-    return await takeBatch(link, batch, report);
+    await using _delivery = delivery;
+    return await takeBatch(link, delivery, report);
   } catch (error) {
     if (!(error instanceof WaymarkError && DAMAGE.test(error.message))) throw error;
     if (report.problems.length >= MAX_DAMAGED_LOGS) throw error;
@@ -58,18 +88,17 @@ async function takeSound(link: Link, batch: readonly Wanted[], report: Report): 
       return [];
     }
     const half = batch.length >> 1;
-    const first = await takeSound(link, batch.slice(0, half), report);
-    return [...first, ...await takeSound(link, batch.slice(half), report)];
+    const first = await takeSound(link, order(link, batch.slice(0, half)), report);
+    return [...first, ...await takeSound(link, order(link, batch.slice(half)), report)];
   }
 }
 
-async function takeBatch(link: Link, batch: readonly Wanted[], report: Report): Promise<Ref[]> {
+async function takeBatch(link: Link, delivery: Delivery, report: Report): Promise<Ref[]> {
   const { repo, hub } = link.replica;
-  using quarantine = new Quarantine(repo);
-  const haves = batch.flatMap(({ from }) => from ?? []);
-  await link.transport.fetch(batch, { haves, into: quarantine });
+  const { batch, quarantine } = delivery;
+  await delivery.fetched;
   const tips = batch.map(({ id }) => id);
-  const { missing } = await checkConnectivity(quarantine, tips, haves);
+  const { missing } = await checkConnectivity(quarantine, tips, havesOf(batch));
   // Of a log's blobs, the door asks whether a tombstone explains the absence.
   const gap = missing.find(({ type }) => type !== "blob" || META_REFS.includes(batch[0].name));
   if (gap) throw new MissingObject(gap.id);

@@ -25,7 +25,11 @@ export default async function (bench: Bench): Promise<void> {
     );
   }
   await claudeHooks(bench, "with a key", await clone(bench, "keyed", true), 1);
+  for (const megabytes of [1, bench.quick ? 10 : 100]) {
+    await codexHooks(bench, await clone(bench, `codex-${megabytes}`), megabytes);
+  }
   await geminiHooks(bench, await clone(bench, "gemini"));
+  await rarerGitHooks(bench, await clone(bench, "rebaser", true));
 
   const cwd = await clone(bench, "person", true);
   await addedToCommit(bench, "Time that the hooks add to a person's commit", 0.3, {
@@ -33,6 +37,7 @@ export default async function (bench: Bench): Promise<void> {
   });
   await besideFloor(bench, "`doctor`", ["doctor"], { cwd, rounds: 5 });
   await besideFloor(bench, "`enable`", ["enable"], { cwd, rounds: 5 });
+  await besideFloor(bench, "`session enable`", ["session", "enable"], { cwd, rounds: 5 });
   const prepare = () => execute(bench, [bench.waymark, "enable"], { cwd });
   await besideFloor(bench, "`disable`", ["disable"], { cwd, rounds: 5, prepare });
 }
@@ -43,15 +48,17 @@ async function clone(bench: Bench, name: string, signs = false): Promise<string>
   box.commit(cwd, "Start");
   if (signs) await HubWriter.create(box, cwd, { claude: ["hub.session"] });
   const key = signs ? ["--key", (await writeTestKey(box.root, "claude")).path] : [];
-  await execute(bench, [waymark, "enable", "--agent=claude,gemini", ...key], { cwd });
+  await execute(bench, [waymark, "enable", "--agent=claude,codex,gemini", ...key], { cwd });
   return cwd;
 }
 
 /** A hook exits 0 even when it fails, so its answer is checked. */
 function hook(bench: Bench, agent: Agent, cwd: string, event: string, fields: object = {}) {
   const payload = { hook_event_name: event, session_id: SESSION, transcript_path: `${cwd}.jsonl` };
-  const input = JSON.stringify({ ...payload, ...fields });
   return async (): Promise<void> => {
+    // The same event twice would be skipped as a repeat.
+    const ids = { [agent === "codex" ? "turn_id" : "prompt_id"]: crypto.randomUUID() };
+    const input = JSON.stringify({ ...payload, ...ids, ...fields });
     const answer = await execute(bench, ["sh", "-c", hookCommand(agent)], { cwd, input });
     if (answer.includes("systemMessage")) throw new Error(answer);
   };
@@ -86,6 +93,44 @@ async function claudeHooks(
   Deno.removeSync(path);
 }
 
+async function codexHooks(bench: Bench, cwd: string, megabytes: number): Promise<void> {
+  const path = bench.box.write(`${cwd}.jsonl`, opening("codex"));
+  const next = exchanges(bench.seed);
+  let turns = 0;
+  const prepare = () =>
+    Deno.writeTextFileSync(path, turn("codex", ++turns, next()), { append: true });
+  while (Deno.statSync(path).size < megabytes * MEGABYTE) prepare();
+  for (const event of Object.keys(WIRING.codex.events)) {
+    const run = hook(bench, "codex", cwd, event, { source: "startup", prompt: "Carry on" });
+    await reportHook(bench, `Codex's \`${event}\` hook, ${megabytes} MB transcript`, {
+      prepare,
+      run,
+    });
+  }
+  Deno.removeSync(path);
+}
+
+/** With a key: an agent's amend, which starts Waymark three times, and a push, which does once. */
+async function rarerGitHooks(bench: Bench, cwd: string): Promise<void> {
+  const { box } = bench;
+  const path = box.write(`${cwd}.jsonl`, opening("codex"));
+  const env = { CODEX_SESSION_ID: SESSION };
+  await hook(bench, "codex", cwd, "UserPromptSubmit", { prompt: "Carry on" })();
+  const prepare = async (round: number): Promise<void> => {
+    Deno.writeTextFileSync(path, turn("codex", round + 1), { append: true });
+    await execute(bench, COMMIT, { cwd, env });
+  };
+  box.git(cwd, "remote", "add", "origin", box.init("origin", "--bare"));
+  const amend = ["git", "commit", "--amend", "--allow-empty", "--no-gpg-sign", "--no-edit", "-s"];
+  for (const argv of [amend, ["git", "push", "origin", "HEAD"]]) {
+    const run = () => execute(bench, argv, { cwd, env });
+    await reportRun(bench, `An agent's \`${argv.slice(0, 3).join(" ")}\`, hooks included`, {
+      prepare,
+      run,
+    });
+  }
+}
+
 async function geminiHooks(bench: Bench, cwd: string): Promise<void> {
   const path = bench.box.write(`${cwd}.jsonl`, opening("gemini"));
   const shell = (event: string, command: string) =>
@@ -99,12 +144,22 @@ async function geminiHooks(bench: Bench, cwd: string): Promise<void> {
     },
     run: shell("AfterTool", "git commit"),
   });
+  let turns = 1000;
+  const prepare = () => Deno.writeTextFileSync(path, turn("gemini", ++turns), { append: true });
+  for (const event of ["BeforeAgent", "AfterAgent", "SessionEnd"]) {
+    const run = hook(bench, "gemini", cwd, event, { prompt: "Carry on" });
+    await reportHook(bench, `Gemini's \`${event}\` hook`, { prepare, run });
+  }
 }
 
-async function reportHook(bench: Bench, work: string, timed: Timed): Promise<void> {
+function reportHook(bench: Bench, work: string, timed: Timed): Promise<void> {
+  return reportRun(bench, work, timed, 3);
+}
+
+async function reportRun(bench: Bench, work: string, timed: Timed, atMost?: number): Promise<void> {
   const floor = { run: () => execute(bench, [bench.floor]) };
   const [ours, other] = await interleave([timed, floor], { rounds: bench.quick ? 7 : 15 });
-  bench.report({ work, beside: "floor", amounts: [ours, other], atMost: 3 });
+  bench.report({ work, beside: "floor", amounts: [ours, other], atMost });
 }
 
 /** The time beyond that of the same commit in a clone with no hooks. */
