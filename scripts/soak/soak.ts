@@ -1,5 +1,7 @@
+import { deepEqual } from "node:assert/strict";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { seeded } from "../bench/suite.ts";
+import { filesBelow } from "../build/checkout.ts";
 import { collect, wake } from "./scenarios/housekeeping.ts";
 import { record, redactSession, sync, syncRedaction } from "./scenarios/hub.ts";
 import { captureCommit, pushPoints, redactPoint, save } from "./scenarios/points.ts";
@@ -30,6 +32,7 @@ export interface SoakOptions {
 
 /** The first part of a run is the runtime starting, where a kill would prove nothing. */
 const EARLIEST = 0.45;
+const GIT_LOCK = /(^|\/)(refs\/.*|packed-refs|config|HEAD)\.lock$/;
 
 /**
  * Kills a scenario's work at seeded moments until that many kills have landed, and gives the number
@@ -71,5 +74,7 @@ async function checkSound(world: World, repositories: readonly string[]): Promis
   for (const repository of repositories) {
     world.box.git(repository, "fsck", "--strict", "--no-dangling");
     await world.ok(repository, "fsck");
+    const locks = filesBelow(world.box.path(repository)).filter((path) => GIT_LOCK.test(path));
+    deepEqual(locks, [], "a lock is left in stock git's way");
   }
 }

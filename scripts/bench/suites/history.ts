@@ -38,7 +38,13 @@ export default async function (bench: Bench): Promise<void> {
   await fetches(bench, history, urls, "`git http-backend`");
   bench.box.git("git/served", "repack", "-a", "-d", "--quiet", "--write-bitmap-index");
   await repeatedClone(bench, history, urls, "`git http-backend` with bitmaps");
-  await upkeep(bench);
+  await upkeep(bench, "served", "it");
+
+  const small = await generateHistory(bench.box, "small", 1000, bench.seed);
+  for (const side of ["hub", "git"]) {
+    bench.box.git(".", "clone", "--quiet", "--bare", "--no-local", small, `${side}/small`);
+  }
+  await upkeep(bench, "small", "a history of 1,000 objects");
 }
 
 async function prepare(bench: Bench): Promise<History> {
@@ -64,20 +70,28 @@ async function prepare(bench: Bench): Promise<History> {
 /** Each round has a server of its own, which has compiled and cached nothing yet. */
 async function firstPush(
   bench: Bench,
-  { label }: History,
+  { label, tip }: History,
   push: Uint8Array<ArrayBuffer>,
 ): Promise<void> {
   const rounds = bench.quick ? 1 : 5;
   const times: number[][] = [[], []];
+  const clones: number[][] = [[], []];
   const peaks: number[] = [];
+  const laterPeaks: number[] = [];
   for (let round = 0; round < rounds; round++) {
     await using ours = await waymarkServer(bench);
     await using gits = gitServer(bench);
+    const urls: string[] = [];
     for (const [index, server] of [ours, gits].entries()) {
       const url = await server.create(`first-${round}`);
       times[index].push(await timed(() => replayPush(url, push)));
+      urls.push(url);
     }
     peaks.push(ours.peakMegabytes());
+    for (const [index, url] of urls.entries()) {
+      clones[index].push(await timed(() => fetchFrom(url, [`want ${tip}`])));
+    }
+    laterPeaks.push(ours.peakMegabytes());
   }
   const [ours, gits] = times.map(median);
   const work = `First push of ${label}`;
@@ -99,6 +113,12 @@ async function firstPush(
     beside: "isomorphic-git's `indexPack` alone",
     amounts: [ours, theirs],
     atMost: 1 / 5,
+  });
+  bench.report({
+    work: "First clone of it",
+    beside: "`git http-backend`",
+    amounts: [median(clones[0]), median(clones[1])],
+    note: `the server's peak memory: ${Math.max(...laterPeaks).toFixed(0)} MB`,
   });
 }
 
@@ -185,14 +205,14 @@ async function staysResponsive(
   });
 }
 
-async function upkeep(bench: Bench): Promise<void> {
+async function upkeep(bench: Bench, name: string, what: string): Promise<void> {
   for (const command of ["fsck", "gc"]) {
     const [ours, gits] = await interleave([
-      { run: () => execute(bench, [bench.waymark, command], { cwd: "hub/served" }) },
-      { run: () => execute(bench, ["git", command], { cwd: "git/served" }) },
+      { run: () => execute(bench, [bench.waymark, command], { cwd: `hub/${name}` }) },
+      { run: () => execute(bench, ["git", command], { cwd: `git/${name}` }) },
     ], { rounds: bench.quick ? 1 : 3, warmUps: 0 });
     bench.report({
-      work: `\`${command}\` of it`,
+      work: `\`${command}\` of ${what}`,
       beside: `\`git ${command}\``,
       amounts: [ours, gits],
     });

@@ -54,7 +54,7 @@ export class FileRefs implements RefStore {
   list(prefix: string = "refs/", except?: string): Ref[] {
     if (except && prefix.startsWith(except)) return [];
     const names = this.#loose.names(prefix, except);
-    const loose = new Map(names.map((name) => [name, this.#loose.read(name)]));
+    const loose = new Map(names.map((name) => [name, this.#loose.readListed(name)]));
     const packed = this.#packed.refresh().list(prefix, except);
     if (loose.size === 0) return packed;
     const refs = packed.filter(({ name }) => !loose.get(name));

@@ -1,5 +1,5 @@
 import { dirname } from "pathe";
-import { listFolder, readText } from "../../files.ts";
+import { listFolder, readText, stat } from "../../files.ts";
 import { type HashKind, isOid, type Oid } from "../hash.ts";
 import { corrupt } from "../object.ts";
 import { isRefName } from "./name.ts";
@@ -17,13 +17,19 @@ export class LooseRefs {
     return `${PER_WORKTREE.test(name) ? this.gitDir : this.commonDir}/${name}`;
   }
 
+  /** Most names have no file, or have a folder, and a `stat` says so for less than a failed read. */
   read(name: string): LooseRef | undefined {
+    return stat(this.pathOf(name))?.isFile ? this.readListed(name) : undefined;
+  }
+
+  /** The same for a name that has just been seen to be a file. */
+  readListed(name: string): LooseRef | undefined {
     let text: string | undefined;
     try {
       text = readText(this.pathOf(name));
     } catch (error) {
-      // Windows reports a folder as a denial.
-      if (Deno.statSync(this.pathOf(name)).isDirectory) return undefined;
+      // It has given way to a folder of refs, which Windows reports as a denial.
+      if (stat(this.pathOf(name))?.isDirectory) return undefined;
       throw error;
     }
     if (text === undefined) return undefined;

@@ -50,7 +50,7 @@ function readLoose(repo: Repository, folder: string): Record<string, Oid | null>
   return Object.fromEntries(
     files.names(folder).map((name) => {
       try {
-        const ref = files.read(name);
+        const ref = files.readListed(name);
         return [name, ref && "id" in ref ? ref.id : null];
       } catch {
         return [name, null];

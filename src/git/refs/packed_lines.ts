@@ -5,6 +5,7 @@ import { compareNames } from "../order.ts";
 import type { Ref } from "./store.ts";
 
 export const NEWLINE = 0x0a;
+const SPACE = 0x20;
 export const CARET = 0x5e;
 /** Sorts after whatever can follow a prefix. */
 export const LAST = "\u{10ffff}";
@@ -30,6 +31,7 @@ export class PackedLines {
 
   list(prefix: string, except?: string): Ref[] {
     const [start, end] = this.#span(prefix);
+    if (start >= end) return [];
     const [gap, resume] = except?.startsWith(prefix) ? this.#span(except) : [end, end];
     const text = decode(this.#lines.subarray(start, gap)) +
       decode(this.#lines.subarray(resume, end));
@@ -60,13 +62,23 @@ export class PackedLines {
 
   /** Where the first record at or after `name` starts. */
   #seek(name: string): number {
+    const wanted = encode(name);
     let low = 0;
     for (let high = this.#lines.length; low < high;) {
       const start = this.#recordStart((low + high) >>> 1);
-      if (compareNames(this.#refAt(start).name, name) < 0) low = this.#recordEnd(start);
+      if (this.#isBefore(start, wanted)) low = this.#recordEnd(start);
       else high = start;
     }
     return low;
+  }
+
+  #isBefore(start: number, name: Uint8Array): boolean {
+    const nameStart = start + this.hash.size * 2 + 1;
+    if (this.#lines[nameStart - 1] !== SPACE) throw this.#malformed();
+    let shared = 0;
+    while (shared < name.length && this.#lines[nameStart + shared] === name[shared]) shared++;
+    // The newline that ends a name sorts before any byte of one.
+    return shared < name.length && this.#lines[nameStart + shared] < name[shared];
   }
 
   #recordStart(within: number): number {
@@ -87,8 +99,12 @@ export class PackedLines {
     const digits = this.hash.size * 2;
     const id = line.slice(0, digits);
     if (line[digits] !== " " || !isOid(this.hash, id)) {
-      throw corrupt(this.path, "a line is not an id and a name");
+      throw this.#malformed();
     }
     return { name: line.slice(digits + 1), id };
+  }
+
+  #malformed(): Error {
+    return corrupt(this.path, "a line is not an id and a name");
   }
 }
