@@ -4,6 +4,7 @@ import type { Ref } from "../git/refs/store.ts";
 import { GENESIS_REF, parseLogRef, POLICY_REF, TRUST_REF } from "../hub/names.ts";
 import { tipsUnder } from "../transport/marks.ts";
 import { contains } from "./ancestry.ts";
+import { give } from "./give.ts";
 import { checkIdentity } from "./identity.ts";
 import type { Link } from "./link.ts";
 import type { Report } from "./report.ts";
@@ -43,7 +44,6 @@ export async function playRound(
     (META_REFS.includes(name) || !name.startsWith(META_PREFIX)) && gives(name)
   );
   if (offered.length > 0) {
-    const { give } = await import("./give.ts");
     for (const { name, id } of await give(link, offered, theirs, report)) theirs.set(name, id);
   }
 }
