@@ -12,7 +12,7 @@ export interface HookFailure {
 }
 
 /** The folder with one file for each hook that has failed. */
-export function failuresFolder(repo: Repository): string {
+function failuresFolder(repo: Repository): string {
   return capturePath(repo, "failures");
 }
 

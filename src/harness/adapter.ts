@@ -77,7 +77,7 @@ export interface Message {
 }
 
 /** A conversation to be written where an agent will find it. */
-export interface Conversation {
+export interface Handover {
   readonly session: string;
   readonly cwd: string;
   readonly time: Date;
@@ -94,7 +94,7 @@ export interface Archive {
   /** The transcripts of a conversation's sub-agents. */
   children(live: LiveTranscript, env: Env): string[];
   /** The file that makes the conversation resumable, and the command that opens it. */
-  compose(conversation: Conversation, env: Env): {
+  compose(handover: Handover, env: Env): {
     readonly path: string;
     readonly records: readonly Fields[];
     readonly command: readonly string[];

@@ -10,7 +10,7 @@ import { findLiveTranscript } from "./live.ts";
 import { readTranscript } from "./read.ts";
 import { markResumed } from "./resumed.ts";
 import { viewEvent } from "./view.ts";
-import { writeConversation } from "./write.ts";
+import { writeTranscript } from "./write.ts";
 
 function read(from: string | Uint8Array, cursor?: Cursor) {
   const warnings: string[] = [];
@@ -144,7 +144,7 @@ for (const agent of AGENTS) {
     const projects = { [box.path("work")]: "work" };
     box.write("home/.gemini/projects.json", JSON.stringify({ projects }, null, 2));
     const context = box.context("work");
-    const { session, path } = writeConversation(agent, [{ role: "user", text: "Old" }], context);
+    const { session, path } = writeTranscript(agent, [{ role: "user", text: "Old" }], context);
     match(decode(Deno.readFileSync(path)), /Old/);
 
     const live = { agent, session, path };

@@ -5,7 +5,7 @@ import { ARCHIVES } from "./live.ts";
 import { RESUMED_FIELD } from "./resumed.ts";
 
 /** A conversation that an agent can open. */
-export interface WrittenConversation {
+export interface WrittenTranscript {
   readonly agent: Agent;
   readonly session: string;
   readonly path: string;
@@ -17,11 +17,11 @@ export interface WrittenConversation {
  * Writes the messages as a new conversation of the agent's, started in the current folder. Its
  * records are marked, so a later capture of that conversation stores only what follows them.
  */
-export function writeConversation(
+export function writeTranscript(
   agent: Agent,
   messages: readonly Message[],
   context: Pick<Context, "cwd" | "env" | "now">,
-): WrittenConversation {
+): WrittenTranscript {
   const session = crypto.randomUUID();
   const { path, records, command } = ARCHIVES[agent].compose({
     session,

@@ -1,7 +1,7 @@
 import { readCommit } from "../git/commit.ts";
 import type { Repository } from "../git/repository.ts";
 import { entryAt } from "../git/tree.ts";
-import { gitTransport } from "../transport/git.ts";
+import { gitTransport } from "../transport/git/transport.ts";
 import { askPrePushHook } from "../transport/pre_push.ts";
 import type { Remote } from "../transport/remote.ts";
 import type { Transport } from "../transport/transport.ts";

@@ -35,7 +35,7 @@ export async function connect(client: Client, chosen: Remote): Promise<Transport
   const { pushUrl } = chosen;
   const remote = { ...chosen, url: pushUrl ?? chosen.url };
   if (!await isHub(client, remote, { probe: pushUrl !== undefined })) {
-    const { gitTransport } = await import("../transport/git.ts");
+    const { gitTransport } = await import("../transport/git/transport.ts");
     return gitTransport(client.repo, remote, pushUrl);
   }
   const [{ alongsideGit }, { overHttp }] = await Promise.all([

@@ -1,7 +1,7 @@
 /** The one way that logs travel: list the remote, take what it has, then give what it lacks. */
 import type { Oid } from "../git/hash.ts";
 import type { Survey } from "../transport/transport.ts";
-import { pauseBefore } from "./batches.ts";
+import { backOff } from "./backoff.ts";
 import { MAX_ROUNDS } from "./limits.ts";
 import type { Link } from "./link.ts";
 import { Report } from "./report.ts";
@@ -33,6 +33,6 @@ export async function exchange(link: Link, scope: Scope, first?: Survey): Promis
       return { report, theirs };
     }
     report.stale.clear();
-    await pauseBefore(round);
+    await backOff(round);
   }
 }

@@ -16,7 +16,7 @@ export interface Pin {
 const PIN_LINE = /^"?(?<url>.+?)"?\s+"?(?:SHA|sha)256:(?<digest>[A-Za-z0-9+/]{43})=?"?(?:\s|$)/;
 
 /** Where the pins are kept. git+ reads and writes the same file. */
-export function knownReposPath({ env }: Context): string | undefined {
+function knownReposPath({ env }: Context): string | undefined {
   const home = homeOf(env);
   const folder = env.XDG_CONFIG_HOME || (home && join(home, ".config"));
   return folder && join(folder, "chr33s-git", "known_repos");

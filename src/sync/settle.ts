@@ -2,7 +2,7 @@ import { failure, refusal } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import { contains } from "./ancestry.ts";
-import { pauseBefore } from "./batches.ts";
+import { backOff } from "./backoff.ts";
 import { push } from "./give.ts";
 import { MAX_ROUNDS } from "./limits.ts";
 import type { Link } from "./link.ts";
@@ -43,7 +43,7 @@ export async function settleOn<P extends Proposal>(
     proposal.quarantine[Symbol.dispose]();
     const refused = results.find(({ status }) => status === "refused");
     if (refused) throw refusal(`${link.name} refused ${refused.update.name}: ${refused.reason}`);
-    await pauseBefore(round);
+    await backOff(round);
   }
   throw failure(`${refs.join(", ")} on ${link.name} keeps moving`, "try again");
 }

@@ -4,7 +4,7 @@ import type { Oid } from "../git/hash.ts";
 import { stampOfRefs } from "../git/refs/stamp.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
-import { gitTransport } from "./git.ts";
+import { gitTransport } from "./git/transport.ts";
 import { tipsUnder } from "./marks.ts";
 import { askPrePushHook } from "./pre_push.ts";
 import { pushUrlsOf, type Remote } from "./remote.ts";

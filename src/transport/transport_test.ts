@@ -6,7 +6,7 @@ import { eventually } from "../../tests/support/server.ts";
 import { tools } from "../../tests/support/tools.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
 import { plainTransport } from "./disk.ts";
-import { gitTransport } from "./git.ts";
+import { gitTransport } from "./git/transport.ts";
 import { Endpoint } from "./http/endpoint.ts";
 import { HttpTransport } from "./http/transport.ts";
 

@@ -39,3 +39,9 @@ export function canonicalUrl(url: string, base: string): string {
   const place = parsed ? parsed.origin + parsed.pathname : pathOf(url, base) ?? url;
   return place.replace(/\/*(\.git)?\/*$/, "");
 }
+
+/** Whether what is sent there is safe from the network: by TLS, or by never leaving this machine. */
+export function isSecure({ protocol, hostname }: URL): boolean {
+  const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  return protocol === "https:" || (protocol === "http:" && isLocal);
+}

@@ -3,7 +3,7 @@ import { readText, remove, writeAtomically } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import { findRepository } from "../../git/discover.ts";
 import { git } from "../../git/stock.ts";
-import { writeConversation } from "../../harness/write.ts";
+import { writeTranscript } from "../../harness/write.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { installGitHook } from "../../point/hooks/install.ts";
 import { capturePath, NOTHING_SET_UP, writeCaptureConfig } from "../config.ts";
@@ -40,7 +40,7 @@ function commitIn(cwd: string, { repo, context }: Capture): Finding {
   writeAtomically(capturePath(scratch, "run"), launcher, { mode: 0o700 });
   for (const hook of gitHooks(false)) installGitHook(scratch, hook);
 
-  const { session, path } = writeConversation("claude", [], { ...context, cwd, env });
+  const { session, path } = writeTranscript("claude", [], { ...context, cwd, env });
   const call = { type: "tool_use", id: "call", name: "Bash", input: { command: "git commit" } };
   const record = { type: "assistant", uuid: "event", message: { content: [call] } };
   Deno.writeTextFileSync(path, `${JSON.stringify(record)}\n`, { append: true });

@@ -2,7 +2,9 @@ import { decode } from "../../bytes.ts";
 import { POINT_REFS } from "../../point/refs.ts";
 import type { Capture } from "../conversation.ts";
 import type { GitHookName } from "../setup/git_hooks.ts";
-import { signed } from "../signed/load.ts";
+import { restoreGitHooks } from "../setup/restore.ts";
+import { beforePush, signed } from "../signed/load.ts";
+import { finishInterrupted } from "./ticket.ts";
 
 /** What a hook was given. */
 export interface HookCall {
@@ -12,7 +14,7 @@ export interface HookCall {
 
 /** What each git hook does, once its script has found that there may be something to do. */
 export const GIT_HANDLERS: Readonly<
-  Record<GitHookName | "restore", (capture: Capture, call: HookCall) => Promise<void>>
+  Record<GitHookName | "restore", (capture: Capture, call: HookCall) => Promise<void> | void>
 > = {
   async "prepare-commit-msg"(capture, { argument }) {
     if (argument) await (await import("./trailer.ts")).addTrailer(capture, argument);
@@ -28,9 +30,9 @@ export const GIT_HANDLERS: Readonly<
       .map(([, commit]) => commit);
     if (tips.length === 0) return;
     const conversation = (await import("./committer.ts")).committer(capture);
-    if (conversation) await (await import("./ticket.ts")).finishInterrupted(capture, conversation);
+    if (conversation) await finishInterrupted(capture, conversation);
     const refs = rows.map(([, , to]) => to);
-    await (await signed(capture))?.carry(capture, { tips, remote: call.argument, refs });
+    await beforePush(capture, { tips, remote: call.argument, refs });
   },
 
   async "post-rewrite"(capture, call) {
@@ -38,7 +40,7 @@ export const GIT_HANDLERS: Readonly<
     await (await signed(capture))?.renew(capture, copies);
   },
 
-  restore: async (capture) => (await import("../setup/restore.ts")).restoreGitHooks(capture),
+  restore: restoreGitHooks,
 };
 
 async function rowsOf(call: HookCall): Promise<string[][]> {

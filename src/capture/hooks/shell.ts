@@ -6,7 +6,7 @@ import { markResumed } from "../../harness/resumed.ts";
 import { waymarkCall } from "../../point/hooks/block.ts";
 import { POINT_REFS } from "../../point/refs.ts";
 import type { Capture, Conversation } from "../conversation.ts";
-import { signed } from "../signed/load.ts";
+import { beforePush, signed } from "../signed/load.ts";
 import type { Answer } from "./agent.ts";
 import { sessionNamedBy } from "./named.ts";
 import type { Payload } from "./payload.ts";
@@ -41,7 +41,7 @@ export async function beforeShell(
       "agents. Push code branches by name.";
     return { decision: "deny", reason };
   }
-  if (PUSHES.test(command)) await (await signed(capture))?.carry(capture, { tips: ["HEAD"] });
+  if (PUSHES.test(command)) await beforePush(capture, { tips: ["HEAD"] });
   return undefined;
 }
 

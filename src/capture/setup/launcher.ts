@@ -40,7 +40,7 @@ export function hookCommand(agent: Agent): string {
 }
 
 /** The launcher for this very program. */
-export function launcherScript(env: Env): string {
+function launcherScript(env: Env): string {
   const words = selfCommand(env).map(shellQuote);
   return `#!/bin/sh
 # Starts Waymark for a hook. It always succeeds, and leaves word for \`waymark doctor\` when it should not.

@@ -2,7 +2,6 @@
 import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { currentBranch, type Repository } from "../../git/repository.ts";
-import { git } from "../../git/stock.ts";
 import { entryAt } from "../../git/tree.ts";
 import type { Usage } from "../../harness/adapter.ts";
 import { NO_USAGE } from "../../harness/cursor.ts";
@@ -10,7 +9,7 @@ import { lastWords } from "../../harness/tail.ts";
 import type { Session, SessionDraft } from "../../hub/kinds/session.ts";
 import { logRef } from "../../hub/names.ts";
 import type { Capture, Conversation } from "../conversation.ts";
-import { sessionNamedBy, sessionsNamedBy } from "../hooks/named.ts";
+import { sessionNamedBy } from "../hooks/named.ts";
 import { MAX_PROMPT_BYTES, MAX_SUMMARY_BYTES } from "../limits.ts";
 import { WIRING } from "../wiring.ts";
 import { type Quote, record, recordBlind } from "./record.ts";
@@ -32,15 +31,6 @@ export interface Copy {
   /** Absent when only the copy was seen. */
   readonly from?: Oid;
   readonly to: Oid;
-}
-
-/** A push that is about to be made. */
-export interface Push {
-  readonly tips: readonly string[];
-  /** A name or URL; by default, the branch's. */
-  readonly remote?: string;
-  /** The refs that it names. To send one of those ahead would make it stale. */
-  readonly refs?: readonly string[];
 }
 
 /** Records a prompt. The first one opens the session. */
@@ -125,27 +115,6 @@ export async function renew(capture: Capture, copies: readonly Copy[]): Promise<
       return [{ type: "session.produced", commits: [...new Set(commits)], refs: branchOf(repo) }];
     });
   }
-}
-
-/** Sends ahead the sessions that the unpushed commits behind `tips` name, if the remote takes them. */
-export async function carry(
-  capture: Capture,
-  { tips, remote: to, refs = [] }: Push,
-): Promise<void> {
-  const { repo } = capture;
-  const [{ carrySessions }, { defaultRemote }] = await Promise.all([
-    import("../../sync/sessions.ts"),
-    import("../../transport/remote.ts"),
-  ]);
-  const remote = to ?? defaultRemote(repo, "push");
-  if (remote === undefined || capture.config.hub !== null) return;
-  const log = ["log", "--no-show-signature", "--format=%B", "--grep=^Session:", "--ignore-missing"];
-  const messages = git(repo, [...log, ...tips, "--not", `--remotes=${remote}`, "--"]);
-  const sessions = [...new Set(sessionsNamedBy(messages))].filter((id) =>
-    !refs.includes(logRef("session", id))
-  );
-  using workspace = openSessions(capture, { publishes: true });
-  await carrySessions(workspace, { remote, sessions });
 }
 
 function opening(repo: Repository, { agent, model }: Conversation): SessionDraft {

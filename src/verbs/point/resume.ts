@@ -4,7 +4,7 @@ import type { Oid } from "../../git/hash.ts";
 import { type Agent, AGENTS } from "../../harness/adapter.ts";
 import { ARCHIVES } from "../../harness/live.ts";
 import { markResumed } from "../../harness/resumed.ts";
-import type { WrittenConversation } from "../../harness/write.ts";
+import type { WrittenTranscript } from "../../harness/write.ts";
 import { brief, framedBriefing, messagesOf } from "../../point/briefing/briefing.ts";
 import { type Catalog, openCatalog } from "../../point/catalog.ts";
 import { eventOn, parseEvent, readEventLines } from "../../point/events.ts";
@@ -68,10 +68,10 @@ export async function resumeInto(
   agent: Agent,
   tips: readonly Oid[],
   budget: number = 5 * DEFAULT_BUDGET,
-): Promise<WrittenConversation> {
-  const { writeConversation } = await import("../../harness/write.ts");
+): Promise<WrittenTranscript> {
+  const { writeTranscript } = await import("../../harness/write.ts");
   using catalog = openCatalog(repo);
-  return writeConversation(agent, messagesOf(brief(repo, catalog, tips, bytesOf(budget))), context);
+  return writeTranscript(agent, messagesOf(brief(repo, catalog, tips, bytesOf(budget))), context);
 }
 
 /** A budget in bytes. Throws if no briefing could fit. */

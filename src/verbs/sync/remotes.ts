@@ -20,6 +20,7 @@ import {
   removeStandingRemote,
   type StandingRemote,
 } from "../../sync/standing/store.ts";
+import { isSecure } from "../../transport/url.ts";
 
 interface Place {
   readonly repo: Repository;
@@ -89,8 +90,7 @@ function viewOf(repo: Repository, remote: StandingRemote): RemoteView {
 
 function checkUrl(text: string): string {
   const url = URL.parse(text);
-  const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url?.hostname ?? "");
-  if (!url || !(url.protocol === "https:" || (url.protocol === "http:" && isLocal))) {
+  if (!url || !isSecure(url)) {
     throw misuse(
       "a standing remote needs an https URL, or an http one on this machine",
       "for SSH or a path, run `waymark hub sync --remote` from a timer",

@@ -1,6 +1,6 @@
-import type { Env } from "../context.ts";
-import { listFolder, remove, writeAtomically } from "../files.ts";
-import type { Repository } from "../git/repository.ts";
+import type { Env } from "../../context.ts";
+import { listFolder, remove, writeAtomically } from "../../files.ts";
+import type { Repository } from "../../git/repository.ts";
 
 /** An object folder that git fetches into, so that nothing enters the repository unjudged. */
 export class Incoming implements Disposable {

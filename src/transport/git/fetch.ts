@@ -1,0 +1,74 @@
+import type { Ref } from "../../git/refs/store.ts";
+import type { GitResult } from "../../git/stock.ts";
+import { MAX_REFS_PER_COMMAND } from "../limits.ts";
+import type { FetchOptions } from "../transport.ts";
+import { isHttp } from "../url.ts";
+import { fetchesAroundErasure, SENDER_FAILED } from "./erased.ts";
+import { Incoming } from "./incoming.ts";
+import { gitFailure, type Way } from "./way.ts";
+
+/** Objects only: no tags, refs, FETCH_HEAD, submodules or clean-up, and no blob left out. */
+const FETCH = [
+  "fetch",
+  "--quiet",
+  "--no-tags",
+  "--no-prune",
+  "--refmap=",
+  "--no-write-fetch-head",
+  "--no-write-commit-graph",
+  "--no-recurse-submodules",
+  "--no-auto-gc",
+  "--no-filter",
+  "--stdin",
+];
+
+const AS_ONE_PACK = ["-c", "fetch.unpackLimit=1"];
+
+/** One short of git's "infinite", which would deepen every branch of the clone. */
+const WHOLE_HISTORY = "--depth=2147483646";
+
+/** A log's earlier blobs may have been redacted here, so the remote must build no delta on them. */
+const WITHOUT_HAVES = ["-c", "fetch.negotiationAlgorithm=noop"];
+
+/** `git fetch`, tried again in another way after each failure that has one. */
+export async function fetch(
+  { repo, remote, source, run }: Way,
+  wants: readonly Ref[],
+  { haves = [], complete, into }: FetchOptions,
+): Promise<void> {
+  if (wants.length === 0) return;
+  const tips = haves.length <= MAX_REFS_PER_COMMAND ? haves : [];
+  const args = [
+    ...FETCH,
+    ...tips.map((id) => `--negotiation-tip=${id}`),
+    ...complete && repo.shallow().size > 0 ? [WHOLE_HISTORY] : [],
+    "--",
+    source,
+  ];
+  using incoming = into && new Incoming(repo);
+  const attempt = (by: keyof Ref, command: readonly string[]): Promise<GitResult> =>
+    run([...incoming ? AS_ONE_PACK : [], ...command], {
+      input: wants.map((want) => want[by]).join("\n"),
+      env: incoming?.env,
+    });
+  let result = await attempt("id", args);
+  if (/unresolved delta|index-pack/.test(result.stderr) && !SENDER_FAILED.test(result.stderr)) {
+    result = await attempt("id", [...WITHOUT_HAVES, ...args]);
+  }
+  // Protocol v0 serves only the tips of the moment, and one may have moved on since it was listed.
+  if (/unadvertised object|not our ref/.test(result.stderr)) result = await attempt("name", args);
+  if (incoming && !isHttp(remote.url) && SENDER_FAILED.test(result.stderr)) {
+    for (const command of fetchesAroundErasure(remote.url)) {
+      if (result.code === 0) break;
+      const retried = await attempt("name", command);
+      if (retried.code === 0) result = retried;
+    }
+  }
+  // Of a pack in quarantine, it is the caller who judges what may be absent.
+  const isHoled = incoming?.packs().length && /did not send all necessary/.test(result.stderr);
+  if (result.code !== 0 && !isHoled) throw gitFailure("fetch from", remote, result);
+  for (const pack of incoming?.packs() ?? []) {
+    const { receivePack } = await import("../packs.ts");
+    await receivePack(repo, Deno.openSync(pack).readable, into);
+  }
+}
