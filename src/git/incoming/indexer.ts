@@ -1,12 +1,12 @@
 import type { Zlib } from "node:zlib";
-import { nativeZlib } from "../bulk.ts";
 import { inflateChunks } from "../deflate.ts";
 import type { Oid } from "../hash.ts";
 import { hashObject } from "../object.ts";
 import { hashChunks, LARGE_BLOB } from "../objects/large.ts";
 import type { ObjectSource } from "../objects/store.ts";
 import { Pace } from "../pace.ts";
-import { checksumOf, crcOf } from "../pack/checksum.ts";
+import { checksumOf } from "../pack/checksum.ts";
+import { crc32, crcOf } from "../pack/crc.ts";
 import { parseDeltaHeader } from "../pack/delta.ts";
 import { deflatedBound, isDelta, MAX_ENTRY_HEADER, parseEntryHeader } from "../pack/entry.ts";
 import { encodePackHeader, PACK_HEADER_BYTES, parsePackHeader } from "../pack/header.ts";
@@ -126,7 +126,7 @@ class Indexer {
     const id = await hashChunks(hash, { type: "blob", size }, inflater);
     const end = start + (inflater as typeof inflater & Zlib).bytesWritten;
     for (const chunk of peeksOf(data, offset, end)) {
-      entry.crc = nativeZlib().crc32(chunk, entry.crc);
+      entry.crc = crc32(chunk, entry.crc);
       if (this.#pace.isDue()) await this.#pace.rest();
     }
     this.#rebuilder.record(entry, id, "blob");

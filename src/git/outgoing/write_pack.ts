@@ -2,7 +2,7 @@ import type { Oid } from "../hash.ts";
 import { IdTable } from "../id_table.ts";
 import { corrupt } from "../object.ts";
 import { Pace } from "../pace.ts";
-import { crcOf } from "../pack/checksum.ts";
+import { crcOf } from "../pack/crc.ts";
 import { NewPack } from "../pack/new_pack.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 import { CHUNK_BYTES } from "../pack/stored_bytes.ts";

@@ -25,22 +25,22 @@ export class BaseCache<Key, Value extends { readonly bytes: Uint8Array }> {
 
   set(key: Key, object: Value): void {
     const { buffer } = object.bytes;
-    if (this.#youngBytes + this.#costOf(buffer) > this.maxBytes / 2) {
-      this.#old = this.#young;
-      this.#young = new Map();
-      this.#youngBuffers = new Set();
-      this.#youngBytes = 0;
-    }
+    if (this.#youngBytes + this.#costOf(buffer) > this.maxBytes / 2) this.#age();
     this.#young.set(key, object);
     this.#youngBytes += this.#costOf(buffer);
     this.#youngBuffers.add(buffer);
   }
 
-  /** Drops what will never be asked for again. It looks at every key. */
-  forget(isDead: (key: Key) => boolean): void {
-    for (const generation of [this.#young, this.#old]) {
-      for (const key of generation.keys()) if (isDead(key)) generation.delete(key);
-    }
+  clear(): void {
+    this.#age();
+    this.#old.clear();
+  }
+
+  #age(): void {
+    this.#old = this.#young;
+    this.#young = new Map();
+    this.#youngBuffers = new Set();
+    this.#youngBytes = 0;
   }
 
   #costOf(buffer: ArrayBufferLike): number {

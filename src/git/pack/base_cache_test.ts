@@ -13,10 +13,10 @@ Deno.test("a cache counts all the memory that its objects keep, and a shared buf
   ok(keptOf(() => new ArrayBuffer(10_000)) <= 10);
 });
 
-Deno.test("a cache forgets the dead of both generations, and no others", () => {
+Deno.test("a cache that is cleared forgets both generations", () => {
   const cache = new BaseCache<number, { bytes: Uint8Array }>(5000);
   const keys = [0, 1, 2, 3];
   for (const key of keys) cache.set(key, { bytes: new Uint8Array(900) });
-  cache.forget((key) => key % 2 === 0);
-  deepEqual(keys.toReversed().filter((key) => cache.get(key)), [3, 1]);
+  cache.clear();
+  deepEqual(keys.filter((key) => cache.get(key)), []);
 });

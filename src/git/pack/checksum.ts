@@ -1,8 +1,7 @@
-/** A pack, like its index, ends with the hash of all that comes before. Each entry has a CRC too. */
-import { nativeZlib } from "../bulk.ts";
+/** A pack, like its index, ends with the hash of all that comes before. */
 import { createHasher, type HashKind } from "../hash.ts";
 import { Pace } from "../pace.ts";
-import { CHUNK_BYTES, peeksOf, type StoredBytes } from "./stored_bytes.ts";
+import { peeksOf, type StoredBytes } from "./stored_bytes.ts";
 
 /** The hash of the first `length` bytes. */
 export async function checksumOf(
@@ -26,13 +25,4 @@ export async function checkChecksum(stored: StoredBytes, hash: HashKind): Promis
   if (actual.toHex() !== stored.read(length, hash.size).toHex()) {
     throw new Error("its checksum is wrong, so it was cut short or damaged");
   }
-}
-
-/** The CRC-32 of a range. */
-export function crcOf(stored: StoredBytes, start: number, end: number): number {
-  let crc = 0;
-  for (let at = start; at < end; at += CHUNK_BYTES) {
-    crc = nativeZlib().crc32(stored.peek(at, Math.min(CHUNK_BYTES, end - at)), crc);
-  }
-  return crc;
 }

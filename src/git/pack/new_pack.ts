@@ -1,11 +1,11 @@
 import { viewOf } from "../../bytes.ts";
 import { remove, stat, syncFolder, writeAtomically } from "../../files.ts";
-import { nativeZlib } from "../bulk.ts";
 import { deflate } from "../deflate.ts";
 import { createHasher, digest, type HashKind, type Oid } from "../hash.ts";
 import { IdTable } from "../id_table.ts";
 import { IntList } from "../int_list.ts";
 import type { GitObject } from "../object.ts";
+import { crc32 } from "./crc.ts";
 import { encodeEntryHeader } from "./entry.ts";
 import { encodePackHeader } from "./header.ts";
 import { PackFile } from "./pack_file.ts";
@@ -59,7 +59,6 @@ export class NewPack implements Disposable {
   add(id: Oid, { type, bytes }: GitObject): number {
     const header = encodeEntryHeader({ type, size: bytes.length });
     const deflated = deflate(bytes);
-    const { crc32 } = nativeZlib();
     this.record(this.ids.add(id), this.data.size, crc32(deflated, crc32(header)));
     this.data.append(header);
     this.data.append(deflated);

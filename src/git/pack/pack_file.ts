@@ -127,9 +127,8 @@ export class PackFile implements ObjectSource, Disposable {
     if (--this.#users !== 0) return;
     this.data[Symbol.dispose]();
     this.index.stored[Symbol.dispose]();
-    // Small packs close too often, and leave too little, to be worth a search of the cache.
-    if (this.data.size <= CHUNK_BYTES) return;
-    bases.forget((key) => key >= this.#firstKey && key < this.#firstKey + this.data.size);
+    // After a `gc`, most of what is cached will never be asked for again.
+    if (this.data.size > CHUNK_BYTES) bases.clear();
   }
 
   #withOffset<T>(id: Oid, use: (offset: number) => T): T | undefined {
