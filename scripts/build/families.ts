@@ -1,27 +1,40 @@
-/**
- * What agents run on every turn, in families that need much the same code. A family's first members
- * are commands; the rest are modules that those load on their usual paths.
- */
-export const FAMILIES: Readonly<Record<string, readonly string[]>> = {
-  write: [
-    "src/cli/session/open.ts",
-    "src/cli/task/claim.ts",
-    "src/cli/pull/open.ts",
-    "src/cli/pull/review.ts",
-  ],
-  read: ["src/cli/session/show.ts", "src/cli/task/list.ts"],
-  whoami: ["src/cli/trust/whoami.ts"],
-  save: ["src/cli/point/save.ts"],
-  resume: ["src/cli/point/resume.ts", "src/cli/point/log.ts"],
-  why: ["src/cli/provenance/why.ts", "src/cli/provenance/verify.ts"],
-  sync: ["src/cli/sync/sync.ts"],
-  credential: ["src/cli/serve/credential_helper.ts", "src/verbs/serve/credential.ts"],
-  hook: [
-    "src/cli/capture/hook.ts",
-    "src/capture/hooks/context.ts",
-    "src/capture/signed/context.ts",
-    "src/capture/hooks/stop.ts",
-    "src/capture/hooks/commit.ts",
-    "src/capture/signed/sessions.ts",
-  ],
+/** Commands that need much the same code, and get their own copy of it. */
+export interface Family {
+  /** Those that agents run on every turn. What they all need becomes one file. */
+  readonly commands: readonly string[];
+  /** Modules that those load on their usual paths. */
+  readonly loads?: readonly string[];
+  /** Folders whose other commands use this copy too. */
+  readonly folders?: readonly string[];
+}
+
+const PUBLISHING = ["sync/link.ts", "sync/hub_client.ts", "sync/exchange.ts", "transport/disk.ts"];
+
+/** Commands and folders are given below `src/cli/`, and other modules below `src/`. */
+export const FAMILIES: Readonly<Record<string, Family>> = {
+  write: {
+    commands: ["session/open.ts", "task/claim.ts", "pull/open.ts", "pull/review.ts"],
+    loads: PUBLISHING,
+    folders: ["session/", "task/", "pull/"],
+  },
+  read: {
+    commands: ["session/show.ts", "task/list.ts", "pull/list.ts"],
+    loads: ["sync/upstream.ts"],
+  },
+  whoami: { commands: ["trust/whoami.ts"] },
+  save: { commands: ["point/save.ts"] },
+  resume: { commands: ["point/resume.ts", "point/log.ts"], folders: ["point/"] },
+  why: { commands: ["provenance/why.ts", "provenance/verify.ts"] },
+  sync: { commands: ["sync/sync.ts"], loads: ["sync/hub_client.ts", "transport/disk.ts"] },
+  credential: { commands: ["serve/credential_helper.ts"], loads: ["verbs/serve/credential.ts"] },
+  hook: {
+    commands: ["capture/hook.ts"],
+    loads: [
+      "capture/hooks/context.ts",
+      "capture/hooks/stop.ts",
+      "capture/hooks/commit.ts",
+      "capture/signed/context.ts",
+      "capture/signed/sessions.ts",
+    ],
+  },
 };

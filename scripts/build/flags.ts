@@ -1,7 +1,11 @@
 import { RUNTIME_FLAGS } from "../../src/program.ts";
 
-/** A smaller nursery keeps a large push within its memory. */
-const V8_FLAGS = ["--max-semi-space-size=8"];
+const V8_FLAGS = [
+  // A smaller nursery keeps a large push within its memory.
+  "--max-semi-space-size=8",
+  // V8 would let the heap reach four times what is live, and a server's memory would wander.
+  "--heap-growing-percent=100",
+];
 
 /** `--no-lazy` puts every function in V8's code cache, so that a short command compiles nothing. */
 export const OFFLINE_FLAGS: readonly string[] = [

@@ -1,11 +1,11 @@
 import { basename } from "pathe";
 import { type Plugin, rolldown } from "rolldown";
-import { filesBelow } from "./checkout.ts";
-import { FAMILIES } from "./families.ts";
+import { type Draft, fileOf, importsOf, readDraft, sourcesIn } from "./draft.ts";
+import { FAMILIES, type Family } from "./families.ts";
 import { withLazyPrimordials } from "./primordials.ts";
 
-/** The code of each file that `deno bundle` wrote, by its name. */
-type Draft = ReadonlyMap<string, string>;
+/** The copy that the workers use, and the commands that are in no family. */
+const SHARED = "shared";
 
 /**
  * `deno bundle` splits code into hundreds of chunks, and a command would load a hundred. This gives
@@ -20,28 +20,28 @@ export async function regroup(
   entries: readonly string[],
   folder: string,
 ): Promise<void> {
-  const draft: Draft = new Map(
-    filesBelow(from).map((name) => [name, Deno.readTextFileSync(`${from}/${name}`)]),
-  );
+  const draft = readDraft(from);
   const core = importsOf(draft, "main.js");
   await using build = await rolldown({
-    input: Object.fromEntries(entries.map((entry) => [entry, `shared:${entry}.js`])),
+    input: Object.fromEntries(entries.map((entry) => [entry, `${SHARED}:${entry}.js`])),
     external: /^node:/,
     platform: "neutral",
     preserveEntrySignatures: false,
     logLevel: "silent",
     plugins: [copyForFamilies(draft, core)],
   });
-  const users = new Map(
-    Object.entries(FAMILIES).map(([name, members]) => [name, usersIn(draft, members)]),
+
+  const everyCommand = { commands: Object.values(FAMILIES).flatMap(({ commands }) => commands) };
+  const groups = new Map(
+    Object.entries({ ...FAMILIES, [SHARED]: everyCommand })
+      .map(([name, family]) => [name, groupsOf(draft, family)]),
   );
-  users.set("shared", usersIn(draft, Object.values(FAMILIES).flat()));
   const name = (id: string): string | null => {
     const [family, file] = id.split(":");
     // An entry runs as it loads, so it is never merged.
     if (entries.some((entry) => file === `${entry}.js`)) return null;
-    const needed = users.get(family)?.get(file);
-    return core.has(file) ? "core" : needed ? `${family}-${needed}` : null;
+    const group = groups.get(family)?.get(file);
+    return core.has(file) ? "core" : group ? `${family}-${group}` : null;
   };
   await build.write({
     dir: folder,
@@ -50,51 +50,37 @@ export async function regroup(
   });
 }
 
-/** Names each module `FAMILY:FILE`. It is in its importer's family, unless it begins its own. */
+/** Names each module `FAMILY:FILE`. It is in its importer's family, unless it is a command. */
 function copyForFamilies(draft: Draft, core: ReadonlySet<string>): Plugin {
-  const commands = new Map(
-    Object.entries(FAMILIES).flatMap(([family, members]) =>
-      members.filter((source) => source.startsWith("src/cli/")).map((
-        source,
-      ) => [fileOf(draft, source), family])
-    ),
-  );
+  const families = Object.entries(FAMILIES);
+  function familyOf(file: string): string {
+    const names = (paths: readonly string[] = []): boolean =>
+      paths.some((path) => sourcesIn(draft, file).at(-1)?.startsWith(`src/cli/${path}`));
+    const found = families.find(([, { commands }]) => names(commands)) ??
+      families.find(([, { folders }]) => names(folders));
+    return found?.[0] ?? SHARED;
+  }
   return {
     name: "families",
     resolveId(specifier, importer) {
       if (importer === undefined) return specifier;
-      const [file, [family, from]] = [basename(specifier), importer.split(":")];
-      if (core.has(file)) return `shared:${file}`;
-      return `${core.has(from) && commands.get(file) || family}:${file}`;
+      const [family, from] = importer.split(":");
+      const file = basename(specifier);
+      return `${core.has(file) ? SHARED : core.has(from) ? familyOf(file) : family}:${file}`;
     },
     load: (id) => withLazyPrimordials(draft.get(id.split(":")[1])!),
   };
 }
 
-/** For each file, a bit for each member that imports it, directly or not. */
-function usersIn(draft: Draft, members: readonly string[]): Map<string, number> {
-  const users = new Map<string, number>();
-  for (const [bit, source] of members.entries()) {
-    for (const file of importsOf(draft, fileOf(draft, source))) {
-      users.set(file, (users.get(file) ?? 0) | 1 << bit);
+/** For each file, a bit for each member that needs it. Files with the same bits are merged. */
+function groupsOf(draft: Draft, { commands, loads = [] }: Family): Map<string, number> {
+  const neededByAll = 2 ** commands.length - 1;
+  const groups = new Map<string, number>();
+  for (const [bit, source] of [...commands.map((path) => `cli/${path}`), ...loads].entries()) {
+    for (const file of importsOf(draft, fileOf(draft, `src/${source}`))) {
+      const group = groups.get(file) ?? 0;
+      if (group !== neededByAll) groups.set(file, group | 1 << bit);
     }
   }
-  return users;
-}
-
-/** A file, and all that loads with it. */
-function importsOf(draft: Draft, file: string): Set<string> {
-  const files = new Set([file]);
-  for (const next of files) {
-    for (const [, name] of draft.get(next)!.matchAll(/^(?:import|.* from) "\.\/(.+)";$/gm)) {
-      files.add(name);
-    }
-  }
-  return files;
-}
-
-function fileOf(draft: Draft, source: string): string {
-  const file = draft.keys().find((name) => draft.get(name)!.includes(`// ${source}\n`));
-  if (file === undefined) throw new Error(`${source} is not in the bundle`);
-  return file;
+  return groups;
 }
