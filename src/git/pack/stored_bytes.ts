@@ -50,7 +50,7 @@ export function* peeksOf(stored: StoredBytes, start: number, end: number): Gener
 /** Blocks overlap, so that few small reads straddle two. */
 const BLOCK_BYTES = 8 * 1024;
 const SLOT_BYTES = BLOCK_BYTES + 2 * 1024;
-const SLOTS = 1024;
+const SLOTS = 256;
 
 /**
  * The blocks read lately from all files, then room for one longer read. The memory is used again
