@@ -13,7 +13,7 @@ import { pullSearch, sessionSearch, taskSearch } from "./index/filters.ts";
 import { refresh } from "./index/refresh.ts";
 import { allRedactions } from "./index/rows.ts";
 import type { Found, Page, PageRequest, Search } from "./index/search.ts";
-import { countLogs, findLogs, latestLog, summaryOf } from "./index/search.ts";
+import { countLogs, findLogs, latestLog, pageOf, summaryOf } from "./index/search.ts";
 import { HUB_TABLES } from "./index/tables.ts";
 import { type DailyUsage, usageByDay, type UsageFilter } from "./index/usage.ts";
 import type { Logs } from "./kinds/kinds.ts";
@@ -120,11 +120,19 @@ export class Hub implements Disposable {
   }
 
   pulls(request: PullFilter & PageRequest = {}): Promise<Page<ListedPull>> {
+    return this.pullsAs(request, (pull) => pull);
+  }
+
+  /** As `pulls`, keeping only what `view` makes of each, which counts in a listing of thousands. */
+  pullsAs<Item>(
+    request: PullFilter & PageRequest,
+    view: (pull: ListedPull) => Item,
+  ): Promise<Page<Item>> {
     const now = this.context.now();
     return this.#page(
       pullSearch(request),
       request,
-      (_, trust) => (pull) => pullAt(pull, trust, now),
+      (_, trust) => (pull) => view(pullAt(pull, trust, now)),
     );
   }
 
@@ -219,24 +227,19 @@ export class Hub implements Disposable {
     if (trust === null) return { items: [], nextCursor: null };
     const { limit = Infinity } = request;
     const spare = this.previewOf?.refs.length ?? 0;
-    const find = (index: Database): Found<K>[] =>
+    const find = (index: Database): Iterable<Found<K>> =>
       findLogs(index, search, { ...request, limit: limit + spare + 1 });
     const previewed = this.previewOf &&
       await refound(
         this.reader,
         this.previewOf.refs,
-        await this.indexed([search.kind], find),
+        await this.indexed([search.kind], (index) => [...find(index)]),
         search,
         request,
       );
-
-    return await this.indexed([search.kind], (index) => {
-      const found = previewed ?? find(index);
-      const view = viewer(index, trust);
-      return {
-        items: found.slice(0, limit).flatMap(({ summary }) => view(summary) ?? []),
-        nextCursor: found.length > limit ? found[limit - 1]?.id ?? null : null,
-      };
-    });
+    return await this.indexed(
+      [search.kind],
+      (index) => pageOf(previewed ?? find(index), limit, viewer(index, trust)),
+    );
   }
 }

@@ -5,6 +5,7 @@ import type { RefUpdate } from "../git/refs/store.ts";
 import type { Caller } from "../policy/caller.ts";
 import { judge, pass } from "../policy/door.ts";
 import { causeOf, demandAccepted, STALE } from "../policy/verdict.ts";
+import { backOff } from "../sync/backoff.ts";
 import { enabledRemotes, META_REFS } from "../sync/settings.ts";
 import { publish, refresh, settle } from "../sync/upstream.ts";
 import { MAX_ATTEMPTS, MAX_BACKOFF_MS } from "./limits.ts";
@@ -35,8 +36,7 @@ export async function transact<W extends Written>(
       return written;
     }
     if (attempt === MAX_ATTEMPTS) throw failure(`${stale.update.name} keeps moving`, "try again");
-    const pause = Math.random() * Math.min(MAX_BACKOFF_MS, 2 ** attempt);
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    await backOff(attempt, 1, MAX_BACKOFF_MS);
   }
 }
 

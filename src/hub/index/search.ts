@@ -43,12 +43,12 @@ export function meets({ keys }: Entry, terms: readonly Term[]): boolean {
   );
 }
 
-/** Up to `limit` logs past the cursor, in order. */
+/** Up to `limit` logs past the cursor, in order. Each is parsed in its turn, and need not be kept. */
 export function findLogs<K extends LogKind>(
   index: Database,
   search: Search<K>,
   { cursor, limit = Infinity, order = "oldest" }: PageRequest,
-): Found<K>[] {
+): Iterable<Found<K>> {
   const { from, where, values } = clausesOf(search);
   const past = cursor ? `AND k0.id ${order === "oldest" ? ">" : "<"} ?` : "";
   return index.tuples<[id: string, json: string]>(
@@ -58,7 +58,25 @@ export function findLogs<K extends LogKind>(
     ...values,
     ...cursor ? [cursor] : [],
     Number.isFinite(limit) ? Math.ceil(limit) : -1,
-  ).map(([id, json]) => ({ id, summary: parseSummary(search.kind, json) }));
+  ).values().map(([id, json]) => ({ id, summary: parseSummary(search.kind, json) }));
+}
+
+/** What `view` makes of the first `limit` of these logs, less those for which it gives null. */
+export function pageOf<K extends LogKind, Item>(
+  found: Iterable<Found<K>>,
+  limit: number,
+  view: (summary: Summaries[K]) => Item | null,
+): Page<Item> {
+  const items: Item[] = [];
+  let seen = 0;
+  let last: string | null = null;
+  for (const { id, summary } of found) {
+    if (++seen > limit) return { items, nextCursor: last };
+    const item = view(summary);
+    if (item !== null) items.push(item);
+    last = id;
+  }
+  return { items, nextCursor: null };
 }
 
 export function countLogs(index: Database, search: Search): number {

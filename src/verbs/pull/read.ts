@@ -45,8 +45,7 @@ export async function listPulls(
 ): Promise<Page<PullSummary>> {
   await findTrust(workspace);
   const rules = readRules(workspace.repo);
-  const { items, nextCursor } = await workspace.hub.pulls(request);
-  return { items: items.map((pull) => summaryOf(pull, rules)), nextCursor };
+  return await workspace.hub.pullsAs(request, (pull) => summaryOf(pull, rules));
 }
 
 /** One pull request in full. */
