@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { misuse, notFound } from "../../errors.ts";
 import { lockFile, readText, remove, writeAtomically } from "../../files.ts";
 import { formatJson, parseJson } from "../../json.ts";
+import { isSecure } from "../../transport/url.ts";
 import { MAX_WEBHOOKS, MIN_SECRET_LENGTH } from "./limits.ts";
 
 /** A served repository's folder. */
@@ -23,8 +24,6 @@ export type Subscriber = z.infer<typeof subscriber>;
 /** A webhook as it is shown: never with its secret. */
 export const webhookSchema = z.object({ id: z.string(), url: z.string(), created_at: z.string() });
 export type Webhook = z.infer<typeof webhookSchema>;
-
-const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 /** The webhooks with their secrets, for delivering to them. */
 export function readSubscribers(repo: Place): Subscriber[] {
@@ -92,9 +91,7 @@ export function permissionFor({ hostname, port, protocol }: URL): string {
 
 function checkUrl(text: string): void {
   const url = URL.parse(text);
-  const secure = url?.protocol === "https:" ||
-    (url?.protocol === "http:" && LOOPBACK.includes(url.hostname));
-  if (!url || !secure) {
+  if (!url || !isSecure(url)) {
     throw misuse("a webhook's URL must be https", "plain http is allowed for localhost only");
   }
   permissionFor(url);
