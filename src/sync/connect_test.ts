@@ -8,6 +8,7 @@ import { AGENT, Peer } from "../../tests/support/replicas.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import {
   credentialFor,
+  eventually,
   serveInProcess,
   startServer,
   withCredential,
@@ -255,6 +256,25 @@ Deno.test("an answer that is cut short, foreign or a redirect is an error, never
     );
     await rejects(transport.listRefs(["refs/"]), message);
   }
+});
+
+Deno.test("a hub's listing that is known already is left out, and can still be read", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { served, url } = await hub(box, stack);
+  const { transport } = overHttp(new Peer(box, "work").replica(), { name: url, url });
+  const look = (known) => transport.survey(["refs/hub/"], known);
+  const mark = await eventually("a mark that holds", async () => {
+    const { mark } = await look();
+    return (await look(mark)).mark === mark && mark;
+  });
+  const listed = async (survey) => Object.fromEntries(await survey.read());
+  deepEqual(await listed(await look(mark)), served.refs(["refs/hub/"]));
+
+  await served.open("task");
+  const later = await look(mark);
+  ok(later.mark !== mark);
+  deepEqual(await listed(later), served.refs(["refs/hub/"]));
 });
 
 Deno.test("a transcript travels only when it is asked for", async () => {

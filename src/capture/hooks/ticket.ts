@@ -1,7 +1,8 @@
 // A conversation's ticket lets `prepare-commit-msg` add the trailer without starting Waymark. Its
 // first line is the session id. From a commit's trailer until its capture is whole, a second line
 // says where HEAD stood before it.
-import { readText, remove, writeAtomically } from "../../files.ts";
+import { encode } from "../../bytes.ts";
+import { openInFolder, readText, remove, writeAll } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import { capturePath } from "../config.ts";
 import type { Capture, Conversation } from "../conversation.ts";
@@ -41,8 +42,11 @@ export async function finishInterrupted(
   await (await import("./commit.ts")).captureCommit(capture, conversation, head);
 }
 
+/** In place, as ext4 flushes a file that replaces another. Half a ticket only means the slow way. */
 function writeTicket(capture: Capture, conversation: Conversation, text: string): void {
-  writeAtomically(ticketPath(capture, conversation), text, { durable: false });
+  using ticket = openInFolder(ticketPath(capture, conversation), { write: true, create: true });
+  writeAll(ticket, encode(text));
+  ticket.truncateSync(text.length);
 }
 
 function ticketPath({ repo }: Capture, { session }: Conversation): string {
