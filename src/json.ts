@@ -20,6 +20,9 @@ export function parseJson<T>(
   try {
     value = JSON.parse(text);
   } catch (error) {
+    if (text.slice(0, 8).includes("\0")) {
+      throw failure(`${what} is not valid JSON: it is UTF-16, or not text`, hint);
+    }
     throw failure(`${what} is not valid JSON: ${describeSyntaxError(messageOf(error))}`, hint);
   }
   if (nestsTooDeep(value)) {

@@ -17,6 +17,11 @@ Deno.test("a mistake is named with its place", () => {
   throws(() => parseJson(rules, '{\n"rules": [],\n}', "file"), /not valid JSON.*line 3 column 1/);
 });
 
+Deno.test("a file that PowerShell saved as UTF-16 is named as that", () => {
+  const saved = Uint16Array.from('\uFEFF{"rules":[]}', (char) => char.charCodeAt(0));
+  throws(() => parseJson(rules, new Uint8Array(saved.buffer), "file"), /it is UTF-16/);
+});
+
 Deno.test("an error never quotes the content", () => {
   for (const text of ["hunter2", '{"padding padding padding": hunter2, "more padding": 1}']) {
     throws(() => parseJson(rules, text, "file"), (error: Error) => {

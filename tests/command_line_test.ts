@@ -118,3 +118,19 @@ Deno.test("an address that was set for another Deno program is not listened on",
   await response.body?.cancel();
   equal(response.status, 200);
 });
+
+Deno.test(
+  "a path that the runtime closes is explained",
+  { ignore: Deno.build.os !== "linux" },
+  async () => {
+    using box = new Sandbox();
+    const { code, stderr } = await box.waymark(box.init("clone"), [
+      "point",
+      "save",
+      "--session",
+      "/dev/stdin",
+    ]);
+    equal(code, 1);
+    match(stderr, /is closed to Waymark.*\nhint: use a path elsewhere/);
+  },
+);

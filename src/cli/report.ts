@@ -35,6 +35,13 @@ function explain(thrown: unknown): WaymarkError {
   // When cleaning up fails too, the first fault is the cause.
   if (thrown instanceof SuppressedError) return explain(thrown.suppressed);
   const message = messageOf(thrown).replace(/ \(os error \d+\)/, "");
+  const special = /^Requires all access to (".*")/.exec(message)?.[1];
+  if (special) {
+    return failure(
+      `${special} is closed to Waymark, as Deno keeps it out of /dev, /proc and /sys`,
+      "use a path elsewhere, or `-` for stdin",
+    );
+  }
   const hint = SYSTEM_HINTS.find(([wording]) => wording.test(message))?.[1];
   return failure(message, hint ?? "run again with WAYMARK_DEBUG=1 to see where this happened");
 }
