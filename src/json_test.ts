@@ -1,6 +1,6 @@
 import { deepEqual, doesNotMatch, throws } from "node:assert/strict";
 import * as z from "zod/mini";
-import { MAX_JSON_DEPTH, parseJson } from "./json.ts";
+import { formatJson, jsonPieces, MAX_JSON_DEPTH, parseJson } from "./json.ts";
 
 const rules = z.object({ rules: z.array(z.strictObject({ run: z.string() })) });
 
@@ -35,4 +35,11 @@ Deno.test("nesting is accepted up to the limit and refused past it", () => {
   const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
   parseJson(z.unknown(), nested(MAX_JSON_DEPTH), "file");
   throws(() => parseJson(z.unknown(), nested(1_000_000), "file"), /nests deeper than 256/);
+});
+
+Deno.test("the pieces of a value make up its JSON, however long a list it is", () => {
+  const lists = Array.from({ length: 200 }, (_, length) => Array(length).fill({ a: [1], b: [] }));
+  for (const value of [null, { a: 1 }, ...lists]) {
+    deepEqual([...jsonPieces(value)].join(""), formatJson(value));
+  }
 });

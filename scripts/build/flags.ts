@@ -1,7 +1,8 @@
 import { RUNTIME_FLAGS } from "../../src/program.ts";
 
 const V8_FLAGS = [
-  // A smaller nursery keeps a large push within its memory.
+  // A short command then never collects garbage, and a large push stays within its memory.
+  "--min-semi-space-size=4",
   "--max-semi-space-size=8",
   // V8 would let the heap reach four times what is live, and a server's memory would wander.
   "--heap-growing-percent=100",

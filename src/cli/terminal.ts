@@ -2,7 +2,7 @@ import { concat, encode } from "../bytes.ts";
 import type { Env } from "../context.ts";
 import { failure } from "../errors.ts";
 import { pause } from "../files.ts";
-import { formatJson } from "../json.ts";
+import { jsonPieces } from "../json.ts";
 import { escapeControls, escapeJson, render } from "./style.ts";
 
 /** Where a command's text goes. Whatever users wrote is shown as text, never obeyed as codes. */
@@ -34,7 +34,9 @@ export function processTerminal(env: Env): Terminal {
   const lined = (text: string): string => text.endsWith("\n") ? text : `${text}\n`;
   const print = (text: string): void =>
     send(Deno.stdout, render(lined(text), colour && interactive));
-  const json = (value: unknown): void => send(Deno.stdout, escapeJson(formatJson(value)));
+  const json = (value: unknown): void => {
+    for (const piece of jsonPieces(value)) send(Deno.stdout, escapeJson(piece));
+  };
   return {
     interactive,
     print,
