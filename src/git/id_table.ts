@@ -77,11 +77,6 @@ export class IdTable {
     return copy;
   }
 
-  /** The ids, in the order that they were added. */
-  *all(): Generator<Oid> {
-    for (let number = 0; number < this.size; number++) yield this.idOf(number);
-  }
-
   /** Every number, in the order of the ids. */
   sorted(): Uint32Array {
     // The built-in numeric sort does nearly all of it, on keys of an id's first bits and its number.

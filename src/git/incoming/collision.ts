@@ -4,31 +4,61 @@
  */
 import { refusal, WaymarkError } from "../../errors.ts";
 import { digest, type Oid, SHA256 } from "../hash.ts";
+import type { IdTable } from "../id_table.ts";
 import { encodeHeader } from "../object.ts";
 import type { ObjectDatabase } from "../objects/database.ts";
 import { hashChunks, LARGE_BLOB } from "../objects/large.ts";
+import { LooseObjects } from "../objects/loose.ts";
 import type { ObjectSource } from "../objects/store.ts";
-import { Pace } from "../pace.ts";
+import { Pace, STRIDE } from "../pace.ts";
+import type { NewPack } from "../pack/new_pack.ts";
 
-/** Throws if the database has other content under one of these ids than `incoming` has. */
+/** Throws if the database has other content than the pack under an id that it did not lend it. */
 export async function checkCollisions(
   database: ObjectDatabase,
-  incoming: ObjectSource,
-  ids: Iterable<Oid>,
+  pack: NewPack,
+  borrowed: ReadonlySet<Oid>,
 ): Promise<void> {
   if (database.hash.name !== "sha1") return;
   const pace = new Pace();
-  const isHere = database.lister();
-  for (const id of ids) {
+  let incoming: ObjectSource | undefined;
+  for (const id of await pace.run(heldAmong(database, pack.ids))) {
     if (pace.isDue()) await pace.rest();
-    if (!isHere(id)) continue;
+    if (borrowed.has(id)) continue;
     const ours = await strongIdOf(database, id).catch(ifDamaged);
-    if (ours === undefined || ours === await strongIdOf(incoming, id)) continue;
+    if (ours === undefined || ours === await strongIdOf(incoming ??= pack.open(), id)) continue;
     throw refusal(
       `object ${id} is here already with other content: that is a SHA-1 collision`,
       "rewrite the history without it",
     );
   }
+}
+
+/** Those of the ids that the database has, in their order. Nearly always, that is none. */
+function* heldAmong(database: ObjectDatabase, ids: IdTable): Generator<void, Oid[]> {
+  const held = new Set<number>();
+  const firstBytes = new Set<number>();
+  for (let number = 0; number < ids.size && firstBytes.size < 256; number++) {
+    firstBytes.add(ids.view.getUint8(number * ids.width));
+  }
+  // Loose files first, as a `gc` moves objects from them into packs.
+  for (const folder of database.folders()) {
+    for (
+      const id of new LooseObjects(folder, database.hash).inFans((fan) =>
+        firstBytes.has(parseInt(fan, 16))
+      )
+    ) {
+      if (ids.has(id)) held.add(ids.numberOf(id)!);
+    }
+  }
+  using snapshot = database.snapshot();
+  for (const { index } of snapshot.packs) {
+    for (let number = 0; number < ids.size; number++) {
+      if (index.placeAt(ids.view, number * ids.width) !== undefined) held.add(number);
+      if (number % STRIDE === 0) yield;
+    }
+  }
+  return Array.from(new Uint32Array(held).sort(), (number) => ids.idOf(number));
 }
 
 async function strongIdOf(source: ObjectSource, id: Oid): Promise<Oid | undefined> {

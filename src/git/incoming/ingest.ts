@@ -37,12 +37,7 @@ export async function ingestPack(
   }
   if (pack.ids.size === 0) return;
   const { roots, closed } = inspector.summary();
-  const own = new Set(borrowed);
-  await checkCollisions(
-    quarantine.repo.database,
-    pack.open(),
-    pack.ids.all().filter((id) => !own.has(id)),
-  );
+  await checkCollisions(quarantine.repo.database, pack, new Set(borrowed));
   // A borrowed base was not inspected, so what it names is not known.
   quarantine.hold({ pack, roots, closed: closed && borrowed.length === 0 });
   unfinished.move();

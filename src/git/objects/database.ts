@@ -89,15 +89,6 @@ export class ObjectDatabase implements ObjectStore, Disposable {
     return id;
   }
 
-  /** Tells whether an object is here, as things are now. Cheaper than `has` for many that are not. */
-  lister(): (id: Oid) => boolean {
-    const folders = this.#allFolders().map((folder) => folder.lister());
-    const packs = this.packs();
-    return (id) =>
-      packs.some((pack) => pack.isOpen() ? pack.has(id) : this.has(id)) ||
-      folders.some((has) => has(id));
-  }
-
   /** Its own folder, and those that it borrows from. */
   folders(): string[] {
     return this.#allFolders().map(({ folder }) => folder);

@@ -47,18 +47,16 @@ export class LooseObjects implements ObjectSource {
   }
 
   withPrefix(prefix: string): Oid[] {
-    return listFolder(this.folder)
-      .filter(({ name }) => name.length === 2 && name.startsWith(prefix.slice(0, 2)))
-      .flatMap((fan) => listFolder(`${this.folder}/${fan.name}`).map(({ name }) => fan.name + name))
-      .filter((id) => id.startsWith(prefix) && isOid(this.hash, id));
+    return this.inFans((fan) => fan.startsWith(prefix.slice(0, 2)))
+      .filter((id) => id.startsWith(prefix));
   }
 
-  /** Tells whether an object is here, at the cost of one listing for each first byte asked about. */
-  lister(): (id: Oid) => boolean {
-    const fans = new Map<string, ReadonlySet<string>>();
-    const list = (fan: string): ReadonlySet<string> =>
-      new Set(listFolder(`${this.folder}/${fan}`).map(({ name }) => fan + name));
-    return (id) => fans.getOrInsertComputed(id.slice(0, 2), list).has(id);
+  /** The ids in some of the folders, each of which is named by two hex digits. */
+  inFans(isWanted: (fan: string) => boolean): Oid[] {
+    return listFolder(this.folder)
+      .filter(({ name }) => name.length === 2 && isWanted(name))
+      .flatMap((fan) => listFolder(`${this.folder}/${fan.name}`).map(({ name }) => fan.name + name))
+      .filter((id) => isOid(this.hash, id));
   }
 
   /** Removes an object for good: a power cut does not bring it back. */

@@ -1,10 +1,11 @@
 import type { ObjectType } from "../object.ts";
 import type { ObjectStore } from "../objects/store.ts";
+import { STRIDE } from "../pace.ts";
 import { type Layout, NO_BASE } from "../pack/layout.ts";
 import { isMerged } from "../pack/pack_folder.ts";
 import type { Selection } from "../reach/selection.ts";
 import { DeltaEncoder } from "./delta_encoder.ts";
-import { DEPTH, type Plan, STRIDE } from "./plan.ts";
+import { DEPTH, type Plan } from "./plan.ts";
 
 /** A smaller object gains nothing from a delta. */
 const SMALLEST = 64;

@@ -2,7 +2,7 @@
 import { concat } from "../../bytes.ts";
 import { deflate, deflateChunks } from "../deflate.ts";
 import type { ObjectStore } from "../objects/store.ts";
-import { Pace } from "../pace.ts";
+import { Pace, STRIDE } from "../pace.ts";
 import { copyOf } from "../pack/allocate.ts";
 import { encodeEntryHeader, type EntryKind } from "../pack/entry.ts";
 import { encodePackHeader } from "../pack/header.ts";
@@ -10,7 +10,7 @@ import { type Layout, NO_BASE } from "../pack/layout.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 import { CHUNK_BYTES } from "../pack/stored_bytes.ts";
 import { DeltaEncoder } from "./delta_encoder.ts";
-import { type Plan, STRIDE } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 
 /** An object above this size is deflated off this thread, a chunk at a time. */
 const LARGE_OBJECT = 512 * 1024;

@@ -2,14 +2,13 @@ import type { Oid } from "../hash.ts";
 import type { IdTable } from "../id_table.ts";
 import { IntList } from "../int_list.ts";
 import { corrupt } from "../object.ts";
+import { STRIDE } from "../pace.ts";
 import { type Layout, layoutOf, NO_BASE } from "../pack/layout.ts";
 import { MAX_DELTA_DEPTH } from "../pack/limits.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 
 /** How long a chain of deltas may grow through our own choices. Git's default too. */
 export const DEPTH = 50;
-/** Quick steps yield only once in this many, as a look at the clock costs as much as one of them. */
-export const STRIDE = 1024;
 
 const LEFT_OUT = -3;
 const MEASURING = -2;

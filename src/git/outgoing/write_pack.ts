@@ -1,14 +1,14 @@
 import type { Oid } from "../hash.ts";
 import { IdTable } from "../id_table.ts";
 import { corrupt } from "../object.ts";
-import { Pace } from "../pace.ts";
+import { Pace, STRIDE } from "../pace.ts";
 import { crcOf } from "../pack/crc.ts";
 import { NewPack } from "../pack/new_pack.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 import { CHUNK_BYTES } from "../pack/stored_bytes.ts";
 import type { Repository } from "../repository.ts";
 import { basesFirst } from "./entries.ts";
-import { type Plan, planPack, STRIDE } from "./plan.ts";
+import { type Plan, planPack } from "./plan.ts";
 import { streamPack } from "./stream_pack.ts";
 
 type Home = Pick<Repository, "database" | "objects">;

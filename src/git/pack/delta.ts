@@ -43,10 +43,13 @@ export function applyDelta(base: Uint8Array, delta: Uint8Array, room?: Uint8Arra
       // Each set bit says that one byte follows: up to four of the offset, then three of the count.
       source = base;
       start = count = 0;
-      for (let bit = 0; bit < 4; bit++) if (instruction >> bit & 1) start |= delta[at++] << 8 * bit;
-      for (let bit = 0; bit < 3; bit++) {
-        if (instruction >> bit & 16) count |= delta[at++] << 8 * bit;
-      }
+      if (instruction & 0x01) start |= delta[at++];
+      if (instruction & 0x02) start |= delta[at++] << 8;
+      if (instruction & 0x04) start |= delta[at++] << 16;
+      if (instruction & 0x08) start |= delta[at++] << 24;
+      if (instruction & 0x10) count |= delta[at++];
+      if (instruction & 0x20) count |= delta[at++] << 8;
+      if (instruction & 0x40) count |= delta[at++] << 16;
       start >>>= 0;
       count ||= 0x10000;
     }
