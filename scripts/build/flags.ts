@@ -4,6 +4,9 @@ const V8_FLAGS = [
   // A short command then never collects garbage, and a large push stays within its memory.
   "--min-semi-space-size=4",
   "--max-semi-space-size=8",
+  // A short command ends before optimised code would repay the compiling of it.
+  "--invocation-count-for-maglev=2000",
+  "--invocation-count-for-maglev-osr=1000",
   // V8 would let the heap reach four times what is live, and a server's memory would wander.
   "--heap-growing-percent=100",
 ];

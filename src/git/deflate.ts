@@ -10,11 +10,11 @@ const STREAM_CHUNK = 256 * 1024;
 const WINDOW_BITS = 15;
 
 /** The bytes as a zlib stream. */
-export function deflate(bytes: Uint8Array, level: 0 | 1 | 6 = FASTEST): Uint8Array {
+export function deflate(bytes: Uint8Array, level: 1 | 6 = FASTEST): Uint8Array {
   const chunkSize = bytes.length + 64;
   if (isBulk(bytes.length)) return nativeZlib().deflateSync(bytes, { level, chunkSize });
   // Clearing zlib's usual hash table takes longer than deflating a small object.
-  const memLevel = level === 0 ? 1 : bytes.length < 16 * 1024 ? 4 : 8;
+  const memLevel = bytes.length < 16 * 1024 ? 4 : 8;
   return pako.deflate(bytes, { level, chunkSize, memLevel, legacyHash: true });
 }
 

@@ -4,9 +4,7 @@ import type { Oid } from "../hash.ts";
 import { encodeHeader, type GitObject } from "../object.ts";
 import { Spool } from "../pack/spool.ts";
 import type { LooseObjects } from "./loose.ts";
-
-/** A file takes a whole disk block anyway, so deflating less than this would only cost time. */
-const ONE_BLOCK = 4080;
+import { MAX_UNDEFLATED_BYTES, undeflated } from "./undeflated.ts";
 
 /**
  * Loose objects that are not yet in the repository. All are written, in one folder, before any is
@@ -22,7 +20,8 @@ export class NewLoose implements Disposable {
       if (loose.has(id) && freshen(loose.pathOf(id))) continue;
       const whole = concat([encodeHeader({ type, size: bytes.length }), bytes]);
       const file = unfinished.use(new Spool(loose.folder));
-      file.append(deflate(whole, whole.length <= ONE_BLOCK ? 0 : 1));
+      // A command that has just started deflates slowly. Packing does it later, for less.
+      file.append(whole.length <= MAX_UNDEFLATED_BYTES ? undeflated(whole) : deflate(whole));
       file.flush();
       this.#files.set(loose.pathOf(id), file);
     }
