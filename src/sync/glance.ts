@@ -1,4 +1,5 @@
 /** Most syncs find nothing new. This tells so without loading the hub, or reading a single ref. */
+import { readSnapshot, snapshotAt, writeSnapshot } from "../cache/snapshot.ts";
 import { isUnchanged, stampOfRefs } from "../git/refs/stamp.ts";
 import type { Survey } from "../transport/transport.ts";
 import type { Client } from "./connect.ts";
@@ -21,15 +22,14 @@ export async function glanceAt(
   prefixes: readonly string[],
   terms: string,
 ): Promise<Glance> {
-  const marks = [
+  const ledgerWas = ledger.stamp();
+  const ours = [
     stampOfRefs(repo.commonDir, prefixes),
-    terms,
+    ledgerWas,
     pinnedIdentity(context, url) ?? null,
   ];
-  const ours = marks.includes(null) ? null : JSON.stringify([prefixes, ...marks]);
-  const rested = ledger.rested();
-  const known = rested?.ours === ours ? rested.theirs : undefined;
-  const ledgerWas = ledger.stamp();
+  const rest = snapshotAt(repo, `rest-${ledger.id}`, [JSON.stringify([prefixes, terms, ours])]);
+  const known = readSnapshot<string>(rest);
   const survey = await transport.survey(prefixes, known);
   return {
     isAtRest: survey.mark === known,
@@ -39,7 +39,7 @@ export async function glanceAt(
       return isUnchanged(ledgerWas, ledger.stamp()) ? survey : undefined;
     },
     rest() {
-      if (ours !== null && survey.mark !== null) ledger.restAt({ ours, theirs: survey.mark });
+      if (![...ours, survey.mark].includes(null)) writeSnapshot(rest, survey.mark);
     },
   };
 }

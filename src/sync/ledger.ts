@@ -20,20 +20,17 @@ const ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 /** What may be appended, beyond the size of the whole part, before the file is written afresh. */
 const SLACK_BYTES = 64 * 1024;
 
-/** A line each for the refs here and on the remote, which changes when they do. */
-interface Marks {
-  readonly ours: string;
-  readonly theirs: string;
-}
-
 /** The ledger of the remote at one canonical URL. */
 export class Ledger {
+  /** The name of its file. */
+  readonly id: string;
   readonly #path: string;
   #text?: string;
   #canAppend = false;
 
   constructor(repo: Pick<Repository, "commonDir">, url: string) {
-    this.#path = `${repo.commonDir}/waymark/ledgers/${sha256(encode(url)).toHex().slice(0, 32)}`;
+    this.id = sha256(encode(url)).toHex().slice(0, 32);
+    this.#path = `${repo.commonDir}/waymark/ledgers/${this.id}`;
   }
 
   /** The remote's refs whose names start with any of `prefixes`. */
@@ -68,24 +65,13 @@ export class Ledger {
     writeAll(file, encode(added));
   }
 
-  /** How both sides looked when an exchange last found nothing to do. */
-  rested(): Marks | undefined {
-    const [ours, theirs] = readText(`${this.#path}.rest`)?.split("\n") ?? [];
-    return theirs ? { ours, theirs } : undefined;
-  }
-
-  restAt({ ours, theirs }: Marks): void {
-    writeAtomically(`${this.#path}.rest`, `${ours}\n${theirs}\n`, { durable: false });
-  }
-
   /** Differs once any process has noted something. */
   stamp(): Stamp {
     return stampOf(this.#path);
   }
 
-  /** Deletes the files. */
+  /** Deletes the file. */
   discard(): void {
-    remove(`${this.#path}.rest`);
     remove(this.#path);
   }
 

@@ -14,7 +14,7 @@ export function strandingOf(link: Link, { name, from, to }: RefUpdate): Stranded
   return new Stranded(
     `${name} has a record that was redacted before ${link.name} had it, which git cannot carry`,
     "the log is safe here, and a hub can take it; " +
-      `to give up what ${link.name} lacks of it, run \`git update-ref -d ${name}\``,
+      `to give up what ${link.name} lacks of it, redactions too, run \`git update-ref -d ${name}\``,
   );
 }
 

@@ -1,3 +1,4 @@
+import type { Env } from "../context.ts";
 import { failure } from "../errors.ts";
 import { listFolder, stat } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
@@ -8,7 +9,7 @@ import { gitTransport } from "./git/transport.ts";
 import { tipsUnder } from "./marks.ts";
 import { askPrePushHook } from "./pre_push.ts";
 import { pushUrlsOf, type Remote } from "./remote.ts";
-import type { Transport } from "./transport.ts";
+import { LOGS, type Transport } from "./transport.ts";
 import { pathOf } from "./url.ts";
 
 /** The settings by which a repository asks git to do more with a push than to store it. */
@@ -28,8 +29,7 @@ export function plainTransport(repo: Repository, remote: Remote): Transport {
     );
   if (!gitDir) return git;
   const open = (): Repository => {
-    // Only its files are read: no setting of a repository that may be another user's is obeyed.
-    const source = openRepository(gitDir, { env: { PATH: repo.env.PATH, GIT_NO_LAZY_FETCH: "1" } });
+    const source = openRepository(gitDir, { env: envElsewhere(repo.env) });
     if (source.hash.name === repo.hash.name) return source;
     throw failure(`${git.name} uses ${source.hash.name}, and this repository ${repo.hash.name}`);
   };
@@ -60,6 +60,17 @@ export function plainTransport(repo: Repository, remote: Remote): Transport {
 }
 
 /**
+ * The user's own config counts in another repository, but not what git was told of this one. That
+ * may be another user's, so nothing is fetched into it, which would run what its settings name.
+ */
+function envElsewhere(env: Env): Env {
+  const kept = Object.entries(env).filter(([name]) =>
+    !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name)
+  );
+  return { ...Object.fromEntries(kept), GIT_NO_LAZY_FETCH: "1" };
+}
+
+/**
  * Git reads every ref on both sides for each push, so logs are written directly where it would do
  * no more than store them: in the user's own repository, with no hook and no setting to obey.
  */
@@ -69,7 +80,7 @@ function needsGit(
   target: Repository,
   updates: readonly RefUpdate[],
 ): boolean {
-  return updates.some(({ name, to }) => to === null || !name.startsWith("refs/hub/")) ||
+  return updates.some(({ name, to }) => to === null || !name.startsWith(LOGS)) ||
     pushUrlsOf(repo.config, remote.name).join() !== remote.url ||
     repo.config.get(`remote.${remote.name}.receivepack`) !== undefined ||
     [repo, target].some(({ config }) => config.settings.some(({ key }) => RECEIVING.test(key))) ||

@@ -51,6 +51,10 @@ Deno.test("the hooks and settings of both sides still decide", async () => {
     deepEqual(await push(update), ["refused"]);
     box.git("remote", "config", scope, "--unset", "receive.hideRefs");
   }
+  const included = box.write("included", "[receive]\nhideRefs = refs/hub\n");
+  box.git("work", "config", "--global", `includeIf.gitdir:${box.path("remote")}.path`, included);
+  deepEqual(await push(update), ["refused"]);
+  Deno.removeSync(included);
   refusing("work/.git/hooks/pre-push");
   await rejects(push(update), /pre-push hook said no/);
   deepEqual(await push(update, { fromHook: true }), ["ok"]);

@@ -6,6 +6,9 @@ import { VERSION } from "../version.ts";
 /** How Waymark names itself, to HTTP and to git's protocol. */
 export const AGENT = `waymark/${VERSION}`;
 
+/** Where logs are. Unlike other histories, one may lack a blob that was redacted. */
+export const LOGS = "refs/hub/";
+
 /** The way from one repository to one remote. It moves objects, and the remote's refs. */
 export interface Transport {
   /** What to call the remote in messages. Holds no credential. */

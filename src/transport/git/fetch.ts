@@ -1,7 +1,7 @@
 import type { Ref } from "../../git/refs/store.ts";
 import type { GitResult } from "../../git/stock.ts";
 import { MAX_REFS_PER_COMMAND } from "../limits.ts";
-import type { FetchOptions } from "../transport.ts";
+import { type FetchOptions, LOGS } from "../transport.ts";
 import { isHttp } from "../url.ts";
 import { fetchesAroundErasure, SENDER_FAILED } from "./erased.ts";
 import { Incoming } from "./incoming.ts";
@@ -38,8 +38,11 @@ export async function fetch(
 ): Promise<void> {
   if (wants.length === 0) return;
   const tips = haves.length <= MAX_REFS_PER_COMMAND ? haves : [];
+  // Git would fetch nothing for logs whose tips are here, though their blobs may have been erased.
+  const seemsHere = wants.every(({ name, id }) => name.startsWith(LOGS) && repo.objects.has(id));
   const args = [
     ...FETCH,
+    ...seemsHere ? ["--refetch"] : [],
     ...tips.map((id) => `--negotiation-tip=${id}`),
     ...complete && repo.shallow().size > 0 ? [WHOLE_HISTORY] : [],
     "--",

@@ -117,6 +117,20 @@ Deno.test("each verb says why such a log cannot go, and what its hint says frees
   deepEqual(a.refs(), remote.refs());
 });
 
+Deno.test("a log that was given up comes back through git, with what was erased of it", async () => {
+  using box = new Sandbox();
+  const { a, remote } = await team(box);
+  const task = await a.open("task");
+  await a.sync();
+  await a.redact(task);
+  box.git("a", "update-ref", "-d", task);
+  await using forge = listen((request) => gitHttpBackend(box, request));
+  box.git("a", "remote", "set-url", "origin", `${forge.url}/remote`);
+
+  deepEqual(kinds(await a.sync()), []);
+  deepEqual(a.refs(), remote.refs());
+});
+
 Deno.test("a redacted blob that a plain remote sends again does not come back", async () => {
   using box = new Sandbox();
   const { a, b } = await team(box);
@@ -260,11 +274,11 @@ Deno.test("a forge's delta against a redacted blob stops neither fetch nor push"
 Deno.test("a sync that has come to rest still notices a change on either side", async () => {
   using box = new Sandbox();
   const { a, remote } = await team(box);
-  const ledgers = box.path("a/.git/waymark/ledgers");
+  const files = box.path("a/.git/waymark");
   const rest = async () => {
-    const isRest = ({ name }) => name.endsWith(".rest");
-    for (const { name } of listFolder(ledgers).filter(isRest)) remove(`${ledgers}/${name}`);
-    await eventually("rest", async () => (await a.sync(), listFolder(ledgers).some(isRest)));
+    const isRest = ({ name }) => name.startsWith("index.rest-");
+    for (const { name } of listFolder(files).filter(isRest)) remove(`${files}/${name}`);
+    await eventually("rest", async () => (await a.sync(), listFolder(files).some(isRest)));
   };
   const session = await remote.open("session");
   await rest();
@@ -275,6 +289,10 @@ Deno.test("a sync that has come to rest still notices a change on either side", 
   await rest();
   const theirs = await remote.open("task");
   deepEqual((await a.sync()).fetched, [theirs]);
+  await rest();
+  remove(`${files}/ledgers`);
+  await a.sync();
+  equal(listFolder(`${files}/ledgers`).length, 1);
   await rest();
   box.write(
     "home/.config/chr33s-git/known_repos",
