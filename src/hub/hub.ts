@@ -7,13 +7,20 @@ import type { Repository } from "../git/repository.ts";
 import { loopCutter } from "./hierarchy.ts";
 import { findId, resolveId } from "./ids.ts";
 import { type Activity, type ActivityRequest, recentActivity } from "./index/activity.ts";
-import type { SessionSummary } from "./index/entries.ts";
+import type { SessionSummary, Summaries } from "./index/entries.ts";
 import type { PullFilter, SessionFilter, TaskFilter } from "./index/filters.ts";
 import { pullSearch, sessionSearch, taskSearch } from "./index/filters.ts";
 import { refresh } from "./index/refresh.ts";
 import { allRedactions } from "./index/rows.ts";
-import type { Found, Page, PageRequest, Search } from "./index/search.ts";
-import { countLogs, findLogs, latestLog, pageOf, summaryOf } from "./index/search.ts";
+import {
+  countLogs,
+  findPage,
+  latestLog,
+  type Page,
+  type PageRequest,
+  type Search,
+  summaryOf,
+} from "./index/search.ts";
 import { HUB_TABLES } from "./index/tables.ts";
 import { type DailyUsage, usageByDay, type UsageFilter } from "./index/usage.ts";
 import type { Logs } from "./kinds/kinds.ts";
@@ -24,7 +31,7 @@ import type { Added } from "./log/arrival.ts";
 import type { Log } from "./log/fold.ts";
 import { distill, type Memory } from "./memory/distill.ts";
 import { LOG_KINDS, type LogKind, parseLogRef } from "./names.ts";
-import { refound, withRefs } from "./preview.ts";
+import { withRefs } from "./preview.ts";
 import { LogReader } from "./reader.ts";
 import type { Redaction } from "./redactions.ts";
 import type { Trust, TrustLog } from "./trust/trust.ts";
@@ -41,11 +48,8 @@ export class Hub implements Disposable {
   /** Index work runs one piece at a time, so that a burst of requests folds each log once. */
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    readonly reader: LogReader,
-    readonly context: Context,
-    readonly previewOf?: { readonly hub: Hub; readonly refs: readonly string[] },
-  ) {
+  /** With a `base`, it is a preview of that hub. */
+  constructor(readonly reader: LogReader, readonly context: Context, readonly base?: Hub) {
     this.repo = reader.repo;
   }
 
@@ -180,12 +184,12 @@ export class Hub implements Disposable {
 
   /**
    * This hub as it would be with these objects admitted and these refs moved. It stores nothing.
-   * Single logs and pages see the change; counts, usage, activity and memory do not.
+   * Trust and single logs see the change; what comes from the index does not.
    */
-  preview(objects: ObjectStore, tips: ReadonlyMap<string, Oid | null>): Hub {
+  preview(objects: ObjectStore, tips: ReadonlyMap<string, Oid>): Hub {
     const repo = { ...this.repo, objects, refs: withRefs(this.repo.refs, tips) };
     const reader = new LogReader(repo, this.reader.cache, this.reader);
-    return new Hub(reader, this.context, { hub: this, refs: [...tips.keys()] });
+    return new Hub(reader, this.context, this);
   }
 
   /**
@@ -198,7 +202,7 @@ export class Hub implements Disposable {
 
   /** Runs a query on the index, once that has caught up with the logs of these kinds. */
   indexed<T>(kinds: readonly LogKind[], query: (index: Database) => T): Promise<T> {
-    if (this.previewOf) return this.previewOf.hub.indexed(kinds, query);
+    if (this.base) return this.base.indexed(kinds, query);
     const result = this.#turn.then(() =>
       this.reader.cache.use(async (index) => {
         for (const kind of kinds) {
@@ -215,31 +219,19 @@ export class Hub implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    if (!this.previewOf) this.reader.cache[Symbol.dispose]();
+    if (!this.base) this.reader.cache[Symbol.dispose]();
   }
 
   async #page<K extends LogKind, Item>(
     search: Search<K>,
     request: PageRequest,
-    viewer: (index: Database, trust: Trust) => (summary: Found<K>["summary"]) => Item | null,
+    viewer: (index: Database, trust: Trust) => (summary: Summaries[K]) => Item | null,
   ): Promise<Page<Item>> {
     const trust = await this.trust();
     if (trust === null) return { items: [], nextCursor: null };
-    const { limit = Infinity } = request;
-    const spare = this.previewOf?.refs.length ?? 0;
-    const find = (index: Database): Iterable<Found<K>> =>
-      findLogs(index, search, { ...request, limit: limit + spare + 1 });
-    const previewed = this.previewOf &&
-      await refound(
-        this.reader,
-        this.previewOf.refs,
-        await this.indexed([search.kind], (index) => [...find(index)]),
-        search,
-        request,
-      );
     return await this.indexed(
       [search.kind],
-      (index) => pageOf(previewed ?? find(index), limit, viewer(index, trust)),
+      (index) => findPage(index, search, request, viewer(index, trust)),
     );
   }
 }

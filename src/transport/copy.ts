@@ -7,7 +7,7 @@ import type { Wanted } from "../git/reach/select.ts";
 import { RefConflict, type RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { receivePack } from "./packs.ts";
-import { acceptance } from "./report.ts";
+import { acceptance, rejection } from "./report.ts";
 import type { PushOptions, PushResult } from "./transport.ts";
 
 /** Copies what `wants` reach, less any blob that is gone, into a quarantine or else into `to`. */
@@ -27,27 +27,21 @@ export async function copyRefs(
   updates: readonly RefUpdate[],
   { atomic }: PushOptions,
 ): Promise<PushResult[]> {
-  const stale = updates.filter((update) => to.refs.get(update.name) !== update.from);
-  const current = updates.filter((update) => !stale.includes(update));
-  const isAborted = atomic && stale.length > 0;
-  if (!isAborted && current.length > 0) {
-    await admitObjects(from, to, current);
-    try {
-      to.refs.update(current);
-    } catch (error) {
-      if (!(error instanceof RefConflict)) throw error;
-      return updates.map((update) => ({ update, status: "stale", reason: error.message }));
-    }
+  const stale = new Set(updates.filter(({ name, from }) => to.refs.get(name) !== from));
+  const moving = atomic && stale.size > 0 ? [] : updates.filter((update) => !stale.has(update));
+  try {
+    if (moving.length > 0) await moveRefs(from, to, moving);
+  } catch (error) {
+    if (!(error instanceof RefConflict)) throw error;
+    for (const update of moving) stale.add(update);
   }
   return updates.map((update) => {
-    if (stale.includes(update)) return { update, status: "stale", reason: "stale info" };
-    return isAborted
-      ? { update, status: "aborted", reason: "atomic push failed" }
-      : acceptance(update);
+    if (stale.has(update)) return rejection(update, "stale info");
+    return moving.length > 0 ? acceptance(update) : rejection(update, "atomic push failed");
   });
 }
 
-async function admitObjects(
+async function moveRefs(
   from: Repository,
   to: Repository,
   updates: readonly RefUpdate[],
@@ -60,4 +54,5 @@ async function admitObjects(
   if (gap) throw new MissingObject(gap.id);
   await quarantine.settle();
   quarantine.admit();
+  to.refs.update(updates);
 }

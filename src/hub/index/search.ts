@@ -1,6 +1,6 @@
 import type { Database, SqlValue } from "../../cache/database.ts";
 import type { LogKind } from "../names.ts";
-import type { Entry, Summaries } from "./entries.ts";
+import type { Summaries } from "./entries.ts";
 import { parseSummary } from "./summaries.ts";
 
 /** A key that a log must have, perhaps with a bound on that key's time. */
@@ -31,52 +31,30 @@ export interface Page<Item> {
   readonly nextCursor: string | null;
 }
 
-export interface Found<K extends LogKind> {
-  readonly id: string;
-  readonly summary: Summaries[K];
-}
-
-/** Whether an entry that is not in the index would be found. */
-export function meets({ keys }: Entry, terms: readonly Term[]): boolean {
-  return terms.every(({ key, after = -Infinity, until = Infinity }) =>
-    keys.has(key) && keys.get(key)! > after && keys.get(key)! <= until
-  );
-}
-
-/** Up to `limit` logs past the cursor, in order. Each is parsed in its turn, and need not be kept. */
-export function findLogs<K extends LogKind>(
+/** What `view` makes of each log of a page, less those for which it gives null. */
+export function findPage<K extends LogKind, Item>(
   index: Database,
   search: Search<K>,
   { cursor, limit = Infinity, order = "oldest" }: PageRequest,
-): Iterable<Found<K>> {
+  view: (summary: Summaries[K]) => Item | null,
+): Page<Item> {
   const { from, where, values } = clausesOf(search);
   const past = cursor ? `AND k0.id ${order === "oldest" ? ">" : "<"} ?` : "";
-  return index.tuples<[id: string, json: string]>(
+  const rows = index.tuples<[id: string, json: string]>(
     `SELECT k0.id, log.json FROM ${from} CROSS JOIN hub_logs log
      WHERE ${where} AND log.kind = k0.kind AND log.id = k0.id ${past}
      ORDER BY k0.id ${order === "oldest" ? "ASC" : "DESC"} LIMIT ?`,
     ...values,
     ...cursor ? [cursor] : [],
-    Number.isFinite(limit) ? Math.ceil(limit) : -1,
-  ).values().map(([id, json]) => ({ id, summary: parseSummary(search.kind, json) }));
-}
-
-/** What `view` makes of the first `limit` of these logs, less those for which it gives null. */
-export function pageOf<K extends LogKind, Item>(
-  found: Iterable<Found<K>>,
-  limit: number,
-  view: (summary: Summaries[K]) => Item | null,
-): Page<Item> {
-  const items: Item[] = [];
-  let seen = 0;
-  let last: string | null = null;
-  for (const { id, summary } of found) {
-    if (++seen > limit) return { items, nextCursor: last };
-    const item = view(summary);
-    if (item !== null) items.push(item);
-    last = id;
-  }
-  return { items, nextCursor: null };
+    Number.isFinite(limit) ? Math.ceil(limit) + 1 : -1,
+  );
+  const page = rows.slice(0, limit);
+  return {
+    items: page.map((row) => view(parseSummary(search.kind, row[1]))).filter((item) =>
+      item !== null
+    ),
+    nextCursor: rows.length > limit ? page.at(-1)?.[0] ?? null : null,
+  };
 }
 
 export function countLogs(index: Database, search: Search): number {

@@ -191,14 +191,15 @@ Deno.test("a redacted approval approves nothing", async () => {
   equal(await approvals(), 0);
 });
 
-Deno.test("a preview finds pull requests as a push would leave them, and stores nothing", async () => {
+Deno.test("a preview shows a pull request as a push would leave it, and stores nothing", async () => {
   using box = new Sandbox();
   const { w, ref, root } = await start(box);
   const updated = await w.write(ref, "claude", { type: "pr.updated", head: TWO });
   w.point(ref, root);
   const preview = w.hub.preview(w.repo.objects, new Map([[ref, updated]]));
-  const found = async (hub: typeof preview, head: string) =>
-    (await hub.pulls({ head, base: "main", state: "open" })).items.length;
-  deepEqual([await found(preview, ONE), await found(preview, TWO)], [0, 1]);
-  deepEqual([await found(w.hub, ONE), await found(w.hub, TWO)], [1, 0]);
+  const { id } = parseLogRef(ref)!;
+  deepEqual([(await preview.pull(id))!.head, (await w.hub.pull(id))!.head], [TWO, ONE]);
+  const found = async (head: string) =>
+    (await w.hub.pulls({ head, base: "main", state: "open" })).items.length;
+  deepEqual([await found(ONE), await found(TWO)], [1, 0]);
 });

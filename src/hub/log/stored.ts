@@ -49,10 +49,6 @@ export interface Reading<Record = StoredRecord> {
 
 const signatureFile = once(() => z.array(text()));
 
-/** A record is verified at the door, and read again moments later. Keyed by its two blobs. */
-const lately = new Map<string, readonly string[]>();
-const LATELY_KEPT = 1024;
-
 /** Reads a record or a join; null if the object is neither. */
 export function readRecord(objects: ObjectStore, commit: Oid, stem: Stem): Reading | null {
   const object = objects.read(commit);
@@ -98,7 +94,7 @@ export function readRecord(objects: ObjectStore, commit: Oid, stem: Stem): Readi
 
   const size = bytes.length;
   const weight = signatures.reduce((sum, { length }) => sum + length + size, 0) || size;
-  const record = verify(`${blob} ${sig}`, signatures, bytes).then((signers) => ({
+  const record = signersOf(signatures, bytes).then((signers) => ({
     ...bare,
     size,
     weight,
@@ -135,18 +131,9 @@ function unlessMalformed<T>(parse: () => T): T | null {
   }
 }
 
-async function verify(
-  key: string,
-  signatures: readonly string[],
-  payload: Uint8Array,
-): Promise<readonly string[]> {
-  const known = lately.get(key);
-  if (known) return known;
+async function signersOf(signatures: readonly string[], payload: Uint8Array): Promise<string[]> {
   const keys = await Promise.all(
     signatures.map((signature) => verifySignature(signature, payload, SIGNATURE_NAMESPACE)),
   );
-  const signers = [...new Set(keys.flatMap((signer) => signer?.fingerprint ?? []))];
-  if (lately.size >= LATELY_KEPT) lately.clear();
-  lately.set(key, signers);
-  return signers;
+  return [...new Set(keys.flatMap((signer) => signer?.fingerprint ?? []))];
 }

@@ -2,7 +2,7 @@
 import { readCommit } from "../../git/commit.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
-import { type ListedPull, pullAt } from "../../hub/kinds/pull.ts";
+import { type Pull, pullAt } from "../../hub/kinds/pull.ts";
 import { logRef, parseLogRef } from "../../hub/names.ts";
 import { together, unmetRequirements } from "../blockers.ts";
 import { isPlainMerge } from "../merge/recompute.ts";
@@ -19,8 +19,8 @@ export async function objectionToMerge(change: Change): Promise<Objection | unde
     const commit = readCommit(repo.objects, step);
     const [tip, merged] = commit.parents;
     const isLast = step === change.to;
-    const proposed = (pull: ListedPull): boolean => isLast && pull.state === "open";
-    const recorded = (pull: ListedPull): boolean => pull.mergeCommit === step;
+    const proposed = (pull: Pull): boolean => isLast && pull.state === "open";
+    const recorded = (pull: Pull): boolean => pull.mergeCommit === step;
 
     const direct = await readyPull(change, step, (pull) => recorded(pull) || proposed(pull));
     if (direct === "ready") return undefined;
@@ -46,7 +46,7 @@ export async function objectionToMerge(change: Change): Promise<Objection | unde
 async function readyPull(
   change: Change,
   head: Oid,
-  fits: (pull: ListedPull) => boolean,
+  fits: (pull: Pull) => boolean,
 ): Promise<"ready" | Objection | undefined> {
   const { notes, policy, trust, now } = change;
   let objection: Objection | undefined;
@@ -65,11 +65,18 @@ async function readyPull(
   return objection;
 }
 
-/** Those that the batch itself moves come first, so that `pr merge` never waits for the index. */
-async function* pullsOf({ hub, notes, update }: Change, head: Oid): AsyncGenerator<ListedPull> {
-  for (const name of notes.tips.keys().map(parseLogRef)) {
-    const pull = name?.kind === "pr" ? await hub.pull(name.id) : null;
-    if (pull?.head === head && pull.base === update.name) yield pull;
+/**
+ * Each as the batch leaves it. Those that it moves come first, so that `pr merge` never waits for
+ * the index.
+ */
+async function* pullsOf({ hub, notes, update }: Change, head: Oid): AsyncGenerator<Pull> {
+  async function* fitting(ids: readonly string[]): AsyncGenerator<Pull> {
+    for (const id of ids) {
+      const pull = await hub.pull(id);
+      if (pull?.head === head && pull.base === update.name) yield pull;
+    }
   }
-  yield* (await hub.pulls({ base: update.name, head })).items;
+  const moved = [...notes.tips.keys()].map(parseLogRef);
+  yield* fitting(moved.flatMap((name) => name?.kind === "pr" ? name.id : []));
+  yield* fitting((await hub.pulls({ base: update.name, head })).items.map(({ id }) => id));
 }

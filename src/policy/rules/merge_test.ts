@@ -1,5 +1,6 @@
+import { deepEqual } from "node:assert/strict";
 import { Doorway, MAIN, TOPIC } from "../../../tests/support/door.ts";
-import { POLICY_REF } from "../../hub/names.ts";
+import { POLICY_REF, TRUST_REF } from "../../hub/names.ts";
 
 const REVIEWED = { protected: [MAIN], requiredApprovals: 1, requiredChecks: ["test"] };
 
@@ -133,6 +134,24 @@ Deno.test("an approval in the same push counts, and saying `merged` is no approv
     await writer.write(second.ref, "merger", merged(head));
   });
   await door.takes("merger", door.move(MAIN, head), earned);
+});
+
+Deno.test("a pull request and its approvers are judged as the same push leaves them", async () => {
+  using door = await Doorway.create({ protected: [MAIN], requiredApprovals: 1 });
+  const { writer } = door;
+  const head = door.commit([door.main]);
+  const { ref } = await door.ready(head);
+  const update = { type: "pr.updated", head: door.commit([head]) } as const;
+  const spoilers = [
+    await door.offer(ref, () => writer.write(ref, "claude", update)),
+    await door.offer(TRUST_REF, () => writer.revoke("reviewer", "compromised")),
+  ];
+  for (const spoiler of spoilers) {
+    const [first, second] = await door.pass("operator", [spoiler, door.move(MAIN, head)]);
+    deepEqual([first.refusal, second.refusal?.rule], [null, "pullRequest"]);
+    writer.repo.refs.update([{ name: spoiler.name, from: spoiler.to, to: spoiler.from }]);
+  }
+  await door.takes("merger", door.move(MAIN, head));
 });
 
 Deno.test("a replica that lags takes several merges at once, if each is on record", async () => {
