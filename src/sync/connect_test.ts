@@ -131,6 +131,9 @@ Deno.test("a proxy in the environment is used just where git would use it", asyn
   deepEqual(await reach({ http_proxy: proxy }), [false, false]);
   deepEqual(await reach({ HTTP_PROXY: proxy }), [true, true]);
   deepEqual(await reach({ http_proxy: proxy, no_proxy: "*" }), [true, true]);
+  deepEqual(await reach({ http_proxy: "", all_proxy: proxy }), [true, true]);
+  deepEqual(await reach({ all_proxy: "", ALL_PROXY: proxy }), [true, true]);
+  deepEqual(await reach({ all_proxy: proxy }), [false, false]);
   box.git("work", "config", "remote.origin.proxy", "");
   deepEqual(await reach({ http_proxy: proxy }), [true, true]);
 });
