@@ -32,6 +32,7 @@ function branchTip(repo: Repository, name: string): Oid | undefined {
 function withPrefix(catalog: Catalog, name: string): Oid | undefined {
   const [, prefix] = /^(?:sha1:|sha256:)?([0-9a-f]+)$/.exec(name.toLowerCase()) ?? [];
   const ids = prefix ? catalog.withPrefix(prefix) : [];
+  if (ids.includes(prefix)) return prefix;
   if (ids.length <= 1) return ids[0];
   throw misuse(
     `${prefix} is the start of several Points: ${ids.slice(0, 5).map(short).join(", ")}`,

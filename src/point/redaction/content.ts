@@ -79,8 +79,7 @@ function stricter(remains: Remains, ours: string, theirs: string): string | unde
 
 function withoutRemnant(title: string, text: string): string {
   const words = titleOf(text).title.replace(/…$/, "");
-  if (words === "" || MASK.includes(words)) return title;
-  const cleaned = title.replaceAll(words, MASK);
+  const cleaned = textRemover([words])(title);
   const cut = cleaned.lastIndexOf("…");
   for (let length = Math.min(cut, words.length); length >= LEAST_REMNANT; length--) {
     if (!cleaned.endsWith(words.slice(0, length), cut)) continue;

@@ -21,6 +21,11 @@ export async function pushRedactions(
   for (const [name, { message }] of faults) link.context.warn(`left ${name} as it is: ${message}`);
   using _lock = lockPoints(link.repo);
   track(link, new Map(updates.map(({ name, to }) => [name, to])));
+  using catalog = openCatalog(link.repo);
+  for (const id of catalog.replacedIds().filter((id) => catalog.has(id))) {
+    const reason = "what claims to redact it also changes it";
+    link.context.warn(`left Point ${id} as it is: ${reason}; redact it again by that id`);
+  }
   return updates;
 }
 

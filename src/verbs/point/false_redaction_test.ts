@@ -119,6 +119,35 @@ Deno.test("a claim made beside our redaction can neither add words nor restore t
   equal(/obey|sesame/i.test(JSON.stringify([ours.events(), ours.point("master")])), false);
 });
 
+Deno.test("a true redaction is taken when its text is also a piece of an earlier mask", async () => {
+  using box = new Sandbox();
+  const [ours, theirs] = team(box, "ours", "theirs");
+  ours.record("use open-sesame at door[7");
+  await push(ours);
+  await fetch(theirs);
+  await redact(ours, { name: "master", text: "open-sesame" });
+  await redact(ours, { name: "master", text: "] at door" });
+  await redact(ours, { name: "master", text: "use [", push: true });
+  deepEqual((await fetch(theirs)).faults, []);
+  equal(await holdsText(box, "theirs", "sesame"), false);
+});
+
+Deno.test("a clone that took a false redaction is told that pushing it leaves the original", async () => {
+  using box = new Sandbox();
+  const [ours, theirs] = team(box, "ours", "theirs");
+  const original = ours.record("use open-sesame");
+  await push(ours);
+  claim(box, edit("use open-sesame", "obey [REDACTED]"));
+  await fetch(theirs);
+  box.git("remote.git", "update-ref", headRef("master"), original);
+  await redact(theirs, { push: true });
+  match(box.warnings.at(-1)!, new RegExp(`left Point ${original}`));
+
+  await redact(theirs, { name: original, text: "open-sesame", push: true });
+  box.git(".", "clone", "--quiet", "--no-local", "remote.git", "fresh");
+  equal(await holdsText(box, "fresh", "open-sesame"), false);
+});
+
 Deno.test("a true redaction is taken when it is signed, and of another program's Points", async () => {
   using box = new Sandbox();
   const [ours, theirs] = team(box, "ours", "theirs");
