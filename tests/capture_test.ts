@@ -88,6 +88,19 @@ Deno.test("gemini's commit from a call that ran in the background is captured as
   deepEqual(captured(box, "work").points, []);
 });
 
+Deno.test("a turn of gemini's that was cut short claims nothing that a person did after it", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work");
+  const talker = new StandIn(box, "gemini", "work");
+  await talker.start();
+  await talker.hook("before-shell");
+  await box.run(["sh", "-c", committing("editor")], { cwd: "work", env: talker.env });
+  await talker.turn("Commit", committing("a"));
+  deepEqual([captured(box, "work", "HEAD~").points, captured(box, "work").prompts], [[], [
+    "Commit",
+  ]]);
+});
+
 Deno.test("an agent's merge and amend are its own; commits that it only copies are not", async () => {
   using box = new Sandbox();
   await enabledClone(box, "work");

@@ -6,6 +6,7 @@ import { WIRING } from "../wiring.ts";
 import type { Answer } from "./agent.ts";
 import { brief } from "./brief.ts";
 import type { Payload } from "./payload.ts";
+import { settleWatch } from "./shell.ts";
 import { finishInterrupted } from "./ticket.ts";
 
 /** A turn begins. */
@@ -19,6 +20,8 @@ export async function prompted(
     : undefined;
   try {
     restoreGitHooks(capture);
+    // The last turn may have been cut short.
+    await settleWatch(capture, conversation);
     await finishInterrupted(capture, conversation);
     await (await signed(capture))?.prompted(capture, conversation, payload.prompt ?? "");
     return answer;

@@ -10,7 +10,7 @@ import { beforePush, signed } from "../signed/load.ts";
 import type { Answer } from "./agent.ts";
 import { sessionNamedBy } from "./named.ts";
 import type { Payload } from "./payload.ts";
-import { startWatch, takeMoves } from "./watch.ts";
+import { endWatch, startWatch, takeMoves } from "./watch.ts";
 
 /** Reflog messages, for a commit that is new work and for one that is a copy. */
 const MADE = /^(commit( \((initial|amend|merge)\))?|revert): |^[^:]*: Merge made by /;
@@ -63,14 +63,17 @@ export async function afterShell(
   };
 }
 
-/**
- * Captures the commits that Gemini has made since this was last done, and gives the last that lacks
- * its trailer. With no call to go by, as after one in the background, only the trailer shows whose.
- */
-export async function captureMoves(
+/** Between turns, nothing is watched. With no call to go by, only a trailer shows a commit's maker. */
+export async function settleWatch(capture: Capture, conversation: Conversation): Promise<void> {
+  await captureMoves(capture, conversation, { command: "", output: "" })
+    .finally(() => endWatch(capture.repo, conversation));
+}
+
+/** Captures Gemini's commits since this was last done, and gives the last that lacks its trailer. */
+async function captureMoves(
   capture: Capture,
   conversation: Conversation,
-  call: ShellCall = { command: "", output: "" },
+  call: ShellCall,
 ): Promise<Oid | undefined> {
   const { repo } = capture;
   let unnamed: Oid | undefined;

@@ -4,12 +4,10 @@ import { underOwnRules } from "../../verbs/point/own_rules.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { restoreGitHooks } from "../setup/restore.ts";
 import { signed } from "../signed/load.ts";
-import { WIRING } from "../wiring.ts";
 import type { Answer } from "./agent.ts";
-import { captureMoves } from "./shell.ts";
+import { settleWatch } from "./shell.ts";
 import { finishInterrupted, revokeTicket } from "./ticket.ts";
 import { transcriptsOf } from "./transcripts.ts";
-import { endWatch } from "./watch.ts";
 
 /** A turn ends. Claude Code's last reply may not be on disk yet, and waits for the next hook. */
 export async function stopped(capture: Capture, conversation: Conversation): Promise<Answer> {
@@ -30,9 +28,7 @@ export async function ended(capture: Capture, conversation: Conversation): Promi
 /** Keeps what was said since the last commit, and gives all that the conversation has spent. */
 async function hold(capture: Capture, conversation: Conversation): Promise<Usage | undefined> {
   const { repo, context } = capture;
-  if (!WIRING[conversation.agent].runsGitHooks) {
-    await captureMoves(capture, conversation).finally(() => endWatch(repo, conversation));
-  }
+  await settleWatch(capture, conversation);
   await finishInterrupted(capture, conversation);
   const from = await underOwnRules(repo, transcriptsOf(conversation, context));
   return from.paths.length > 0 ? holdConversation(repo, context, from).usage : undefined;
