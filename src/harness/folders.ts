@@ -1,4 +1,3 @@
-import { join } from "pathe";
 import { listFolder, stat } from "../files.ts";
 import type { Fields } from "./fields.ts";
 import { entriesOf } from "./records.ts";
@@ -6,7 +5,7 @@ import { openSource } from "./source.ts";
 
 /** The paths in a folder, in order of name. */
 export function pathsIn(folder: string): string[] {
-  return listFolder(folder).map(({ name }) => join(folder, name)).sort();
+  return listFolder(folder).map(({ name }) => `${folder}/${name}`).sort();
 }
 
 /** The transcripts in a folder. */

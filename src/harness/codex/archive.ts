@@ -1,9 +1,13 @@
 import { basename, join, normalize } from "pathe";
+import { decode } from "../../bytes.ts";
 import type { Env } from "../../context.ts";
+import { readAt } from "../../files.ts";
 import type { Archive } from "../adapter.ts";
 import { type Fields, fieldsOf, textOf } from "../fields.ts";
 import { headerOf, newestFirst, pathsIn, transcriptsIn } from "../folders.ts";
 import { codexHome } from "../homes.ts";
+
+const IDS_BYTES = 4096;
 
 /** `sessions/YYYY/MM/DD/rollout-<time>-<thread>.jsonl`. Each sub-agent is a thread of its own. */
 export const codexArchive: Archive = {
@@ -27,12 +31,13 @@ export const codexArchive: Archive = {
 
   children({ session, path }, env) {
     // Names sort by starting time, and a sub-agent starts after its parent.
-    const later: string[] = [];
-    for (const candidate of rollouts(env)) {
-      if (basename(candidate) <= basename(path)) break;
-      later.unshift(candidate);
+    const own = basename(path);
+    const found: string[] = [];
+    for (const later of rollouts(env)) {
+      if (later.slice(later.lastIndexOf("/") + 1) <= own) break;
+      if (mentions(later, session) && metaOf(later).session_id === session) found.unshift(later);
     }
-    return later.filter((candidate) => metaOf(candidate).session_id === session);
+    return found;
   },
 
   compose({ session, cwd, time, messages }, env) {
@@ -70,6 +75,12 @@ function* rollouts(env: Env): Generator<string> {
       for (const day of pathsIn(month).reverse()) yield* transcriptsIn(day).reverse();
     }
   }
+}
+
+/** A header starts with its ids, and goes on to pages of instructions that are dear to parse. */
+function mentions(path: string, id: string): boolean {
+  using file = Deno.openSync(path);
+  return decode(readAt(file, 0, IDS_BYTES)).includes(id);
 }
 
 function metaOf(path: string): Fields {
