@@ -44,7 +44,7 @@ export interface ReadOptions {
 export function readTranscript(from: string | Uint8Array, options: ReadOptions): Reading {
   const source = openSource(from);
   const resumes = options.cursor !== undefined && stillHolds(options.cursor, source);
-  const cursor = resumes ? copyOf(options.cursor) : startOf(source);
+  const cursor = resumes ? structuredClone(options.cursor) : startOf(source);
   return {
     format: cursor.format,
     session: cursor.session,
@@ -52,11 +52,6 @@ export function readTranscript(from: string | Uint8Array, options: ReadOptions):
     events: eventsOf(source, cursor, options.warn),
     cursor: () => ({ ...cursor, fingerprint: fingerprint(source, cursor.offset) }),
   };
-}
-
-/** A reading changes its cursor's own fields and its counts of ids, and nothing deeper. */
-function copyOf(cursor: Cursor): Cursor {
-  return { ...cursor, ids: { ...cursor.ids, repeats: { ...cursor.ids.repeats } } };
 }
 
 function stillHolds(cursor: Cursor, source: Source): boolean {

@@ -2,7 +2,6 @@ import { unseal } from "../cache/seal.ts";
 import { notFound, type WaymarkError } from "../errors.ts";
 import { type Oid, short } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
-import { Frontier } from "./catalog/frontier.ts";
 import { type Field, keyOf } from "./catalog/keys.ts";
 import { type Outline, parseOutline } from "./catalog/outline.ts";
 import { OUTLINES, type Place, scan, SUMMARIES, TOP } from "./catalog/scan.ts";
@@ -94,27 +93,23 @@ export class Catalog implements Disposable {
     return this.#column(sql, prefix, keyOf("replaces", prefix));
   }
 
-  /** All Points, or those that come after one. */
-  all(after?: Oid): Generator<PointSummary> {
-    return scan(this.store, SUMMARIES, this.placeOf(after));
-  }
-
   /** Where a Point is in the catalog's order. With none, the place above them all. */
   placeOf(id?: Oid): Place {
     return id ? { rank: this.#rank(id)!, id } : TOP;
   }
 
-  /** The Points that some tips reach, each once, or those of them that come after one. */
-  walk(tips: readonly Oid[], after?: Oid): Generator<PointSummary> {
-    const awaited = new Frontier(tips);
+  /** The Points that some tips reach, or with no tips all; or those of them that come after one. */
+  walk(tips?: readonly Oid[], after?: Oid): Generator<PointSummary> {
+    if (!tips) return scan(this.store, SUMMARIES, this.placeOf(after));
+    const awaited = new Set(tips);
     if (after) this.#outlines(awaited).find(({ id }) => id === after);
     const points = scan(this.store, SUMMARIES, this.#above(awaited));
-    return awaited.through(points, ({ manifest }) => manifest.parents);
+    return through(points, awaited, ({ manifest }) => manifest.parents);
   }
 
-  /** As `walk`, or with no tips as `all`, for a caller that goes far and needs little. */
+  /** As `walk`, for a caller that goes far and needs little. */
   outlines(tips?: readonly Oid[]): Generator<Outline> {
-    return tips ? this.#outlines(new Frontier(tips)) : scan(this.store, OUTLINES, TOP);
+    return tips ? this.#outlines(new Set(tips)) : scan(this.store, OUTLINES, TOP);
   }
 
   /** The ids of the Points that some tips reach. */
@@ -124,11 +119,11 @@ export class Catalog implements Disposable {
 
   /** How many Points some tips reach. The walk ends where they meet in one that has been counted. */
   count(tips: readonly Oid[]): number {
-    const awaited = new Frontier(tips);
+    const awaited = new Set(tips);
     const walk = this.#outlines(awaited);
     for (let walked = 0;; walked++) {
       const rest = awaited.size === 1
-        ? this.store.ask((database) => standingOf(database, awaited.ids()[0])?.lineage ?? null)
+        ? this.store.ask((database) => standingOf(database, [...awaited][0])?.lineage ?? null)
         : null;
       if (rest === null && !walk.next().done) continue;
       const count = walked + (rest ?? 0);
@@ -145,9 +140,9 @@ export class Catalog implements Disposable {
     if (tips.includes(id)) return true;
     const rank = this.#rank(id);
     if (rank === undefined) return false;
-    const awaited = new Frontier(tips);
+    const awaited = new Set(tips);
     const later = scan(this.store, OUTLINES, this.#above(awaited), rank);
-    return awaited.through(later, ({ parents }) => parents).some(() => awaited.has(id));
+    return through(later, awaited, ({ parents }) => parents).some(() => awaited.has(id));
   }
 
   /** Those of the Points that none of the others reaches. */
@@ -182,13 +177,13 @@ export class Catalog implements Disposable {
     this.store[Symbol.dispose]();
   }
 
-  #outlines(awaited: Frontier): Generator<Outline> {
+  #outlines(awaited: Set<Oid>): Generator<Outline> {
     const points = scan(this.store, OUTLINES, this.#above(awaited));
-    return awaited.through(points, ({ parents }) => parents);
+    return through(points, awaited, ({ parents }) => parents);
   }
 
-  #above(awaited: Frontier): Place {
-    const ranks = awaited.ids().map((id) => this.#rank(id) ?? -TOP.rank);
+  #above(awaited: Set<Oid>): Place {
+    const ranks = [...awaited].map((id) => this.#rank(id) ?? -TOP.rank);
     return { rank: ranks.reduce((a, b) => Math.max(a, b), -TOP.rank) + 1, id: "" };
   }
 
@@ -205,5 +200,20 @@ export class Catalog implements Disposable {
   #column(sql: string, ...values: string[]): string[] {
     return this.store.ask((database) => database.all<{ id: string }>(sql, ...values))
       .map(({ id }) => id);
+  }
+}
+
+/** Those of some Points, children first, that are awaited. As each is given, its parents are instead. */
+function* through<T extends { readonly id: Oid }>(
+  points: Iterable<T>,
+  awaited: Set<Oid>,
+  parentsOf: (point: T) => readonly Oid[],
+): Generator<T> {
+  if (awaited.size === 0) return;
+  for (const point of points) {
+    if (!awaited.delete(point.id)) continue;
+    for (const parent of parentsOf(point)) awaited.add(parent);
+    yield point;
+    if (awaited.size === 0) return;
   }
 }

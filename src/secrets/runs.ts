@@ -11,9 +11,7 @@ const SHORTEST_RANDOM = 32;
 const LONGEST_RANDOM = 512;
 
 const REST_OF_RUN = /[\w.+/-]*/y;
-/** The same characters by their codes: `+`, `-./0-9`, `A-Z`, `_` and `a-z`. */
-const IN_RUN = new Uint8Array(128)
-  .fill(1, 43, 44).fill(1, 45, 58).fill(1, 65, 91).fill(1, 95, 96).fill(1, 97, 123);
+const IN_RUN = new Uint8Array(128).map((_, code) => +/[\w.+/-]/.test(String.fromCharCode(code)));
 
 /** The part of an escape that follows its backslash. */
 const ESCAPE_TAIL = /[nrt]|u[0-9a-fA-F]{4}/y;

@@ -12,7 +12,7 @@ import type { Capture, Conversation } from "../conversation.ts";
 import { sessionNamedBy } from "../hooks/named.ts";
 import { MAX_PROMPT_BYTES, MAX_SUMMARY_BYTES } from "../limits.ts";
 import { WIRING } from "../wiring.ts";
-import { type Quote, record, recordBlind } from "./record.ts";
+import { type Quote, record } from "./record.ts";
 import { typedWords } from "./typed.ts";
 import { openSessions } from "./workspace.ts";
 
@@ -42,7 +42,7 @@ export async function prompted(
   const prompt = typedWords(given);
   if (prompt === "") return;
   using workspace = openSessions(capture);
-  await recordBlind(workspace, conversation.id, (tail, quote) => [
+  await record(workspace, conversation.id, (tail, quote) => [
     ...tail ? [] : [opening(capture.repo, conversation)],
     { type: "session.prompted", prompt: quote(prompt, MAX_PROMPT_BYTES) },
   ]);
@@ -54,27 +54,20 @@ export async function produced(
   conversation: Conversation,
   { session: id, commit, points, isRetry }: Product,
 ): Promise<void> {
-  const refs = branchOf(capture.repo);
-  const product: SessionDraft = {
-    type: "session.produced",
-    commits: [commit],
-    refs,
-    points: [...points],
-  };
+  const { repo } = capture;
   const isOwn = id === conversation.id;
   using workspace = openSessions(capture);
   const isOpen = workspace.repo.refs.get(logRef("session", id)) !== null;
+  if (!isOpen && !isOwn) return;
   const hasPrompt = isOpen && (!isOwn || conversation.briefed);
-  if (hasPrompt && !isRetry) return await recordBlind(workspace, id, () => [product]);
-
-  await record(workspace, id, (session, quote) => {
-    if (session ? session.commits.includes(commit) : !isOwn) return [];
-    return [
-      ...session ? [] : [opening(capture.repo, conversation)],
-      ...hasPrompt ? [] : missedPrompt(conversation, session, quote),
-      product,
-    ];
-  });
+  // The usual commit needs none of the session, which costs more to read as it grows.
+  const session = isRetry || !hasPrompt ? await workspace.hub.session(id) : null;
+  if (session?.commits.includes(commit)) return;
+  await record(workspace, id, (tail, quote) => [
+    ...tail ? [] : [opening(repo, conversation)],
+    ...hasPrompt ? [] : missedPrompt(conversation, session, quote),
+    { type: "session.produced", commits: [commit], refs: branchOf(repo), points: [...points] },
+  ]);
 }
 
 /** Closes the session. A resumed one closes again, with only the usage that it does not hold yet. */
@@ -84,7 +77,7 @@ export async function close(
   spent: Usage = NO_USAGE,
 ): Promise<void> {
   using workspace = openSessions(capture, { publishes: true });
-  await recordBlind(workspace, conversation.id, (tail, quote, principal) => {
+  await record(workspace, conversation.id, (tail, quote, principal) => {
     const { inputTokens = 0, outputTokens = 0 } = tail?.reported[principal] ?? {};
     const usage = {
       inputTokens: Math.max(0, spent.input - inputTokens),
@@ -107,13 +100,13 @@ export async function renew(capture: Capture, copies: readonly Copy[]): Promise<
   using workspace = openSessions(capture);
   for (const [id, own] of bySession) {
     if (id === undefined) continue;
-    await record(workspace, id, (session) => {
-      const listed = new Set(session?.commits);
-      const commits = own.filter((copy) => !listed.has(copy.to) && isCopyOfOne(repo, copy, listed))
-        .map(({ to }) => to);
-      if (commits.length === 0) return [];
-      return [{ type: "session.produced", commits: [...new Set(commits)], refs: branchOf(repo) }];
-    });
+    const listed = new Set((await workspace.hub.session(id))?.commits);
+    const commits = own.filter((copy) => !listed.has(copy.to) && isCopyOfOne(repo, copy, listed))
+      .map(({ to }) => to);
+    if (commits.length === 0) continue;
+    await record(workspace, id, () => [
+      { type: "session.produced", commits: [...new Set(commits)], refs: branchOf(repo) },
+    ]);
   }
 }
 

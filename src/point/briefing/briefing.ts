@@ -41,12 +41,11 @@ export function framedBriefing(
   catalog: Catalog,
   tips: readonly Oid[],
   bytes: number,
-): { briefing: Briefing; text: string } {
+): string {
   // Framing escapes what looks like its own tags, so how much it adds is known only afterwards.
   for (let room = bytes - sizeOf(frameAsData("points", ""));;) {
-    const briefing = brief(repo, catalog, tips, room);
-    const text = frameAsData("points", formatBriefing(briefing));
-    if (sizeOf(text) <= bytes || room <= 0) return { briefing, text };
+    const text = frameAsData("points", formatBriefing(brief(repo, catalog, tips, room)));
+    if (sizeOf(text) <= bytes || room <= 0) return text;
     room -= Math.max(sizeOf(text) - bytes, room / 20, 1);
   }
 }

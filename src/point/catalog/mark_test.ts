@@ -6,7 +6,7 @@ import { NODE_REFS, nodeRef } from "../refs.ts";
 
 function idsIn(box: Sandbox) {
   using catalog = openCatalog(box.open("repo"));
-  return catalog.all().map(({ id }) => id).toArray().sort();
+  return catalog.walk().map(({ id }) => id).toArray().sort();
 }
 
 function otherPoint(box: Sandbox) {

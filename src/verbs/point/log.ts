@@ -4,7 +4,6 @@ import { type Catalog, openCatalog } from "../../point/catalog.ts";
 import type { Outline } from "../../point/catalog/outline.ts";
 import type { Manifest } from "../../point/manifest.ts";
 import { activeTips } from "../../point/position.ts";
-import type { PointSummary } from "../../point/read.ts";
 import { listTips, shortName } from "../../point/refs.ts";
 import { resolvePoint } from "../../point/resolve.ts";
 import type { Scope } from "./scope.ts";
@@ -40,7 +39,9 @@ export function logPoints(
   using catalog = openCatalog(scope.repo);
   const { limit = Infinity } = options;
   const branches = branchesByTip(scope.repo);
-  const points = pointsIn(scope, catalog, options).take(limit + 1).toArray();
+  const after = options.cursor ? catalog.require(options.cursor).id : undefined;
+  const tips = tipsOf(scope, catalog, options);
+  const points = catalog.walk(tips, after).take(limit + 1).toArray();
   const items = points.slice(0, limit)
     .map(({ id, manifest }) => ({ id, manifest, branches: branches.get(id) ?? [] }));
   return { items, nextCursor: points.length > limit ? items.at(-1)?.id ?? null : null };
@@ -54,17 +55,6 @@ export function* outlinePoints(
   using catalog = openCatalog(scope.repo);
   const outlines = catalog.outlines(tipsOf(scope, catalog, range));
   yield* limit === Infinity ? outlines : outlines.take(limit);
-}
-
-/** The Points of a range, read as they are asked for. */
-function pointsIn(
-  scope: Scope,
-  catalog: Catalog,
-  range: Range,
-): IteratorObject<PointSummary> {
-  const after = range.cursor ? catalog.require(range.cursor).id : undefined;
-  const tips = tipsOf(scope, catalog, range);
-  return tips ? catalog.walk(tips, after) : catalog.all(after);
 }
 
 /** The names of the Point Branches, here and fetched, by the Point that each is at. */

@@ -46,7 +46,7 @@ export async function resume(scope: Scope, names: readonly string[] = []): Promi
 /** A briefing for a model, framed as data, and marked so that no later Point holds it again. */
 export function briefingOn({ repo }: Scope, tips: readonly Oid[], budget?: number): string {
   using catalog = openCatalog(repo);
-  return markResumed(framedBriefing(repo, catalog, tips, bytesOf(budget) - BOUNDARY_BYTES).text);
+  return markResumed(framedBriefing(repo, catalog, tips, bytesOf(budget) - BOUNDARY_BYTES));
 }
 
 /** Every event as a `{"point", "event"}` line, parents first. Each string is one Point's lines. */
