@@ -1,4 +1,4 @@
-import { dirname, resolve } from "pathe";
+import { basename, dirname, resolve } from "pathe";
 import { decode, encode } from "../bytes.ts";
 import { failure } from "../errors.ts";
 import {
@@ -8,19 +8,22 @@ import {
   pause,
   readAt,
   readBytes,
+  readText,
   remove,
   stat,
   syncFolder,
   writeAll,
+  writeAtomically,
 } from "../files.ts";
 
 const JOURNAL = "waymark/locks";
 /** Starts the name of a file's next content, which no ref can have. It is listed as a lock is. */
-const STAGED = ".waymark~";
+const STAGED = "waymark~";
+/** Each of our locks is a link to this file, so from its first moment it says whose it is. */
+const MODEL = "waymark/held";
+const OURS = "held by Waymark\n";
 /** How long to wait for stock git to let go of a lock. */
 const WAIT_FOR_GIT_MS = 5_000;
-/** Git holds a lock for milliseconds, so one that a dead process listed is its own by this age. */
-const ABANDONED_AFTER_MS = 1_000;
 
 /**
  * Git's lock files: whoever creates `path.lock` may replace `path`.
@@ -47,7 +50,12 @@ export class Locks implements Disposable {
   /** Takes the locks on these files. */
   take(paths: readonly string[]): void {
     this.#list(paths);
-    for (const path of paths) this.#create(path).close();
+    const model = `${this.#commonDir}/${MODEL}`;
+    if (stat(model)?.size !== OURS.length) writeAtomically(model, OURS, { durable: false });
+    for (const path of paths) {
+      takeLock(`${path}.lock`, model);
+      this.#held.add(`${path}.lock`);
+    }
   }
 
   /** Puts the next content of some files on the disk beside them, where nobody reads it. */
@@ -58,9 +66,9 @@ export class Locks implements Disposable {
     this.#list(spares.map(({ spare }) => spare));
     using opened = new DisposableStack();
     const files = spares.map(({ path, spare }) => {
-      // A power cut may have left one that the journal does not list.
-      if (stat(`${spare}.lock`)) remove(`${spare}.lock`);
-      const file = opened.use(this.#create(spare));
+      this.#held.add(`${spare}.lock`);
+      const options = { write: true, create: true, truncate: true };
+      const file = opened.use(patiently(`${spare}.lock`, (at) => openInFolder(at, options)));
       if (mode !== undefined) Deno.chmodSync(`${spare}.lock`, mode & 0o777);
       writeAll(file, contents.get(path)!);
       this.#staged.set(path, `${spare}.lock`);
@@ -88,12 +96,6 @@ export class Locks implements Disposable {
     const lines = paths.map((path) => `${path.replace(`${this.#commonDir}/`, "")}\n`);
     writeAll(this.#journal, encode(lines.join("")));
   }
-
-  #create(path: string): Deno.FsFile {
-    const file = createLock(`${path}.lock`);
-    this.#held.add(`${path}.lock`);
-    return file;
-  }
 }
 
 /** Makes the renames of these files survive a power cut. */
@@ -119,15 +121,16 @@ export function rewriteLocked(
   syncFoldersOf([path]);
 }
 
-/** Clears the locks that a killed Waymark left, which would stop stock git. Mostly one `stat`. */
+/** Clears the locks that a killed Waymark left, which would stop stock git. Mostly one `lstat`. */
 export function clearAbandonedLocks(commonDir: string): void {
   const path = `${commonDir}/${JOURNAL}`;
   try {
-    if (!stat(path)?.size) return;
+    const { isFile, size } = Deno.lstatSync(path);
+    if (!isFile || size === 0) return;
     using journal = Deno.openSync(path, { read: true, write: true });
     if (journal.tryLockSync(true)) clearListed(commonDir, journal);
   } catch {
-    // A process that may not write here can still read, and leaves them to one that may.
+    // There is no journal, or this process may only read, and leaves them to one that may write.
   }
 }
 
@@ -136,21 +139,33 @@ function clearListed(commonDir: string, journal: Deno.FsFile): void {
   if (size === 0) return;
   for (const line of decode(readAt(journal, 0, size)).split("\n").slice(0, -1)) {
     const lock = `${resolve(commonDir, line)}.lock`;
-    const written = stat(lock)?.mtime?.getTime();
-    if (written === undefined) continue;
-    const age = line.includes(STAGED) ? Infinity : Math.max(0, Date.now() - written);
-    pause(Math.max(0, ABANDONED_AFTER_MS - age));
-    if (stat(lock)?.mtime?.getTime() === written) remove(lock);
+    // A lock is listed before it is taken, so git may be the one that has it.
+    const isOurs = stat(lock)?.size === OURS.length && readText(lock) === OURS;
+    if (isOurs || basename(lock).includes(STAGED)) remove(lock);
   }
   journal.truncateSync(0);
   journal.seekSync(0, Deno.SeekMode.Start);
 }
 
-function createLock(lock: string): Deno.FsFile {
+function takeLock(lock: string, model: string): void {
+  patiently(lock, () => {
+    try {
+      Deno.linkSync(model, lock);
+    } catch (error) {
+      if (error instanceof Deno.errors.AlreadyExists) throw error;
+      // The folder is missing, or this file system or this user can make no such link.
+      Deno.mkdirSync(dirname(lock), { recursive: true });
+      Deno.writeTextFileSync(lock, OURS, { createNew: true });
+    }
+  });
+}
+
+/** Creates a lock file, waiting for git to get out of the way. */
+function patiently<T>(lock: string, create: (path: string) => T): T {
   const deadline = performance.now() + WAIT_FOR_GIT_MS;
   while (true) {
     try {
-      return openInFolder(lock, { write: true, createNew: true });
+      return create(lock);
     } catch (error) {
       // NotFound: `git pack-refs` removed the folder just after it was made.
       const passing = error instanceof Deno.errors.AlreadyExists ||

@@ -83,9 +83,9 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
     await batch.quarantine?.settle();
     if (!stillHolds(repo, setting)) continue;
     using debt = notes.redacted.size > 0 ? owePurge(hub, [...notes.redacted]) : undefined;
-    batch.quarantine?.admit();
     const premises = [...notes.premises].map(([name, id]) => ({ name, from: id, to: id }));
-    if (!swap(repo, [...accepted, ...premises])) continue;
+    const move = (): boolean => swap(repo, [...accepted, ...premises]);
+    if (!(batch.quarantine?.admitFor(move) ?? move())) continue;
     for (const [name, { reader }] of notes.previews) hub.reader.adopt(name, reader);
     await debt?.pay();
     return outcome();

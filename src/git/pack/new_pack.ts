@@ -1,5 +1,5 @@
 import { viewOf } from "../../bytes.ts";
-import { remove, stat, syncFolder, writeAtomically } from "../../files.ts";
+import { remove, syncFolder, writeAtomically } from "../../files.ts";
 import { deflate } from "../deflate.ts";
 import { createHasher, digest, type HashKind, type Oid } from "../hash.ts";
 import { IdTable } from "../id_table.ts";
@@ -16,7 +16,7 @@ import { heldBytes, peeksOf } from "./stored_bytes.ts";
 /** Files that go beside a pack, by their extension, such as `promisor`. */
 export type Companions = Readonly<Record<string, Uint8Array | string>>;
 
-/** What a `.keep` file says if it is there only until its pack's index is. */
+/** What a `.keep` file says if it is there only until its writer is done. */
 export const INSTALLING = "being installed by Waymark\n";
 
 /** A pack that is being made or received, and is not yet in the repository. */
@@ -28,6 +28,7 @@ export class NewPack implements Disposable {
   readonly #crcs = new IntList();
   #index?: Uint8Array;
   #spooledIndex?: Spool;
+  #keep?: string;
 
   /** `folder` is the `pack` folder that it is bound for. */
   constructor(readonly folder: string, readonly hash: HashKind) {
@@ -86,9 +87,16 @@ export class NewPack implements Disposable {
     await Promise.all([this.data.settle(), this.#indexFile().settle()]);
   }
 
-  /** Puts it in the repository for good, and returns its stem. Git sees it once its index is in. */
+  /**
+   * Puts it in the repository for good, and returns its stem. Git sees it once its index is in.
+   *
+   * Stock git's `repack` lists the packs, and much later removes those. So this one has a name that
+   * cannot be on such a list, and is marked as kept until it is disposed of. Before that, move the
+   * refs that lead to it, and remove what it replaces.
+   */
   install(prefix: string = "pack", companions: Companions = {}): string {
-    const stem = `${this.folder}/${prefix}-${this.checksum().toHex()}`;
+    const name = crypto.getRandomValues(new Uint8Array(this.hash.size)).toHex();
+    const stem = `${this.folder}/${prefix}-${name}`;
     const index = this.#indexFile();
     this.data.sync();
     index.sync();
@@ -96,11 +104,9 @@ export class NewPack implements Disposable {
       const temporary = `${this.folder}/${TEMPORARY_PREFIX}${crypto.randomUUID()}`;
       writeAtomically(`${stem}.${extension}`, content, { mode: 0o444, temporary });
     }
-    {
-      using _kept = keepWhileInstalling(stem);
-      this.data.saveAs(`${stem}.pack`);
-      index.saveAs(`${stem}.idx`);
-    }
+    if (!companions.keep) Deno.writeTextFileSync(this.#keep = `${stem}.keep`, INSTALLING);
+    this.data.saveAs(`${stem}.pack`);
+    index.saveAs(`${stem}.idx`);
     syncFolder(this.folder);
     return stem;
   }
@@ -108,6 +114,8 @@ export class NewPack implements Disposable {
   [Symbol.dispose](): void {
     this.data[Symbol.dispose]();
     this.#spooledIndex?.[Symbol.dispose]();
+    if (this.#keep) remove(this.#keep);
+    this.#keep = undefined;
   }
 
   #indexFile(): Spool {
@@ -147,15 +155,4 @@ export class NewPack implements Disposable {
     index.set(digest(hash, index.subarray(0, end + hash.size)), end + hash.size);
     return index;
   }
-}
-
-/**
- * An older `git gc` removes, unread, a pack that it finds with no index, unless that is marked as
- * kept. A pack that is here already gets no mark: git may be about to remove it, and would not
- * first copy the objects of one that is kept.
- */
-function keepWhileInstalling(stem: string): Disposable | undefined {
-  if (stat(`${stem}.idx`) ?? stat(`${stem}.keep`)) return undefined;
-  Deno.writeTextFileSync(`${stem}.keep`, INSTALLING);
-  return { [Symbol.dispose]: () => remove(`${stem}.keep`) };
 }

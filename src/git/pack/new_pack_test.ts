@@ -32,8 +32,6 @@ Deno.test("git's gc does not remove a pack whose index is still to come", () => 
   install(box, () => box.git("work", "gc", "--quiet"));
   assert.equal(box.git("work", "cat-file", "blob", blob.id), "acknowledged");
   assert.deepEqual(keepsIn(box), []);
-  // Git may have listed this one for removal, so must not then take it for kept.
-  install(box, () => assert.deepEqual(keepsIn(box), []));
 });
 
 Deno.test("the mark that a killed writer left is swept, and a person's is not", () => {

@@ -34,20 +34,14 @@ export function isStockGcRunning({ commonDir }: Repository): boolean {
   return Date.now() - started < STOCK_GC_MS;
 }
 
-/** Removes packs whose objects are safe in `successors`, or are to go. */
-export function removePacks(
-  { database }: Repository,
-  packs: readonly PackFile[],
-  successors: readonly string[],
-): void {
-  // The same objects can give the same pack again, under the same name.
-  const stems = packs.map(({ stem }) => stem).filter((stem) => !successors.includes(stem));
-  if (stems.length === 0) return;
+/** Removes packs whose objects are to go, or are safe in a `NewPack` that is not yet disposed of. */
+export function removePacks({ database }: Repository, packs: readonly PackFile[]): void {
+  if (packs.length === 0) return;
   const names = new Set(listFolder(database.packFolder).map(({ name }) => name));
   for (const name of names) {
     if (name.startsWith("multi-pack-index")) remove(`${database.packFolder}/${name}`);
   }
-  for (const stem of stems) {
+  for (const { stem } of packs) {
     const present = EXTENSIONS.filter((extension) => names.has(`${basename(stem)}.${extension}`));
     for (const extension of present) remove(`${stem}.${extension}`);
   }

@@ -1,6 +1,6 @@
 import { dirname } from "pathe";
 import { concat } from "../../bytes.ts";
-import { openInFolder, remove, writeAll } from "../../files.ts";
+import { ifPresent, openInFolder, remove, writeAll } from "../../files.ts";
 import { FileBytes, heldBytes, type StoredBytes } from "./stored_bytes.ts";
 
 /** How much waits in memory before it goes to the file. */
@@ -80,12 +80,15 @@ export class Spool implements StoredBytes {
   /** Gives the file its name, once all of it is on the disk. */
   saveAs(path: string): void {
     this.sync();
-    try {
+    const rename = (): boolean => {
       Deno.renameSync(this.#path, path);
-    } catch (error) {
-      if (!(error instanceof Deno.errors.NotFound)) throw error;
+      return true;
+    };
+    // `git gc` removes empty folders, even one that has just been made.
+    while (!ifPresent(rename)) {
+      // This throws if it is the file that has gone.
+      Deno.statSync(this.#path);
       Deno.mkdirSync(dirname(path), { recursive: true });
-      Deno.renameSync(this.#path, path);
     }
     this.#file!.close();
     this.#file = undefined;

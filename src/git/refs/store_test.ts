@@ -22,6 +22,20 @@ function setUp(format = "files") {
   return { box, refs, one, two, seenByGit, [Symbol.dispose]: () => box[Symbol.dispose]() };
 }
 
+/** Leaves what a writer does that is killed while it has a ref locked. */
+function dieHolding(box: Sandbox, name: string): void {
+  const [lock, journal] = [`${name}.lock`, "waymark/locks"].map((at) =>
+    box.path(`work/.git/${at}`)
+  );
+  const left = new Map<string, string>();
+  {
+    using locks = new Locks(box.path("work/.git"));
+    locks.take([box.path(`work/.git/${name}`)]);
+    for (const path of [lock, journal]) left.set(path, Deno.readTextFileSync(path));
+  }
+  for (const [path, text] of left) box.write(path, text);
+}
+
 for (const format of ["files", "reftable"]) {
   const options = { ignore: format === "reftable" && !tools.newGit };
 
@@ -131,8 +145,7 @@ Deno.test("a large packed-refs answers the same, bisected on the disk or read wh
 Deno.test("the locks of a killed Waymark are cleared, and git's own are waited for", async () => {
   using world = setUp();
   const { box, refs, one, two } = world;
-  Deno.utimeSync(box.write("work/.git/refs/heads/main.lock", ""), 1, 1);
-  box.write("work/.git/waymark/locks", "refs/heads/main\n");
+  dieHolding(box, "refs/heads/main");
   refs.update([{ name: "refs/heads/main", from: two, to: one }]);
 
   const lock = box.write("work/.git/refs/heads/main.lock", `${two}\n`);
@@ -154,11 +167,45 @@ Deno.test("a killed Waymark's locks go when the repository is opened, and a live
     box.open("work");
     equal(stat(lock)?.isFile, true);
   }
-  Deno.utimeSync(box.write(lock, ""), 1, 1);
-  box.write("work/.git/waymark/locks", "refs/heads/main\n");
+  dieHolding(box, "refs/heads/main");
   box.open("work");
   box.commit("work", "three");
   equal(stat(`${gitDir}/waymark/locks`)?.size, 0);
+});
+
+Deno.test("nothing that a killed Waymark listed is removed unless it is Waymark's", () => {
+  using world = setUp();
+  const { box, one } = world;
+  const others = [
+    box.write("work/.git/refs/heads/main.lock", `${one}\n`),
+    box.write("work/.git/packed-refs.lock", ""),
+    box.write("work/Cargo.lock", "[[package]]\n"),
+  ];
+  for (const path of others) Deno.utimeSync(path, 1, 1);
+  const listed = "refs/heads/main\npacked-refs\n../Cargo\nwaymark~0/../../Cargo\n";
+  const journal = box.write("work/.git/waymark/locks", listed);
+  box.open("work");
+  deepEqual([others.filter((path) => !stat(path)), stat(journal)?.size], [[], 0]);
+
+  Deno.removeSync(journal);
+  Deno.symlinkSync(others[2], journal);
+  box.open("work");
+  equal(Deno.readTextFileSync(others[2]), "[[package]]\n");
+});
+
+Deno.test("refs move on a file system that has no hard links", () => {
+  using world = setUp();
+  const { refs, one, two } = world;
+  const { linkSync } = Deno;
+  Deno.linkSync = () => {
+    throw new Deno.errors.NotSupported();
+  };
+  try {
+    refs.update([{ name: "refs/heads/main", from: two, to: one }]);
+  } finally {
+    Deno.linkSync = linkSync;
+  }
+  deepEqual(world.seenByGit(), [{ name: "refs/heads/main", id: one }]);
 });
 
 Deno.test("no ref is locked while the disk syncs", () => {

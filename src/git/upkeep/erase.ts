@@ -70,12 +70,9 @@ async function removeEverywhere(repo: Repository, doomed: ReadonlySet<Oid>): Pro
   for (const pack of ownPacks(repo, snapshot.packs)) {
     if (!doomed.values().some((id) => pack.has(id))) continue;
     const kept = pack.withPrefix("").filter((id) => !doomed.has(id));
-    const successors: string[] = [];
-    if (kept.length > 0) {
-      using successor = await copyObjects(repo, kept, [pack]);
-      successors.push(successor.install("pack", markersOf(pack.stem)));
-    }
-    removePacks(repo, [pack], successors);
+    using successor = kept.length > 0 ? await copyObjects(repo, kept, [pack]) : undefined;
+    successor?.install("pack", markersOf(pack.stem));
+    removePacks(repo, [pack]);
   }
   syncFolder(database.packFolder);
 

@@ -1,4 +1,4 @@
-import { stat } from "../../files.ts";
+import { remove, stat } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import { copyObjects } from "../outgoing/write_pack.ts";
 import type { PackFile } from "../pack/pack_file.ts";
@@ -14,8 +14,8 @@ import type { Repository } from "../repository.ts";
 
 /** This many packs of one size class become one, so each byte is copied about once a class. */
 const CROWD = 16;
-/** With this many packs, merging can no longer wait for `git gc` to end. */
-const TOO_MANY = 512;
+/** With this many packs, merging cannot wait for `git gc` to end: it must list them in one read. */
+const TOO_MANY = 64;
 /** The size classes that are quick to merge. Larger packs are left to `gc`. */
 const CLASSES = [64 * 1024, 1024 * 1024, 8 * 1024 * 1024];
 
@@ -38,7 +38,7 @@ export async function mergeSmallPacks(repo: Repository): Promise<void> {
   }
 }
 
-/** Replaces packs with one that holds all their objects, and these loose ones too. Counts them. */
+/** Replaces packs and loose objects with one pack that holds them all. Counts its objects. */
 export async function mergePacks(
   repo: Repository,
   packs: readonly PackFile[],
@@ -46,7 +46,9 @@ export async function mergePacks(
 ): Promise<number> {
   const ids = [...packs.flatMap((pack) => pack.withPrefix("")), ...loose];
   using merged = await copyObjects(repo, ids, packs);
-  removePacks(repo, packs, [merged.install(MERGED_PREFIX)]);
+  merged.install(MERGED_PREFIX);
+  removePacks(repo, packs);
+  for (const id of loose) remove(repo.database.loose.pathOf(id));
   return merged.ids.size;
 }
 

@@ -45,7 +45,8 @@ export async function promiseTrees(
     ...lacking.flatMap((tree) => [tree, ...readTree(database, tree).map(({ id }) => id)]),
   ];
   using pack = await copyObjects(repo, ids.filter((id) => !isGone(id)), ours);
-  removePacks(repo, ours, [pack.install("pack", { promisor: MARKER })]);
+  pack.install("pack", { promisor: MARKER });
+  removePacks(repo, ours);
   database.refresh();
 }
 

@@ -5,6 +5,7 @@ import { planPack } from "../outgoing/plan.ts";
 import { copyObjects, writePack } from "../outgoing/write_pack.ts";
 import { Pace } from "../pace.ts";
 import { layoutOf } from "../pack/layout.ts";
+import type { NewPack } from "../pack/new_pack.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 import {
   dropCommitGraph,
@@ -57,19 +58,17 @@ export async function repack(repo: Repository, options: RepackOptions): Promise<
   );
   for (const id of expired) times.delete(id);
 
-  const successors: string[] = [];
-  if (reachable.length > 0) {
-    successors.push(await packWithDeltas(repo, reachable, packs, selection));
-  }
-  if (times.size > 0) {
-    using cruft = await copyObjects(repo, times.keys(), packs);
-    successors.push(cruft.install("pack", { mtimes: encodeTimes(cruft, times) }));
-  }
+  using main = reachable.length > 0
+    ? await packWithDeltas(repo, reachable, packs, selection)
+    : null;
+  using cruft = times.size > 0 ? await copyObjects(repo, times.keys(), packs) : null;
+  main?.install();
+  cruft?.install("pack", { mtimes: encodeTimes(cruft, times) });
 
   const counts = { packed: reachable.length, unreachable: times.size, broken };
   if (await isAnyRevived(repo, expired, selection)) return { ...counts, pruned: 0 };
   if (expired.length > 0) dropCommitGraph(repo);
-  removePacks(repo, packs, successors);
+  removePacks(repo, packs);
   for (const id of loose) remove(database.loose.pathOf(id));
   return { ...counts, pruned: expired.length };
 }
@@ -82,10 +81,7 @@ export async function gatherNewObjects(repo: Repository): Promise<number> {
   const packs = ownPacks(repo, snapshot.packs).filter(isMergeable)
     .sort((a, b) => b.data.size - a.data.size).slice(1);
   const loose = database.loose.withPrefix("");
-  if (packs.length + loose.length < 2) return 0;
-  const count = await mergePacks(repo, packs, loose);
-  for (const id of loose) remove(database.loose.pathOf(id));
-  return count;
+  return packs.length + loose.length < 2 ? 0 : await mergePacks(repo, packs, loose);
 }
 
 /** The objects to keep, by their number in the selection, and since when each other is unreachable. */
@@ -125,15 +121,11 @@ async function packWithDeltas(
   numbers: readonly number[],
   packs: readonly PackFile[],
   selection: Selection,
-): Promise<string> {
+): Promise<NewPack> {
   const pace = new Pace();
   const plan = await pace.run(planPack(selection.ids, numbers, packs));
   await pace.run(searchDeltas(repo.objects, plan, selection, { thin: false, effort: THOROUGH }));
-  using pack = await writePack(repo, plan);
-  const stem = pack.install();
-  // If all of a cruft pack has become reachable, this is that very pack again.
-  remove(`${stem}.mtimes`);
-  return stem;
+  return await writePack(repo, plan);
 }
 
 /** An index or a reflog holds on to objects too. Pruning there is left to git, which reads both. */

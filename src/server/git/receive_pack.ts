@@ -3,6 +3,7 @@ import { messageOf, WaymarkError } from "../../errors.ts";
 import { ingestPack } from "../../git/incoming/ingest.ts";
 import { toleranceOf } from "../../git/objects/check/inspector.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
+import { isStockGcRunning } from "../../git/pack/pack_folder.ts";
 import { isWaymark } from "../../git/protocol/advertisement.ts";
 import { PacketReader } from "../../git/protocol/pkt_line.ts";
 import { encodeReport, type PushRequest, readPush } from "../../git/protocol/push.ts";
@@ -71,7 +72,9 @@ async function receive(reader: PacketReader, visit: Visit, outcome: PushOutcome)
   const { isAtomic: atomic } = outcome;
   const updates = outcome.open();
   if (updates.length === 0) return;
-  quarantine.keepPacks();
+  // `git gc` ends by removing each index that it lists without its pack. If the folder takes more
+  // than one read to list, a pack that arrives meanwhile can look so. Loose objects keep it short.
+  if (!isStockGcRunning(repo)) quarantine.keepPacks();
   await quarantine.settle();
   outcome.take(await pass(hub, { caller, updates, quarantine, atomic }));
   visit.applied(outcome.open().filter(({ from, to }) => from !== to));

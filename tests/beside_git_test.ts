@@ -1,0 +1,94 @@
+// Stock git's housekeeping, run at the worst moments of Waymark's own writes.
+import assert from "node:assert/strict";
+import { listFolder, remove } from "../src/files.ts";
+import { ingestPack } from "../src/git/incoming/ingest.ts";
+import { Quarantine } from "../src/git/objects/quarantine.ts";
+import { repack } from "../src/git/upkeep/repack.ts";
+import { openHub } from "../src/hub/hub.ts";
+import { pass } from "../src/policy/door.ts";
+import { commitOf, made, packOf, treeOf } from "./support/packs.ts";
+import { Sandbox } from "./support/sandbox.ts";
+import { tools } from "./support/tools.ts";
+
+const blob = made("blob", "acknowledged");
+const tree = treeOf(["100644 a", blob.id]);
+const commit = commitOf(tree.id);
+const update = { name: "refs/heads/main", from: null, to: commit.id };
+
+/** Runs `meanwhile` once, just before the first such call on a path that matches. */
+function before(call: "openSync" | "removeSync", pattern: RegExp, meanwhile: () => void) {
+  const original = Deno[call] as (...args: unknown[]) => unknown;
+  let isDue = true;
+  const hooked = (...args: unknown[]) => {
+    if (isDue && pattern.test(`${args[0]}`)) {
+      isDue = false;
+      meanwhile();
+    }
+    return original(...args);
+  };
+  Object.assign(Deno, { [call]: hooked });
+  return {
+    [Symbol.dispose]() {
+      Object.assign(Deno, { [call]: original });
+      assert.ok(!isDue, "the moment never came");
+    },
+  };
+}
+
+async function push(box: Sandbox): Promise<void> {
+  using hub = openHub(box.open("repo"), box.context("repo"));
+  using quarantine = new Quarantine(hub.repo);
+  await ingestPack(quarantine, [packOf(commit, tree, blob)]);
+  quarantine.keepPacks();
+  await pass(hub, { caller: { kind: "local" }, updates: [update], quarantine });
+}
+
+const gc = (box: Sandbox) => repack(box.open("repo"), { now: new Date(), grace: 60 });
+const packFiles = (box: Sandbox) =>
+  listFolder(box.path("repo/objects/pack")).map(({ name }) => `repo/objects/pack/${name}`);
+
+function assertWhole(box: Sandbox): void {
+  assert.equal(box.git("repo", "show", "main:a"), "acknowledged");
+  box.git("repo", "fsck", "--strict");
+  assert.deepEqual(packFiles(box).filter((name) => name.endsWith(".keep")), []);
+}
+
+for (const newGit of [false, true]) {
+  const test = (name: string, story: (box: Sandbox) => Promise<void>) =>
+    Deno.test(
+      `${newGit ? "new" : "old"} git: ${name}`,
+      { ignore: newGit && !tools.newGit },
+      async () => {
+        using box = new Sandbox({ newGit });
+        box.init("repo", "--bare");
+        await story(box);
+        assertWhole(box);
+      },
+    );
+
+  for (const command of ["repack -a -d", "gc --prune=now"]) {
+    test(`\`${command}\` between a pack's arrival and its ref's move`, async (box) => {
+      using _ = before("openSync", /waymark\/locks$/, () => box.git("repo", ...command.split(" ")));
+      await push(box);
+    });
+  }
+
+  test("`repack` writes its own pack again, just as gc is about to remove that", async (box) => {
+    await push(box);
+    box.git("repo", "repack", "-a", "-d");
+    // Stored in another order, so that the two collectors do not write the very same pack.
+    box.git("repo", "tag", "-a", "-m", "tag", "tag", "main");
+    box.git("repo", "repack", "-a", "-d");
+    using _ = before("removeSync", /\.(idx|bitmap)$/, () => box.git("repo", "repack", "-a", "-d"));
+    await gc(box);
+  });
+
+  test("`repack` removes the packs that it listed before a gc", async (box) => {
+    await push(box);
+    await gc(box);
+    const listed = packFiles(box);
+    box.git("repo", "repack", "-a");
+    await gc(box);
+    for (const name of listed) remove(box.path(name));
+  });
+}
