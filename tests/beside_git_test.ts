@@ -8,6 +8,7 @@ import { openHub } from "../src/hub/hub.ts";
 import { pass } from "../src/policy/door.ts";
 import { commitOf, made, packOf, treeOf } from "./support/packs.ts";
 import { Sandbox } from "./support/sandbox.ts";
+import { startServer } from "./support/server.ts";
 import { tools } from "./support/tools.ts";
 
 const blob = made("blob", "acknowledged");
@@ -75,10 +76,9 @@ for (const newGit of [false, true]) {
 
   test("`repack` writes its own pack again, just as gc is about to remove that", async (box) => {
     await push(box);
-    box.git("repo", "repack", "-a", "-d");
-    // Stored in another order, so that the two collectors do not write the very same pack.
+    // With this, the two collectors put the objects in different orders.
     box.git("repo", "tag", "-a", "-m", "tag", "tag", "main");
-    box.git("repo", "repack", "-a", "-d");
+    box.git("repo", "repack", "-a");
     using _ = before("removeSync", /\.(idx|bitmap)$/, () => box.git("repo", "repack", "-a", "-d"));
     await gc(box);
   });
@@ -92,3 +92,20 @@ for (const newGit of [false, true]) {
     for (const name of listed) remove(box.path(name));
   });
 }
+
+Deno.test("small pushes add no pack while `git gc` runs, as it must list them in one read", async () => {
+  using box = new Sandbox();
+  box.init("repo", "--bare");
+  box.init("work");
+  await using server = await startServer(box, { root: ".", flags: ["--open"] });
+  const filesAfterPush = async (): Promise<number> => {
+    box.commit("work", "more");
+    const argv = ["git", "push", `${server.url}/repo`, "main"];
+    assert.equal((await box.run(argv, { cwd: "work" })).code, 0);
+    return packFiles(box).length;
+  };
+  assert.equal(await filesAfterPush(), 2);
+  box.write("repo/gc.pid", "1 example.com");
+  assert.equal(await filesAfterPush(), 2);
+  box.git("repo", "fsck", "--strict");
+});

@@ -66,12 +66,16 @@ export class Locks implements Disposable {
     this.#list(spares.map(({ spare }) => spare));
     using opened = new DisposableStack();
     const files = spares.map(({ path, spare }) => {
-      this.#held.add(`${spare}.lock`);
-      const options = { write: true, create: true, truncate: true };
-      const file = opened.use(patiently(`${spare}.lock`, (at) => openInFolder(at, options)));
-      if (mode !== undefined) Deno.chmodSync(`${spare}.lock`, mode & 0o777);
+      const lock = `${spare}.lock`;
+      this.#held.add(lock);
+      // A power cut may have left one that the journal does not list.
+      if (stat(lock)) remove(lock);
+      const file = opened.use(
+        patiently(lock, () => openInFolder(lock, { write: true, createNew: true })),
+      );
+      if (mode !== undefined) Deno.chmodSync(lock, mode & 0o777);
       writeAll(file, contents.get(path)!);
-      this.#staged.set(path, `${spare}.lock`);
+      this.#staged.set(path, lock);
       return file;
     });
     for (const file of files) file.syncDataSync();
@@ -161,11 +165,11 @@ function takeLock(lock: string, model: string): void {
 }
 
 /** Creates a lock file, waiting for git to get out of the way. */
-function patiently<T>(lock: string, create: (path: string) => T): T {
+function patiently<T>(lock: string, create: () => T): T {
   const deadline = performance.now() + WAIT_FOR_GIT_MS;
   while (true) {
     try {
-      return create(lock);
+      return create();
     } catch (error) {
       // NotFound: `git pack-refs` removed the folder just after it was made.
       const passing = error instanceof Deno.errors.AlreadyExists ||

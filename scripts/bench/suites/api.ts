@@ -22,7 +22,11 @@ type Served = Awaited<ReturnType<typeof serveHubOf>>;
 export default async function (bench: Bench): Promise<void> {
   const many = bench.quick ? 300 : 10_000;
   bench.box.write("repos/.keep", "");
-  await using server = await startServer(bench.box, { root: "repos", program: [bench.waymark] });
+  await using server = await startServer(bench.box, {
+    root: "repos",
+    program: [bench.waymark],
+    flags: ["--anonymous-rate", "0"],
+  });
   const large = await serveHubOf(bench, server.url, many);
   const small = await serveHubOf(bench, server.url, SMALL);
 
@@ -38,7 +42,23 @@ export default async function (bench: Bench): Promise<void> {
       });
     }
   }
+  await ownRoutes(bench, server.url, small);
   for (const served of [small, large]) await commands(bench, served);
+}
+
+/** The routes that belong to no repository, beside a plain one that does. */
+async function ownRoutes(bench: Bench, origin: string, { get }: Served): Promise<void> {
+  for (const route of ["/health", "/", "/openapi.json"]) {
+    const run = async (): Promise<void> => {
+      const response = await fetch(origin + route);
+      await response.bytes();
+      if (!response.ok) throw new Error(`GET ${route} gave ${response.status}`);
+    };
+    const [ours, other] = await interleave([{ run }, get("/whoami")], {
+      rounds: bench.quick ? 3 : 31,
+    });
+    bench.report({ work: `\`GET ${route}\``, beside: "`GET /whoami`", amounts: [ours, other] });
+  }
 }
 
 async function serveHubOf({ box, seed }: Bench, origin: string, count: number) {
