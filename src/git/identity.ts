@@ -1,7 +1,7 @@
 import type { Env } from "../context.ts";
 import type { Config } from "./config.ts";
 
-/** The author or committer of a commit, or the tagger of a tag. */
+/** The author or committer of a commit. */
 export interface Identity {
   readonly name: string;
   readonly email: string;

@@ -28,5 +28,8 @@ export function ruledOf({ repo, context }: Workspace): Ruled {
 
 /** What a dispatcher needs of the disk, to work for this one repository. */
 export function reachOf(repo: Repository): Reach {
-  return { root: repo.commonDir, borrowed: repo.database.folders() };
+  return {
+    root: repo.commonDir,
+    borrowed: repo.database.looseFolders().map(({ folder }) => folder),
+  };
 }

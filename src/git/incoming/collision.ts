@@ -8,7 +8,6 @@ import type { IdTable } from "../id_table.ts";
 import { encodeHeader } from "../object.ts";
 import type { ObjectDatabase } from "../objects/database.ts";
 import { hashChunks, LARGE_BLOB } from "../objects/large.ts";
-import { LooseObjects } from "../objects/loose.ts";
 import type { ObjectSource } from "../objects/store.ts";
 import { Pace, STRIDE } from "../pace.ts";
 import type { NewPack } from "../pack/new_pack.ts";
@@ -37,20 +36,13 @@ export async function checkCollisions(
 /** Those of the ids that the database has, in their order. Nearly always, that is none. */
 function* heldAmong(database: ObjectDatabase, ids: IdTable): Generator<void, Oid[]> {
   const held = new Set<number>();
-  const firstBytes = new Set<number>();
-  for (let number = 0; number < ids.size && firstBytes.size < 256; number++) {
-    firstBytes.add(ids.view.getUint8(number * ids.width));
-  }
+  const fans = new Set<number>();
+  for (let number = 0; number < ids.size; number++) fans.add(ids.view.getUint8(number * ids.width));
   // Loose files first, as a `gc` moves objects from them into packs.
-  for (const folder of database.folders()) {
-    for (
-      const id of new LooseObjects(folder, database.hash).inFans((fan) =>
-        firstBytes.has(parseInt(fan, 16))
-      )
-    ) {
-      if (ids.has(id)) held.add(ids.numberOf(id)!);
-    }
-  }
+  const loose = database.looseFolders().flatMap((folder) =>
+    folder.inFans((fan) => fans.has(parseInt(fan, 16)))
+  );
+  for (const id of loose) if (ids.has(id)) held.add(ids.numberOf(id)!);
   using snapshot = database.snapshot();
   for (const { index } of snapshot.packs) {
     for (let number = 0; number < ids.size; number++) {

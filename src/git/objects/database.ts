@@ -62,7 +62,7 @@ export class ObjectDatabase implements ObjectStore, Disposable {
 
   withPrefix(prefix: string): Oid[] {
     this.refresh();
-    const sources = [...this.#allFolders(), ...this.#packs.values()];
+    const sources = [...this.looseFolders(), ...this.#packs.values()];
     return [...new Set(sources.flatMap((source) => source.withPrefix(prefix)))];
   }
 
@@ -87,11 +87,6 @@ export class ObjectDatabase implements ObjectStore, Disposable {
     using files = new NewLoose(this.loose, [[id, { type, bytes }]]);
     files.install();
     return id;
-  }
-
-  /** Its own folder, and those that it borrows from. */
-  folders(): string[] {
-    return this.#allFolders().map(({ folder }) => folder);
   }
 
   /** Whether it is a partial clone's, which may lack any object. */
@@ -131,7 +126,7 @@ export class ObjectDatabase implements ObjectStore, Disposable {
   /** Opens the packs that have appeared and closes those that are gone. True if any appeared. */
   refresh(): boolean {
     const present = new Set(
-      this.#allFolders().flatMap(({ folder }) =>
+      this.looseFolders().flatMap(({ folder }) =>
         listFolder(`${folder}/pack`)
           .filter(({ name }) => name.endsWith(".idx") && !name.startsWith("."))
           .map(({ name }) => `${folder}/pack/${name.slice(0, -".idx".length)}`)
@@ -164,11 +159,12 @@ export class ObjectDatabase implements ObjectStore, Disposable {
         if (answer !== undefined) return answer;
       }
     };
-    return first(this.#packs.values()) ?? first(this.#allFolders()) ??
+    return first(this.#packs.values()) ?? first(this.looseFolders()) ??
       (this.refresh() ? first(this.#packs.values()) : undefined);
   }
 
-  #allFolders(): readonly LooseObjects[] {
+  /** Its own folder, and those that it borrows from. */
+  looseFolders(): readonly LooseObjects[] {
     return this.#folders ??= [this.folder, ...this.#options.alternates ?? []]
       .flatMap((folder) => withAlternates(folder, MAX_ALTERNATE_DEPTH))
       .filter((folder, index, all) => all.indexOf(folder) === index)

@@ -1,7 +1,9 @@
+import { messageOf } from "../../errors.ts";
 import type { Oid } from "../hash.ts";
 import { IdTable } from "../id_table.ts";
 import { corrupt } from "../object.ts";
 import { Pace, STRIDE } from "../pace.ts";
+import { checkChecksum } from "../pack/checksum.ts";
 import { crcOf } from "../pack/crc.ts";
 import { NewPack } from "../pack/new_pack.ts";
 import type { PackFile } from "../pack/pack_file.ts";
@@ -26,6 +28,14 @@ export async function copyObjects(
 
 /** Writes a planned pack. Its caller installs it or disposes of it. */
 export async function writePack({ database, objects }: Home, plan: Plan): Promise<NewPack> {
+  // A damaged index would file an object under another id, where it would seem unreachable.
+  for (const source of new Set(plan.sources)) {
+    if (!source) continue;
+    const { index, hash } = source.pack;
+    await checkChecksum(index.stored, hash).catch((error) => {
+      throw corrupt(index.path, messageOf(error));
+    });
+  }
   using unfinished = new DisposableStack();
   const pack = unfinished.use(new NewPack(database.packFolder, objects.hash));
   for await (const chunk of streamPack(objects, plan)) pack.data.append(chunk);

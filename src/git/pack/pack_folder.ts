@@ -1,6 +1,6 @@
 /** Changing which packs a repository has, beside other processes that read and change them too. */
 import { basename, dirname } from "pathe";
-import { listFolder, openInFolder, remove, stat } from "../../files.ts";
+import { ifPresent, listFolder, openInFolder, remove, stat } from "../../files.ts";
 import type { Repository } from "../repository.ts";
 import type { PackFile } from "./pack_file.ts";
 
@@ -10,8 +10,9 @@ export const MERGED_PREFIX = "merged";
 const RETRY_MS = 20;
 /** A `git gc` that was killed leaves its marker, so one older than this is not believed. */
 const STOCK_GC_MS = 10 * 60_000;
-/** A pack's files. The index goes first: git does not see a pack without one. */
-const EXTENSIONS = ["idx", "pack", "rev", "bitmap", "mtimes", "promisor", "keep"];
+/** What a pack's index is renamed to end with while the pack is removed. Git then sees neither. */
+export const GOING = "going";
+const COMPANIONS = ["rev", "bitmap", "mtimes", "promisor", "keep"];
 
 /** The repository's own packs, not those that it borrows. */
 export function ownPacks({ database }: Repository, packs: readonly PackFile[]): PackFile[] {
@@ -42,8 +43,9 @@ export function removePacks({ database }: Repository, packs: readonly PackFile[]
     if (name.startsWith("multi-pack-index")) remove(`${database.packFolder}/${name}`);
   }
   for (const { stem } of packs) {
-    const present = EXTENSIONS.filter((extension) => names.has(`${basename(stem)}.${extension}`));
-    for (const extension of present) remove(`${stem}.${extension}`);
+    ifPresent(() => Deno.renameSync(`${stem}.idx`, `${stem}.${GOING}`));
+    const present = COMPANIONS.filter((extension) => names.has(`${basename(stem)}.${extension}`));
+    for (const extension of ["pack", ...present, GOING]) remove(`${stem}.${extension}`);
   }
   database.refresh();
 }

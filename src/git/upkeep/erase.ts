@@ -8,7 +8,7 @@ import { isStaged, worktreeHeads } from "../reach/worktrees.ts";
 import type { Repository } from "../repository.ts";
 import { promiseTrees } from "./promise.ts";
 import { dropFromReflogs } from "./reflogs.ts";
-import { sweepTemporaries } from "./sweep.ts";
+import { leftoversIn, sweepTemporaries } from "./sweep.ts";
 
 export interface EraseOptions {
   /** The refs whose hold on these objects does not count. Whatever another ref reaches is spared. */
@@ -39,7 +39,10 @@ export async function eraseObjects(
   // The promise comes first, so that stock git never finds a blob missing without it.
   const doomed = new Set(erased);
   await promiseTrees(repo, holders, doomed);
-  if (erased.length > 0) await removeEverywhere(repo, doomed);
+  // A killed erasure may have left a pack that no longer has an index, and so seems to hold nothing.
+  if (erased.length > 0 || leftoversIn(repo.database.packFolder).length > 0) {
+    await removeEverywhere(repo, doomed);
+  }
   return { erased, spared };
 }
 

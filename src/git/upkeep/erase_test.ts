@@ -117,3 +117,16 @@ Deno.test("erased commits leave the reflogs, the commit graph and the multi-pack
   box.git("clone", "fsck", "--strict");
   box.git("clone", "gc", "--quiet");
 });
+
+Deno.test("an erasure that was killed while it removed a pack is finished by the next", async () => {
+  using box = new Sandbox();
+  const [{ blob }] = writeLog(box, box.init("repo", "--bare"));
+  box.git("repo", "gc", "--quiet");
+  const [{ stem }] = box.open("repo").database.packs();
+  const pack = Deno.readFileSync(`${stem}.pack`);
+  await eraseObjects(box.open("repo"), [blob], { vouchedFor });
+  Deno.writeFileSync(`${stem}.pack`, pack);
+  box.write(`${stem}.going`, "");
+  await eraseObjects(box.open("repo"), [blob], { vouchedFor });
+  assert.throws(() => Deno.statSync(`${stem}.pack`), Deno.errors.NotFound);
+});

@@ -1,5 +1,6 @@
 import { ifPresent, listFolder, readText, remove, stat } from "../../files.ts";
 import { INSTALLING } from "../pack/new_pack.ts";
+import { GOING } from "../pack/pack_folder.ts";
 import { TEMPORARY_PREFIX } from "../pack/spool.ts";
 import type { Repository } from "../repository.ts";
 
@@ -24,12 +25,22 @@ export function leftoversIn(folder: string): string[] {
   const isLeftover = (name: string): boolean => {
     const path = `${folder}/${name}`;
     if (name.startsWith(TEMPORARY_PREFIX)) return isOlder(path, UNLOCKED_MS) && !isLocked(path);
-    if (name.endsWith(".keep")) return isOlder(path, UNLOCKED_MS) && readText(path) === INSTALLING;
-    const index = name.replace(/\.(pack|rev|mtimes|promisor)$/, ".idx");
-    const isStray = !names.has(index) && !stat(`${folder}/${index}`);
-    return (isStray || /^\.?tmp[-_]/.test(name)) && isOlder(path, ABANDONED_MS);
+    if (/^\.?tmp[-_]/.test(name)) return isOlder(path, ABANDONED_MS);
+    const [, stem, extension] = /^(.+)\.(\w+)$/.exec(name) ?? [];
+    if (!stem) return false;
+    const keep = `${folder}/${stem}.keep`;
+    const wasInstalling = (age: number): boolean =>
+      names.has(`${stem}.keep`) && isOlder(keep, age) && readText(keep) === INSTALLING;
+    if (names.has(`${stem}.idx`) || stat(`${folder}/${stem}.idx`)) {
+      return extension === GOING || (extension === "keep" && wasInstalling(UNLOCKED_MS));
+    }
+    // Any other pack with no index has lost it, and may be the only copy of its objects.
+    return names.has(`${stem}.${GOING}`) || wasInstalling(ABANDONED_MS) ||
+      (/^(rev|mtimes|promisor)$/.test(extension) && !names.has(`${stem}.pack`) &&
+        isOlder(path, ABANDONED_MS));
   };
-  return [...names].filter(isLeftover).map((name) => `${folder}/${name}`);
+  // In this order a pack goes before the files that say it may.
+  return [...names].filter(isLeftover).sort().reverse().map((name) => `${folder}/${name}`);
 }
 
 function isOlder(path: string, age: number): boolean {

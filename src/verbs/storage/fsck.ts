@@ -75,8 +75,13 @@ async function checkHistory(
   seen: Inspector,
   redacted: Set<Oid>,
 ): Promise<void> {
+  for (const { name, id } of repo.refs.list("refs/heads/")) {
+    const type = seen.typeOf(id) ?? "commit";
+    if (type !== "commit") found.problem(name, `it points to a ${type}, not a commit`);
+  }
   // If sound objects name only each other, no walk can find a hole.
-  const isClosed = found.problems.length === 0 && rootsOf(repo).every(({ id }) => seen.has(id)) &&
+  const isClosed = found.problems.length === 0 &&
+    rootsOf(repo).every(({ id }) => seen.typeOf(id)) &&
     seen.absent().every(({ id, type }) => type === "blob" && redacted.has(id));
   if (isClosed) return;
   const { selection, broken } = await findReachable(repo);

@@ -13,6 +13,7 @@ import { tools } from "../../../tests/support/tools.ts";
 import { listFolder, readText, stat } from "../../files.ts";
 import { ingestPack } from "../../git/incoming/ingest.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
+import { INDEX_TABLES_START } from "../../git/pack/pack_index.ts";
 import { Spool } from "../../git/pack/spool.ts";
 import type { Repository } from "../../git/repository.ts";
 import { mergeSmallPacks } from "../../git/upkeep/merge.ts";
@@ -177,16 +178,43 @@ Deno.test("gc sweeps what the dead left, and not what the living are writing", a
   using living = new Spool(packFolder);
   living.append(new Uint8Array(1_000_000));
   const [{ name }] = listFolder(packFolder);
-  const dead = ["tmp_pack_waymark_1", "pack-1.pack", "../12/tmp_obj_1"]
+  const dead = ["tmp_pack_waymark_1", "pack-1.pack", "pack-1.going", "../12/tmp_obj_1"]
     .map((name) => box.write(`${packFolder}/${name}`, "half"));
   const old = new Date(Date.now() - 2 * DAY_MS);
   for (const path of [...dead, `${packFolder}/${name}`]) Deno.utimeSync(path, old, old);
   const gits = box.write(`${packFolder}/tmp_pack_AbCdEf`, "git is writing");
 
   assert.ok(needsGc(box.open("repo")));
-  assert.equal((await gcOf(box, "repo", { auto: true })).swept, 3);
-  assert.deepEqual(dead.map(readText), [undefined, undefined, undefined]);
+  assert.equal((await gcOf(box, "repo", { auto: true })).swept, 4);
+  assert.deepEqual(dead.map(readText), dead.map(() => undefined));
   assert.ok(stat(gits) && stat(`${packFolder}/${name}`));
+});
+
+Deno.test("gc keeps a pack whose index is lost or damaged, from which git can make another", async () => {
+  using box = new Sandbox();
+  const repo = box.open(box.init("repo", "--bare"));
+  await pushOne(repo, "refs/heads/main", 1);
+  const [{ stem }] = repo.database.packs();
+  const index = Deno.readFileSync(`${stem}.idx`);
+  Deno.utimeSync(`${stem}.pack`, 1, 1);
+  Deno.removeSync(`${stem}.idx`);
+  await gcOf(box, "repo");
+  for (const place of [0, 1, 2]) {
+    const at = INDEX_TABLES_START + 20 * place + 19;
+    Deno.writeFileSync(`${stem}.idx`, index.with(at, index[at] ^ 1));
+    await assert.rejects(gcOf(box, "repo", { grace: 0 }));
+  }
+  Deno.removeSync(`${stem}.idx`);
+  box.git("repo", "index-pack", `${stem}.pack`);
+  box.git("repo", "fsck", "--strict");
+});
+
+Deno.test("fsck finds a branch that points to no commit", async () => {
+  using box = new Sandbox();
+  const repo = box.open(box.init("repo", "--bare"));
+  box.write("repo/refs/heads/main", `${repo.objects.write("blob", new Uint8Array())}\n`);
+  using hub = openHub(repo, box.context("repo"));
+  assert.match((await fsck(hub)).problems[0].message, /points to a blob/);
 });
 
 Deno.test("gc erases what a tombstone names, and both fscks pass afterwards", async () => {

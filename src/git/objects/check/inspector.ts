@@ -68,9 +68,10 @@ export class Inspector {
     };
   }
 
-  /** Whether it has seen this object. */
-  has(id: Oid): boolean {
-    return (this.#marks[this.#ids.numberOf(id) ?? -1] & PRESENT) !== 0;
+  /** The type of an object, if it has seen it. */
+  typeOf(id: Oid): ObjectType | undefined {
+    const number = this.#ids.numberOf(id) ?? -1;
+    return this.#marks[number] & PRESENT ? this.#types[number] : undefined;
   }
 
   /** The objects that are named, and that it has not seen. */
