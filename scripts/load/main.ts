@@ -65,7 +65,10 @@ await Promise.all([
   ...clients.map((client) => repeat(0, () => client.act())),
   repeat(SAMPLE_MS, () => uses.push(useOf(server.pid))),
   repeat(GC_PAUSE_MS, () => collect("waymark gc", [...program, "gc"])),
-  repeat(GC_PAUSE_MS, () => collect("git gc", ["git", "gc", "--quiet"])),
+  repeat(GC_PAUSE_MS, async () => {
+    await collect("git gc", ["git", "gc", "--quiet"]);
+    await collect("git repack", ["git", "repack", "-a", "-d", "--quiet"]);
+  }),
 ]);
 for (const client of clients) client.workspace[Symbol.dispose]();
 
