@@ -1,5 +1,6 @@
 import type { Context } from "../context.ts";
 import { remove } from "../files.ts";
+import { removeLockModel } from "../git/lock.ts";
 import type { Repository } from "../git/repository.ts";
 import { uninstallGitHook } from "../point/hooks/install.ts";
 import { capturePath, readCaptureConfig, type WiredFile } from "./config.ts";
@@ -36,6 +37,7 @@ export async function disable(repo: Repository, context: Context): Promise<Disab
     await (await import("./setup/signing.ts")).stopSync(repo, context, config.synced);
   }
   remove(capturePath(repo, ""));
+  removeLockModel(repo.commonDir);
   return {
     wasEnabled: config !== undefined || gitHooks.length > 0,
     files: [...new Set(files.map(({ path }) => path))],

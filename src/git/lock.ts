@@ -138,6 +138,11 @@ export function clearAbandonedLocks(commonDir: string): void {
   }
 }
 
+/** Removes the file that our locks link to. The next writer makes it again. */
+export function removeLockModel(commonDir: string): void {
+  remove(`${commonDir}/${MODEL}`);
+}
+
 function clearListed(commonDir: string, journal: Deno.FsFile): void {
   const { size } = journal.statSync();
   if (size === 0) return;
