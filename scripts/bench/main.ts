@@ -11,8 +11,8 @@ import { chart } from "./chart.ts";
 import { formatRow, HEADER, meets } from "./results.ts";
 import { type Row, type Suite, timedCommands } from "./suite.ts";
 
-/** Servers are timed by their answers, and hidden commands through the programs that start them. */
-const TIMED_OTHERWISE = /^(serve|web|mcp)$|\b_/;
+/** Servers are timed by their answers, an alias by its name, and hidden commands by what starts them. */
+const TIMED_OTHERWISE = /^(serve|web|mcp|webhook rm)$|\b_/;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

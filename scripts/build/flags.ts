@@ -1,21 +1,27 @@
 import { RUNTIME_FLAGS } from "../../src/program.ts";
 
-const V8_FLAGS = [
+const MEMORY = [
   // A short command then never collects garbage, and a large push stays within its memory.
   "--min-semi-space-size=4",
   "--max-semi-space-size=8",
-  // A short command ends before optimised code would repay the compiling of it.
-  "--invocation-count-for-maglev=2000",
-  "--invocation-count-for-maglev-osr=1000",
   // V8 would let the heap reach four times what is live, and a server's memory would wander.
   "--heap-growing-percent=100",
 ];
 
-/** `--no-lazy` puts every function in V8's code cache, so that a short command compiles nothing. */
-export const OFFLINE_FLAGS: readonly string[] = [
-  ...RUNTIME_FLAGS,
-  `--v8-flags=${[...V8_FLAGS, "--no-lazy"]}`,
+/** This puts every function in V8's code cache, so that a later run compiles nothing. */
+const WHOLE_CACHE = "--no-lazy";
+
+/** A short command ends before machine code would repay the making of it. A server does not. */
+const LATE_OPTIMISING = [
+  "--no-sparkplug",
+  "--invocation-count-for-maglev=2000",
+  "--invocation-count-for-maglev-osr=1000",
+  "--regexp-tier-up-ticks=50",
 ];
+
+/** V8's flags in the offline build, whose launcher chooses by the command. */
+export const V8_FOR_SERVE: string = [...MEMORY, WHOLE_CACHE].join();
+export const V8_FOR_THE_REST: string = [...MEMORY, WHOLE_CACHE, ...LATE_OPTIMISING].join();
 
 /**
  * A compiled program would cache only what `main.js` imports statically, which is no command's code,
@@ -23,6 +29,6 @@ export const OFFLINE_FLAGS: readonly string[] = [
  */
 export const COMPILED_FLAGS: readonly string[] = [
   ...RUNTIME_FLAGS,
-  `--v8-flags=${V8_FLAGS}`,
+  `--v8-flags=${MEMORY.join()}`,
   "--no-code-cache",
 ];

@@ -31,4 +31,5 @@ fi
 [ -n "${DENO_DIR-}" ] || [ -w "${XDG_CACHE_HOME:-${HOME-}}" ] || export DENO_DIR="$cache/deno"
 case $0 in /*) WAYMARK_LAUNCHER=$0 ;; *) WAYMARK_LAUNCHER=$PWD/$0 ;; esac
 export WAYMARK_LAUNCHER DENO_NO_UPDATE_CHECK=1
-exec "$home/deno" run @FLAGS@ "$home/main.js" "$@"
+case ${1-} in serve) v8=@V8_FOR_SERVE@ ;; *) v8=@V8_FOR_THE_REST@ ;; esac
+exec "$home/deno" run @FLAGS@ "--v8-flags=$v8" "$home/main.js" "$@"

@@ -1,7 +1,8 @@
 import { concat, encode } from "../../src/bytes.ts";
 import { remove, writeAtomically } from "../../src/files.ts";
+import { RUNTIME_FLAGS } from "../../src/program.ts";
 import { execute, filesBelow } from "./checkout.ts";
-import { OFFLINE_FLAGS } from "./flags.ts";
+import { V8_FOR_SERVE, V8_FOR_THE_REST } from "./flags.ts";
 
 /** These keep Deno from looking at the caller's project, and from reading chunks it does not run. */
 const STANDALONE_FLAGS = [
@@ -35,7 +36,9 @@ export async function packOffline(bundle: string, output: string): Promise<void>
 function launcher(build: string): Uint8Array {
   const script = Deno.readTextFileSync(new URL("launcher.sh", import.meta.url))
     .replaceAll("@BUILD@", build)
-    .replace("@FLAGS@", [...STANDALONE_FLAGS, ...OFFLINE_FLAGS].join(" "));
+    .replace("@FLAGS@", [...STANDALONE_FLAGS, ...RUNTIME_FLAGS].join(" "))
+    .replace("@V8_FOR_SERVE@", V8_FOR_SERVE)
+    .replace("@V8_FOR_THE_REST@", V8_FOR_THE_REST);
   const size = encode(script).length - "@OFFSET@".length + OFFSET_DIGITS;
   return encode(script.replace("@OFFSET@", String(size + 1).padEnd(OFFSET_DIGITS)));
 }
