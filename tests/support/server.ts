@@ -34,6 +34,7 @@ export class Daemon implements AsyncDisposable {
   readonly exited: Promise<number>;
   readonly #child: Deno.ChildProcess;
   #running = true;
+  #killed = false;
 
   constructor(box: Sandbox, argv: readonly string[], options: DaemonOptions = {}) {
     const { cwd, env } = options;
@@ -57,7 +58,9 @@ export class Daemon implements AsyncDisposable {
   }
 
   signal(signal: Deno.Signal): void {
-    if (this.#running) this.#child.kill(signal);
+    // A killed process may be gone before its status has come, and signalling it then throws.
+    if (this.#running && !this.#killed) this.#child.kill(signal);
+    this.#killed ||= signal === "SIGKILL";
   }
 
   /** Ends it, and gives its exit code. */
