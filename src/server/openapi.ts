@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { once } from "../once.ts";
 import { VERSION } from "../version.ts";
 import { problemSchema } from "./problem.ts";
 import type { Access, Route } from "./route.ts";
@@ -19,10 +20,8 @@ const SECURITY_SCHEMES = {
   envelope: { type: "http", scheme: "Hub-SSH-v1", description: "A request signed by a member" },
 };
 
-let generated: object | undefined;
-
 /** The OpenAPI 3.1 description of the route table, made from the schemas that its routes use. */
-export function openApiDocument(): object {
+export const openApiDocument: () => object = once(() => {
   const byPath = Map.groupBy(
     ROUTES.filter(({ path }) => !path.includes("*")),
     ({ path }) => `/:repo${path}`.replace(/:(\w+)/g, "{$1}"),
@@ -31,14 +30,14 @@ export function openApiDocument(): object {
     path,
     Object.fromEntries(routes.map((route) => [route.method.toLowerCase(), operation(route)])),
   ]);
-  return generated ??= {
+  return {
     openapi: "3.1.0",
     info: { title: "Waymark", version: VERSION },
     security: [{}, ...Object.keys(SECURITY_SCHEMES).map((scheme) => ({ [scheme]: [] }))],
     paths: Object.fromEntries(paths),
     components: { securitySchemes: SECURITY_SCHEMES },
   };
-}
+});
 
 function operation(route: Route): object {
   const inPath = `/:repo${route.path}`.match(/(?<=:)\w+/g)!.map((name) => (
