@@ -10,6 +10,7 @@ import {
   zlibInflateReset,
   ZStream,
 } from "pako";
+import { once } from "../once.ts";
 import { isBulk, nativeZlib } from "./bulk.ts";
 
 /** One call of zlib's `inflate` on a fresh stream. Gives the unused output, then the unused input. */
@@ -39,11 +40,11 @@ export function inflateFirst(stored: Uint8Array, count: number, inflater?: Infla
   return room.subarray(0, count - (inflater ?? inflaterFor(room))(Z_SYNC_FLUSH, stored, room)[0]);
 }
 
-let portable: Inflater | undefined;
-let native: Inflater | undefined;
+const portable = once(portableInflater);
+const native = once(nativeInflater);
 
 function inflaterFor(room: Uint8Array): Inflater {
-  return isBulk(room.length) ? native ??= nativeInflater() : portable ??= portableInflater();
+  return isBulk(room.length) ? native() : portable();
 }
 
 /** zlib in JavaScript, which costs nothing to load. */

@@ -5,6 +5,7 @@ import type { Agent } from "../harness/adapter.ts";
 import { digestOf } from "../harness/ids.ts";
 import { readTranscript } from "../harness/read.ts";
 import { viewEvent } from "../harness/view.ts";
+import { once } from "../once.ts";
 import { defaultScanner, type Scanner } from "../secrets/scanner.ts";
 import type { Catalog } from "./catalog.ts";
 import { eventOn, type PointEvent } from "./events.ts";
@@ -43,8 +44,7 @@ export function cursorName(path: string | Uint8Array, context: Context): string 
 export function identify(transcripts: Transcripts, context: Context): Identified {
   const [main] = transcripts.paths;
   // A hook names the agent and the session, and then seldom needs the file's start.
-  let known: Start | undefined;
-  const start = (): Start => known ??= main === undefined ? NO_START : startOf(main, context);
+  const start = once(() => main === undefined ? NO_START : startOf(main, context));
   const agent = clean(transcripts.agent || start().agent || "unknown");
   const given = transcripts.session || start().session;
   if (!given) return unnamed(agent, cursorName(main, context), start().firstEvent());

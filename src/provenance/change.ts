@@ -4,6 +4,7 @@ import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { SUBMODULE_MODE, type TreeEntry } from "../git/tree.ts";
 import { type FileChange, treeChanges } from "../git/tree_changes.ts";
+import { once } from "../once.ts";
 import { seek, type Sought } from "./calls.ts";
 import {
   MAX_FILES_COMPARED,
@@ -35,13 +36,12 @@ export function readChange(repo: Repository, id: Oid): CodeChange {
   const [parent] = repo.shallow().has(id) ? [] : commit.parents;
   const before = parent && readCommit(repo.objects, parent).tree;
   const files = [...treeChanges(repo.objects, before, commit.tree).take(MAX_FILES_COMPARED)];
-  let added: Sought[] | undefined;
   return {
     id,
     commit,
     subject: subjectOf(commit),
     files: new Map(files.map((file) => [file.path, file])),
-    added: () => added ??= seek(longestAdded(repo, files.slice(0, MAX_FILES_READ))),
+    added: once(() => seek(longestAdded(repo, files.slice(0, MAX_FILES_READ)))),
     sessions: [...new Set(commit.message.matchAll(SESSION).map((match) => match[1]))],
     sources: [...commit.message.matchAll(SOURCE).map((match) => match[1] ?? match[2])],
   };

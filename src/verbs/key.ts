@@ -1,6 +1,7 @@
 import type { Context } from "../context.ts";
 import { misuse } from "../errors.ts";
 import type { Repository } from "../git/repository.ts";
+import { once } from "../once.ts";
 import { sourceOfSigningKey } from "../ssh/key_source.ts";
 import { loadSigner, type Signer } from "../ssh/signer.ts";
 
@@ -14,10 +15,9 @@ export interface Keyholder {
 
 /** The holder of this key, or of none. */
 export function keyholder(key: string | undefined, context: Context): Keyholder {
-  let signer: Promise<Signer> | undefined;
   return {
     key,
-    signer: () => signer ??= key === undefined ? Promise.reject(noKey()) : loadSigner(key, context),
+    signer: once(() => key === undefined ? Promise.reject(noKey()) : loadSigner(key, context)),
   };
 }
 

@@ -1,4 +1,5 @@
 /** The CRC-32 that a pack's index has for each entry. */
+import { once } from "../../once.ts";
 import { isBulk, nativeZlib } from "../bulk.ts";
 import { CHUNK_BYTES, type StoredBytes } from "./stored_bytes.ts";
 
@@ -18,14 +19,16 @@ export function crcOf(stored: StoredBytes, start: number, end: number): number {
   return crc;
 }
 
-let table: Int32Array | undefined;
+const tableOfBytes = once(() =>
+  new Int32Array(256).map((_, crc) => {
+    for (let bit = 0; bit < 8; bit++) crc = crc >>> 1 ^ (crc & 1 ? POLYNOMIAL : 0);
+    return crc;
+  })
+);
 
 /** For a small pack. A library would build its tables whenever a command loads it. */
 export function portableCrc32(bytes: Uint8Array, before: number): number {
-  table ??= new Int32Array(256).map((_, crc) => {
-    for (let bit = 0; bit < 8; bit++) crc = crc >>> 1 ^ (crc & 1 ? POLYNOMIAL : 0);
-    return crc;
-  });
+  const table = tableOfBytes();
   let crc = ~before;
   for (let at = 0; at < bytes.length; at++) crc = crc >>> 8 ^ table[(crc ^ bytes[at]) & 0xff];
   return ~crc >>> 0;

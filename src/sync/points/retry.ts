@@ -2,6 +2,7 @@ import { failure, refusal } from "../../errors.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";
 import { MAX_PUSH_ATTEMPTS } from "../../point/limits.ts";
 import type { Transport } from "../../transport/transport.ts";
+import { backOff } from "../backoff.ts";
 
 const FIRST_WAIT_MS = 50;
 const LONGEST_WAIT_MS = 3000;
@@ -22,9 +23,7 @@ export async function pushUntilSettled<T extends { readonly updates: readonly Re
       const reasons = refused.map(({ update, reason }) => `${update.name}: ${reason}`);
       throw refusal(`${transport.name} refused the push, and nothing moved\n${reasons.join("\n")}`);
     }
-    // Waits of random length keep parallel jobs from meeting again.
-    const longest = Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS);
-    await new Promise((resolve) => setTimeout(resolve, Math.random() * longest));
+    await backOff(attempt, FIRST_WAIT_MS, LONGEST_WAIT_MS);
   }
   throw failure(
     `${transport.name} moved during each of ${MAX_PUSH_ATTEMPTS} attempts to push`,
