@@ -5,6 +5,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Context } from "../context.ts";
 import { failure, messageOf } from "../errors.ts";
+import { sleep } from "../waiting.ts";
 import { MAX_MESSAGE_LENGTH } from "./limits.ts";
 import { createServer, type ServerOptions } from "./server.ts";
 
@@ -39,12 +40,8 @@ export async function serveStdio(
     for await (const line of inputLines()) await Promise.try(receive, line).catch(complain);
   } finally {
     // A request reaches its tool, and a result the transport, within one turn of the event loop.
-    if (unanswered.size > 0) await nextTurn().then(idle).then(nextTurn);
+    if (unanswered.size > 0) await sleep(0).then(idle).then(() => sleep(0));
   }
-}
-
-function nextTurn(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
 }
 
 async function* inputLines(): AsyncGenerator<string> {

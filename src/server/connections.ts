@@ -6,7 +6,7 @@
  * A stalled TLS handshake is beyond reach: the runtime finishes one before it closes the socket.
  */
 import { messageOf } from "../errors.ts";
-import { within } from "../wake/within.ts";
+import { sleep, within } from "../waiting.ts";
 import { ACCEPT_RETRY_MS, FIRST_REQUEST_MS, IDLE_CONNECTION_MS } from "./limits.ts";
 import type { ServerSettings } from "./settings.ts";
 
@@ -90,7 +90,7 @@ export function acceptConnections(options: AcceptOptions): Listening {
       } catch (error) {
         if (closed) return;
         warn(`could not accept a connection: ${messageOf(error)}`);
-        await new Promise((resolve) => setTimeout(resolve, ACCEPT_RETRY_MS));
+        await sleep(ACCEPT_RETRY_MS);
       }
     }
   }

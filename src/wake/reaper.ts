@@ -6,6 +6,7 @@ import { decode, encode } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { messageOf } from "../errors.ts";
 import { selfCommand } from "../program.ts";
+import { sleep } from "../waiting.ts";
 import { KILL_GRACE_MS } from "./limits.ts";
 
 interface Piped {
@@ -62,7 +63,7 @@ export async function reap(pipe: AsyncIterable<Uint8Array>): Promise<void> {
   const pids = lines[0].split(" ").filter(Boolean).map(Number);
   if (pids.length === 0) return;
   for (const pid of pids) signalGroup(pid, "SIGTERM");
-  await new Promise((resolve) => setTimeout(resolve, KILL_GRACE_MS));
+  await sleep(KILL_GRACE_MS);
   for (const pid of pids) signalGroup(pid, "SIGKILL");
 }
 

@@ -1,9 +1,9 @@
 import { concat, decode } from "../bytes.ts";
 import { messageOf } from "../errors.ts";
 import type { Outcome } from "../verbs/serve/wake_runs.ts";
+import { within } from "../waiting.ts";
 import { KILL_GRACE_MS, MAX_OUTPUT_BYTES } from "./limits.ts";
 import type { Program } from "./rule.ts";
-import { within } from "./within.ts";
 
 /** Who looks after a program's process group, which takes more rights than starting it does. */
 export interface Warden {

@@ -7,7 +7,7 @@ import { ANONYMOUS_REQUESTS_PER_SECOND, SHUTDOWN_GRACE_MS } from "../../server/l
 import { locateAll } from "../../server/names.ts";
 import type { ServerSettings } from "../../server/settings.ts";
 import { startServer } from "../../server/supervisor.ts";
-import { within } from "../../wake/within.ts";
+import { within } from "../../waiting.ts";
 import { command } from "../command.ts";
 import { count, parsed, repeated, text, toggle, withDefault } from "../flags.ts";
 import { portFlag } from "./port.ts";

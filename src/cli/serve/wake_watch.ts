@@ -2,6 +2,7 @@ import { messageOf, misuse } from "../../errors.ts";
 import { remoteNames } from "../../transport/remote.ts";
 import { syncHub } from "../../verbs/sync/sync.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
+import { sleep } from "../../waiting.ts";
 import type { Ruled } from "../../wake/supervisor.ts";
 import type { Terminal } from "../terminal.ts";
 import { reachOf } from "./ruled.ts";
@@ -46,6 +47,6 @@ async function keepSyncing(workspace: Workspace, intervalSeconds: number): Promi
       if (!said.includes(problem)) workspace.context.warn(`sync: ${problem}`);
     }
     said = problems;
-    await new Promise((resolve) => setTimeout(resolve, intervalSeconds * 1000));
+    await sleep(intervalSeconds * 1000);
   }
 }

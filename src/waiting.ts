@@ -1,3 +1,8 @@
+/** Resolves after a while: with 0, in the next turn of the event loop. */
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
 /** The work's result, or undefined if the time runs out or `stop` aborts first. */
 export async function within<T>(
   ms: number,
