@@ -15,6 +15,8 @@ import { processTerminal, type Terminal } from "./terminal.ts";
 /** Runs the command line of this process, and gives its exit code. */
 export async function main(): Promise<number> {
   const env = Deno.env.toObject();
+  // Each look for a file that is absent throws, and taking down the stack is most of its cost.
+  if (!env.WAYMARK_DEBUG) Error.stackTraceLimit = 0;
   const terminal = processTerminal(env);
   try {
     await run(Deno.args, env, terminal);
