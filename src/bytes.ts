@@ -27,3 +27,15 @@ export function concat(chunks: Iterable<Uint8Array>): Uint8Array<ArrayBuffer> {
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
+
+/**
+ * A sum that any one changed byte changes, for bytes that start their buffer. It finds accidents, not
+ * forgeries, and is some twenty times quicker than a hash in code that has just started.
+ */
+export function checksum(bytes: Uint8Array): number {
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  let sum = bytes.length;
+  for (let at = 0; at < words.length; at++) sum = (sum << 5) - sum + words[at] | 0;
+  for (let at = words.byteLength; at < bytes.length; at++) sum = (sum << 5) - sum + bytes[at] | 0;
+  return sum >>> 0;
+}

@@ -104,6 +104,17 @@ export function writeAtomically(
   }
 }
 
+/**
+ * Replaces a file's content in place, for a file whose readers take damage as absence. This is several
+ * times quicker than `writeAtomically`, as ext4 flushes a file that replaces another.
+ */
+export function overwrite(path: string, text: string): void {
+  const bytes = encode(text);
+  using file = openInFolder(path, { write: true, create: true });
+  writeAll(file, bytes);
+  file.truncateSync(bytes.length);
+}
+
 /** Makes the names in a folder survive a power cut. Windows has no such call, and needs none. */
 export function syncFolder(path: string): void {
   if (Deno.build.os === "windows") return;

@@ -1,7 +1,8 @@
 import type { DatabaseSync } from "node:sqlite";
+import { checksum, encode } from "../bytes.ts";
 import { Database, guarded, IndexFailure } from "./database.ts";
 import { IndexFile } from "./file.ts";
-import { checksum, DamagedIndex } from "./seal.ts";
+import { DamagedIndex } from "./seal.ts";
 
 /** The tables that one part of Waymark keeps in the index. */
 export interface Tables {
@@ -125,7 +126,7 @@ function prepare(database: Database, { name, version, sql }: Tables): void {
     PRAGMA cache_size = -1000;
     PRAGMA cache_spill = -32000;
   `);
-  const wanted = `${version} ${checksum(sql)}`;
+  const wanted = `${version} ${checksum(encode(sql))}`;
   function stored(): string | undefined {
     if (!database.get("SELECT 1 FROM sqlite_schema WHERE name = 'versions'")) return undefined;
     const select = "SELECT version FROM versions WHERE name = ?";

@@ -1,31 +1,21 @@
-import { encode } from "../bytes.ts";
+import { checksum, encode } from "../bytes.ts";
 
 /** The index holds something that was not put there. */
 export class DamagedIndex extends Error {}
 
 const DIGITS = 8;
 
-/** A sum that any one changed byte changes. It takes four at a time, as the code is mostly cold. */
-export function checksum(text: string): number {
-  const bytes = encode(text);
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-  let sum = bytes.length;
-  for (let at = 0; at < words.length; at++) sum = (sum << 5) - sum + words[at] | 0;
-  for (let at = words.byteLength; at < bytes.length; at++) sum = (sum << 5) - sum + bytes[at] | 0;
-  return sum >>> 0;
-}
-
 /** A value as checksummed JSON. */
 export function seal(value: unknown): string {
   const json = JSON.stringify(value);
-  return checksum(json).toString(16).padStart(DIGITS, "0") + json;
+  return checksum(encode(json)).toString(16).padStart(DIGITS, "0") + json;
 }
 
 /** The value that was sealed. Throws `DamagedIndex`, which `Cache.use` recovers from. */
 export function unseal<T>(sealed: unknown): T {
   if (typeof sealed !== "string") throw new DamagedIndex("a row is not text");
   const json = sealed.slice(DIGITS);
-  const isWhole = json !== "" && parseInt(sealed.slice(0, DIGITS), 16) === checksum(json);
+  const isWhole = json !== "" && parseInt(sealed.slice(0, DIGITS), 16) === checksum(encode(json));
   if (!isWhole) throw new DamagedIndex("a row fails its checksum");
   return JSON.parse(json);
 }

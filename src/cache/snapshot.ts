@@ -1,4 +1,4 @@
-import { readText, writeAtomically } from "../files.ts";
+import { overwrite, readText } from "../files.ts";
 import { VERSION } from "../version.ts";
 import { DamagedIndex, seal, unseal } from "./seal.ts";
 
@@ -27,7 +27,8 @@ export function snapshotAt(
 export function readSnapshot<T>({ path, key }: Snapshot): T | undefined {
   try {
     const text = readText(path);
-    return text?.startsWith(`${key}\n`) ? unseal<T>(text.slice(key.length + 1)) : undefined;
+    const stored = text === undefined ? undefined : unseal<{ key: string; value: T }>(text);
+    return stored?.key === key ? stored.value : undefined;
   } catch (error) {
     if (error instanceof DamagedIndex || isFileError(error)) return undefined;
     throw error;
@@ -37,7 +38,7 @@ export function readSnapshot<T>({ path, key }: Snapshot): T | undefined {
 /** Stores the value, if the file can be written. */
 export function writeSnapshot({ path, key }: Snapshot, value: unknown): void {
   try {
-    writeAtomically(path, `${key}\n${seal(value)}`, { durable: false });
+    overwrite(path, seal({ key, value }));
   } catch (error) {
     if (!isFileError(error)) throw error;
   }

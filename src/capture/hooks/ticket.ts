@@ -1,8 +1,7 @@
 // A conversation's ticket lets `prepare-commit-msg` add the trailer without starting Waymark. Its
 // first line is the session id. From a commit's trailer until its capture is whole, a second line
-// says where HEAD stood before it.
-import { encode } from "../../bytes.ts";
-import { openInFolder, readText, remove, writeAll } from "../../files.ts";
+// says where HEAD stood before it. Half a ticket only means the slow way.
+import { overwrite, readText, remove } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import { capturePath } from "../config.ts";
 import type { Capture, Conversation } from "../conversation.ts";
@@ -12,13 +11,13 @@ import { sessionNamedBy } from "./named.ts";
 /** Says that no commit is under way. An agent whose shell runs no git hooks needs no ticket. */
 export function issueTicket(capture: Capture, conversation: Conversation): void {
   if (!WIRING[conversation.agent].runsGitHooks) return;
-  writeTicket(capture, conversation, `${conversation.id}\n`);
+  overwrite(ticketPath(capture, conversation), `${conversation.id}\n`);
 }
 
 /** Says that a commit is about to be made. */
 export function punchTicket(capture: Capture, conversation: Conversation): void {
   const head = capture.repo.refs.get("HEAD") ?? "unborn";
-  writeTicket(capture, conversation, `${conversation.id}\n${head}\n`);
+  overwrite(ticketPath(capture, conversation), `${conversation.id}\n${head}\n`);
 }
 
 export function revokeTicket(capture: Capture, conversation: Conversation): void {
@@ -40,13 +39,6 @@ export async function finishInterrupted(
   if (head === null || head === before) return;
   if (sessionNamedBy(readCommit(objects, head).message) !== conversation.id) return;
   await (await import("./commit.ts")).captureCommit(capture, conversation, head);
-}
-
-/** In place, as ext4 flushes a file that replaces another. Half a ticket only means the slow way. */
-function writeTicket(capture: Capture, conversation: Conversation, text: string): void {
-  using ticket = openInFolder(ticketPath(capture, conversation), { write: true, create: true });
-  writeAll(ticket, encode(text));
-  ticket.truncateSync(text.length);
 }
 
 function ticketPath({ repo }: Capture, { session }: Conversation): string {
