@@ -13,6 +13,12 @@ export const MAX_MERGED_PATHS = 2_000;
 /** The separate places in which one side may change such a file. Each costs a pass over it. */
 export const MAX_MERGED_HUNKS = 1_500;
 
+/** The `.gitattributes` files of one side that a merge reads. Past it, no file merges by lines. */
+export const MAX_ATTRIBUTE_BYTES = 256 * 1024;
+
+/** The steps that matching their patterns could take at worst. Past it, no file merges by lines. */
+export const MAX_ATTRIBUTE_STEPS = 250_000_000;
+
 /** How many times a batch is judged again because a ref that it rested on moved meanwhile. */
 export const MAX_JUDGEMENTS = 32;
 

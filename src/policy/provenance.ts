@@ -3,7 +3,7 @@ import type { Repository } from "../git/repository.ts";
 import type { Visit } from "../git/walk.ts";
 import type { Hub } from "../hub/hub.ts";
 import { logRef, parseLogRef } from "../hub/names.ts";
-import { isPlainMerge } from "./merge/recompute.ts";
+import { isPlainMerge } from "./merge/trees.ts";
 import { sessionTrailers } from "./trailers.ts";
 import { type Objection, refuse } from "./verdict.ts";
 

@@ -1,15 +1,19 @@
-import { readCommit } from "../../git/commit.ts";
+import { type Commit, readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
+import { Quarantine } from "../../git/objects/quarantine.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { MAX_TREE_DEPTH } from "../../git/pack/limits.ts";
+import type { Repository } from "../../git/repository.ts";
 import { isTree, TREE_MODE, type TreeEntry, writeTree } from "../../git/tree.ts";
 import { type History, mergeBases } from "../../git/walk.ts";
 import { MAX_MERGED_FILE_BYTES, MAX_MERGED_PATHS } from "../limits.ts";
 import { mergeLines, type Sides } from "./lines.ts";
 import { childrenOf, type HasOwnPath, ownPathFinder } from "./renames.ts";
 
-/** A merged tree, or why there is none. */
-export type Merge = { readonly tree: Oid } | { readonly conflict: string };
+/** A merged tree and the files in it whose lines were merged, or why there is none. */
+export type Merge =
+  | { readonly tree: Oid; readonly byLines: readonly string[] }
+  | { readonly conflict: string };
 
 type Entries = Sides<TreeEntry | undefined>;
 
@@ -17,6 +21,7 @@ type Entries = Sides<TreeEntry | undefined>;
 interface Work {
   readonly objects: ObjectStore;
   readonly conflicts: string[];
+  readonly byLines: string[];
   readonly hasOwnPath: HasOwnPath;
   /** For each side, a path that it removed, and that the other did not leave alone. */
   readonly vacated: { ours?: string; theirs?: string };
@@ -40,7 +45,7 @@ export function mergeCommits(history: History, ours: Oid, theirs: Oid): Merge {
     { mode: TREE_MODE, name: "", id: readCommit(objects, commit).tree }
   );
   const hasOwnPath = ownPathFinder(objects);
-  const work: Work = { objects, conflicts: [], hasOwnPath, vacated: {}, contested: 0 };
+  const work: Work = { objects, conflicts: [], byLines: [], hasOwnPath, vacated: {}, contested: 0 };
   const roots = { base: root(bases[0]), ours: root(ours), theirs: root(theirs) };
   const merged = mergeEntry(work, roots, []);
   if (work.contested > MAX_MERGED_PATHS) {
@@ -54,11 +59,26 @@ export function mergeCommits(history: History, ours: Oid, theirs: Oid): Merge {
       };
     }
   }
-  if (work.conflicts.length === 0) return { tree: merged?.id ?? writeTree(objects, []) };
+  if (work.conflicts.length > 0) return { conflict: bothChanged(work.conflicts) };
+  return { tree: merged?.id ?? writeTree(objects, []), byLines: work.byLines };
+}
 
-  const named = work.conflicts.slice(0, CONFLICTS_NAMED).join(", ");
-  const more = work.conflicts.length - CONFLICTS_NAMED;
-  return { conflict: `both sides changed ${named}${more > 0 ? ` and ${more} more` : ""}` };
+/**
+ * Whether a commit merges two parents and adds nothing: the door's own merge gives its tree. That
+ * holds whatever `.gitattributes` says, as a merge by lines has only lines that its parents have.
+ */
+export function isPlainMerge(repo: Repository, { parents, tree }: Commit): boolean {
+  if (parents.length !== 2) return false;
+  using scratch = new Quarantine(repo);
+  const merge = mergeCommits({ ...repo, objects: scratch }, parents[0], parents[1]);
+  return "tree" in merge && merge.tree === tree;
+}
+
+/** Names the first few of the paths that conflict. */
+export function bothChanged(paths: readonly string[]): string {
+  const named = paths.slice(0, CONFLICTS_NAMED).join(", ");
+  const more = paths.length - CONFLICTS_NAMED;
+  return `both sides changed ${named}${more > 0 ? ` and ${more} more` : ""}`;
 }
 
 function mergeEntry(
@@ -80,7 +100,7 @@ function mergeEntry(
   if ([base, ours, theirs].every((entry) => !entry || isTree(entry))) {
     if (path.length < MAX_TREE_DEPTH) return mergeFolder(work, sides, path);
   } else if (isFile(base) && isFile(ours) && isFile(theirs)) {
-    const file = mergeFile(work.objects, { base, ours, theirs });
+    const file = mergeFile(work, { base, ours, theirs }, path);
     if (file) return file;
   }
   work.conflicts.push(path.join("/"));
@@ -107,13 +127,15 @@ function mergeFolder(
 }
 
 function mergeFile(
-  objects: ObjectStore,
+  { objects, byLines }: Work,
   { base, ours, theirs }: Sides<TreeEntry>,
+  path: readonly string[],
 ): TreeEntry | undefined {
   const mode = ours.mode === base.mode ? theirs.mode : ours.mode;
   if (ours.id === base.id) return { ...theirs, mode };
   if (theirs.id === base.id || theirs.id === ours.id) return { ...ours, mode };
 
+  byLines.push(path.join("/"));
   const texts = [base, ours, theirs].map(({ id }) => mergeableText(objects, id));
   if (!texts.every((text) => text !== undefined)) return undefined;
   const merged = mergeLines({ base: texts[0], ours: texts[1], theirs: texts[2] });
@@ -130,6 +152,7 @@ function same(one: TreeEntry | undefined, other: TreeEntry | undefined): boolean
   return one?.id === other?.id && one?.mode === other?.mode;
 }
 
-function isFile(entry: TreeEntry | undefined): entry is TreeEntry {
+/** Whether an entry is a file, and no link, folder or submodule. */
+export function isFile(entry: TreeEntry | undefined): entry is TreeEntry {
   return entry !== undefined && (entry.mode & 0o170000) === 0o100000;
 }

@@ -47,7 +47,7 @@ for (const format of ["sha1", "sha256"]) {
       "rm old/b; mkdir new; echo right > new/b; echo t > same; ln -s same link",
     ], `--object-format=${format}`);
     equal(byGit.code, 0);
-    deepEqual(ours, { tree: byGit.stdout.trim() });
+    deepEqual(ours, { tree: byGit.stdout.trim(), byLines: ["src/a"] });
   });
 }
 

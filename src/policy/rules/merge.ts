@@ -5,7 +5,7 @@ import { branchName } from "../../git/refs/name.ts";
 import { type Pull, pullAt } from "../../hub/kinds/pull.ts";
 import { logRef, parseLogRef } from "../../hub/names.ts";
 import { together, unmetRequirements } from "../blockers.ts";
-import { isPlainMerge } from "../merge/recompute.ts";
+import { isPlainMerge } from "../merge/trees.ts";
 import { type Objection, refuse } from "../verdict.ts";
 import type { Change } from "./rule.ts";
 

@@ -60,7 +60,7 @@ export async function mergePull(
     const { base, head } = pull;
     const remote = await fetchBranch(workspace, base, head);
     const tip = remote ? remote.tip : repo.refs.get(base);
-    const plan = planMerge({ ...repo, objects }, pull, tip, strategy);
+    const plan = await planMerge({ ...repo, objects }, pull, tip, strategy);
     if (plan.kind === "blocked") throw errorOf(plan.objection);
     if (plan.kind === "merge" && strategy !== "recursive") demandMayDropSide(readRules(repo), base);
     const moves = plan.kind !== "contained";

@@ -4,7 +4,7 @@ import { branchName } from "../../git/refs/name.ts";
 import type { Repository } from "../../git/repository.ts";
 import { isAncestor, mergeBases } from "../../git/walk.ts";
 import type { Pull } from "../../hub/kinds/pull.ts";
-import { mergeCommits } from "../../policy/merge/trees.ts";
+import { bothChanged, type Merge, mergeCommits } from "../../policy/merge/trees.ts";
 import { type Objection, refuse } from "../../policy/verdict.ts";
 
 /** What a merge commit holds: both sides' changes, or else the base's files or the head's, whole. */
@@ -18,12 +18,12 @@ export type MergePlan =
   | { readonly kind: "blocked"; readonly objection: Objection };
 
 /** Plans the merge into a base that is at `tip`. A merged tree is written to `repo.objects`. */
-export function planMerge(
+export async function planMerge(
   repo: Repository,
   { id, base, head }: Pick<Pull, "id" | "base"> & { readonly head: Oid },
   tip: Oid | null,
   strategy: Strategy = "recursive",
-): MergePlan {
+): Promise<MergePlan> {
   if (repo.objects.header(head)?.type !== "commit") {
     return blocked(
       `its head ${short(head)} is not in this repository`,
@@ -38,13 +38,26 @@ export function planMerge(
   if (strategy !== "recursive" && mergeBases(repo, tip, head).length > 0) {
     return { kind: "merge", tree: readCommit(repo.objects, strategy === "ours" ? tip : head).tree };
   }
-  const merge = mergeCommits(repo, tip, head);
+  const merge = await mergeAsMarked(repo, tip, head);
   if ("tree" in merge) return { kind: "merge", tree: merge.tree };
   const update = `waymark pr update ${id} --head BRANCH`;
   return blocked(
     `it conflicts with ${base}: ${merge.conflict}`,
     `merge ${branchName(base)} into its branch with git, push, and run \`${update}\``,
   );
+}
+
+/** Git heeds the `.gitattributes` of the side that is checked out, and that could be either. */
+async function mergeAsMarked(repo: Repository, tip: Oid, head: Oid): Promise<Merge> {
+  const merge = mergeCommits(repo, tip, head);
+  if ("conflict" in merge || merge.byLines.length === 0) return merge;
+  const { unmergeable } = await import("../../policy/merge/attributes.ts");
+  for (const side of [tip, head]) {
+    const marked = unmergeable(repo.objects, readCommit(repo.objects, side).tree, merge.byLines);
+    if (marked.length === 0) continue;
+    return { conflict: `${bothChanged(marked)}, which .gitattributes keeps from merging by lines` };
+  }
+  return merge;
 }
 
 function blocked(reason: string, hint: string): MergePlan {

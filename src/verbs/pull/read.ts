@@ -53,15 +53,15 @@ export async function showPull(workspace: Workspace, prefix: string): Promise<Pu
   const { repo, hub, context } = workspace;
   const log = (await hub.logOf("pr", await resolveId(workspace, "pr", prefix)))!;
   const pull = pullAt(log.state, await hub.requireTrust(), context.now());
-  const blockers = [...blockersOf(pull, readRules(repo)), ...conflictsOf(repo, pull)];
+  const blockers = [...blockersOf(pull, readRules(repo)), ...await conflictsOf(repo, pull)];
   return { ...pull, mergeable: mergeableOf(blockers), blockers, events: timelineOf(log) };
 }
 
-function conflictsOf(repo: Repository, pull: Pull): Objection[] {
+async function conflictsOf(repo: Repository, pull: Pull): Promise<Objection[]> {
   const { head, state, base } = pull;
   if (state !== "open" || head === null) return [];
   using objects = new Quarantine(repo);
-  const plan = planMerge({ ...repo, objects }, { ...pull, head }, baseTip(repo, base));
+  const plan = await planMerge({ ...repo, objects }, { ...pull, head }, baseTip(repo, base));
   return plan.kind === "blocked" ? [plan.objection] : [];
 }
 
