@@ -4,7 +4,16 @@ import { type Oid, short } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Field, keyOf } from "./catalog/keys.ts";
 import { type Outline, parseOutline } from "./catalog/outline.ts";
-import { OUTLINES, type Place, scan, SUMMARIES, TOP } from "./catalog/scan.ts";
+import {
+  BOTTOM,
+  type Column,
+  OUTLINES,
+  type Place,
+  scan,
+  type Stretch,
+  SUMMARIES,
+  TOP,
+} from "./catalog/scan.ts";
 import { CatalogStore } from "./catalog/store.ts";
 import { standingOf } from "./catalog/tables.ts";
 import type { DescribedPoint, PointSummary } from "./read.ts";
@@ -31,7 +40,7 @@ export class Catalog implements Disposable {
 
   /** Whether this very Point is here. */
   has(id: Oid): boolean {
-    return this.#rank(id) !== undefined;
+    return this.#placeOf(id) !== undefined;
   }
 
   /** The Point with this id, or the one that a redaction put in its place. */
@@ -62,7 +71,7 @@ export class Catalog implements Disposable {
       `SELECT summary FROM point_keys AS k JOIN points USING (rank, id)
        WHERE key = ? AND k.rank BETWEEN ? AND ? ORDER BY k.rank DESC, k.id DESC LIMIT ?`,
       keyOf(field, value),
-      after?.getTime() || -TOP.rank,
+      after?.getTime() || BOTTOM.rank,
       before?.getTime() ?? TOP.rank,
       limit ?? -1,
     );
@@ -93,23 +102,29 @@ export class Catalog implements Disposable {
     return this.#column(sql, prefix, keyOf("replaces", prefix));
   }
 
-  /** Where a Point is in the catalog's order. With none, the place above them all. */
-  placeOf(id?: Oid): Place {
-    return id ? { rank: this.#rank(id)!, id } : TOP;
+  /** The Points after one, or from the newest on: so many of them, or all that are left. */
+  stretch(after?: Oid, count?: number): Stretch {
+    const below = after ? this.#placeOf(after)! : TOP;
+    if (count === undefined) return { below };
+    const sql = `SELECT rank, id FROM point_outlines WHERE (rank, id) < (?, ?)
+      ORDER BY rank DESC, id DESC LIMIT 2 OFFSET ?`;
+    const [last, next] = this.store.ask((database) =>
+      database.all<Place>(sql, below.rank, below.id, count - 1)
+    );
+    return next ? { below, last } : { below };
   }
 
   /** The Points that some tips reach, or with no tips all; or those of them that come after one. */
   walk(tips?: readonly Oid[], after?: Oid): Generator<PointSummary> {
-    if (!tips) return scan(this.store, SUMMARIES, this.placeOf(after));
+    if (!tips) return scan(this.store, SUMMARIES, this.stretch(after));
     const awaited = new Set(tips);
-    if (after) this.#outlines(awaited).find(({ id }) => id === after);
-    const points = scan(this.store, SUMMARIES, this.#above(awaited));
-    return through(points, awaited, ({ manifest }) => manifest.parents);
+    if (after) this.#descend(OUTLINES, awaited).find(({ id }) => id === after);
+    return this.#descend(SUMMARIES, awaited);
   }
 
   /** As `walk`, for a caller that goes far and needs little. */
   outlines(tips?: readonly Oid[]): Generator<Outline> {
-    return tips ? this.#outlines(new Set(tips)) : scan(this.store, OUTLINES, TOP);
+    return tips ? this.#descend(OUTLINES, new Set(tips)) : scan(this.store, OUTLINES);
   }
 
   /** The ids of the Points that some tips reach. */
@@ -120,7 +135,7 @@ export class Catalog implements Disposable {
   /** How many Points some tips reach. The walk ends where they meet in one that has been counted. */
   count(tips: readonly Oid[]): number {
     const awaited = new Set(tips);
-    const walk = this.#outlines(awaited);
+    const walk = this.#descend(OUTLINES, awaited);
     for (let walked = 0;; walked++) {
       const rest = awaited.size === 1
         ? this.store.ask((database) => standingOf(database, [...awaited][0])?.lineage ?? null)
@@ -138,11 +153,9 @@ export class Catalog implements Disposable {
   /** Whether any of the tips is this Point, or descends from it. */
   reaches(tips: readonly Oid[], id: Oid): boolean {
     if (tips.includes(id)) return true;
-    const rank = this.#rank(id);
-    if (rank === undefined) return false;
+    const last = this.#placeOf(id);
     const awaited = new Set(tips);
-    const later = scan(this.store, OUTLINES, this.#above(awaited), rank);
-    return through(later, awaited, ({ parents }) => parents).some(() => awaited.has(id));
+    return last !== undefined && this.#descend(OUTLINES, awaited, last).some(() => awaited.has(id));
   }
 
   /** Those of the Points that none of the others reaches. */
@@ -177,18 +190,26 @@ export class Catalog implements Disposable {
     this.store[Symbol.dispose]();
   }
 
-  #outlines(awaited: Set<Oid>): Generator<Outline> {
-    const points = scan(this.store, OUTLINES, this.#above(awaited));
-    return through(points, awaited, ({ parents }) => parents);
+  /** The Points that are awaited, children first. As each is given, its parents are awaited instead. */
+  *#descend<T extends Outline | PointSummary>(
+    column: Column<T>,
+    awaited: Set<Oid>,
+    last?: Place,
+  ): Generator<T> {
+    const highest = awaited.values().map((id) => this.#placeOf(id) ?? BOTTOM)
+      .reduce((rank, place) => Math.max(rank, place.rank), BOTTOM.rank);
+    for (const point of scan(this.store, column, { below: { rank: highest + 1, id: "" }, last })) {
+      if (!awaited.delete(point.id)) continue;
+      const { parents } = "manifest" in point ? point.manifest : point;
+      for (const parent of parents) awaited.add(parent);
+      yield point;
+      if (awaited.size === 0) return;
+    }
   }
 
-  #above(awaited: Set<Oid>): Place {
-    const ranks = [...awaited].map((id) => this.#rank(id) ?? -TOP.rank);
-    return { rank: ranks.reduce((a, b) => Math.max(a, b), -TOP.rank) + 1, id: "" };
-  }
-
-  #rank(id: Oid): number | undefined {
-    return this.store.ask((database) => standingOf(database, id)?.rank);
+  #placeOf(id: Oid): Place | undefined {
+    const standing = this.store.ask((database) => standingOf(database, id));
+    return standing && { rank: standing.rank, id };
   }
 
   #summaries(sql: string, ...values: (string | number)[]): PointSummary[] {
@@ -200,20 +221,5 @@ export class Catalog implements Disposable {
   #column(sql: string, ...values: string[]): string[] {
     return this.store.ask((database) => database.all<{ id: string }>(sql, ...values))
       .map(({ id }) => id);
-  }
-}
-
-/** Those of some Points, children first, that are awaited. As each is given, its parents are instead. */
-function* through<T extends { readonly id: Oid }>(
-  points: Iterable<T>,
-  awaited: Set<Oid>,
-  parentsOf: (point: T) => readonly Oid[],
-): Generator<T> {
-  if (awaited.size === 0) return;
-  for (const point of points) {
-    if (!awaited.delete(point.id)) continue;
-    for (const parent of parentsOf(point)) awaited.add(parent);
-    yield point;
-    if (awaited.size === 0) return;
   }
 }

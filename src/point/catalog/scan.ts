@@ -1,3 +1,4 @@
+/** Reading the catalog in its order: by rank, then id, newest first. */
 import { unseal } from "../../cache/seal.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { PointSummary } from "../read.ts";
@@ -13,11 +14,18 @@ export interface Place {
   readonly id: Oid;
 }
 
-/** Above every Point. */
+/** Above every Point, and below every Point. */
 export const TOP: Place = { rank: Number.MAX_SAFE_INTEGER, id: "" };
+export const BOTTOM: Place = { rank: -TOP.rank, id: "" };
+
+/** The Points below one place, down to the `last`, which is among them. By default, all. */
+export interface Stretch {
+  readonly below?: Place;
+  readonly last?: Place;
+}
 
 /** Where one view of the Points is stored, and how it is read. */
-interface Column<T> {
+export interface Column<T> {
   readonly table: string;
   readonly column: string;
   /** Which of the Points to give; all by default. */
@@ -37,20 +45,19 @@ export const OUTLINES: Column<Outline> = {
 };
 
 /**
- * One column of the Points below a place, newest first. Batches grow, so that a page costs a page,
- * and come as one string each, which is several times cheaper than a row each.
+ * One column of a stretch of Points, newest first. Batches grow, so that a page costs a page, and
+ * come as one string each, which is several times cheaper than a row each.
  */
 export function* scan<T extends { readonly id: Oid }>(
   store: CatalogStore,
   { table, column, where = "TRUE", parse }: Column<T>,
-  below: Place,
-  aboveRank: number = -TOP.rank,
+  { below = TOP, last = BOTTOM }: Stretch = {},
 ): Generator<T> {
   const sql = `SELECT group_concat(value, char(10)) AS batch, min(rank) AS rank FROM (
-    SELECT ${column} AS value, rank FROM ${table} WHERE (rank, id) < (?, ?) AND rank > ?
+    SELECT ${column} AS value, rank FROM ${table} WHERE (rank, id) < (?, ?) AND (rank, id) >= (?, ?)
     AND (${where}) ORDER BY rank DESC, id DESC LIMIT ?)`;
   for (let size = FIRST_BATCH;; size = Math.min(size * 2, LARGEST_BATCH)) {
-    const values = [below.rank, below.id, aboveRank, size];
+    const values = [below.rank, below.id, last.rank, last.id, size];
     const { items, rank } = store.ask((database) => {
       const { batch, rank } = database.get<{ batch: string | null; rank: number }>(sql, ...values)!;
       return { items: batch?.split("\n").map(parse) ?? [], rank };

@@ -6,7 +6,7 @@ import { encode } from "../../bytes.ts";
 import { unseal } from "../../cache/seal.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { PointSummary } from "../read.ts";
-import { type Place, scan } from "./scan.ts";
+import { scan, type Stretch } from "./scan.ts";
 import type { CatalogStore } from "./store.ts";
 
 const GRAM = 4;
@@ -18,8 +18,8 @@ export interface Candidate extends PointSummary {
   readonly hasSieve: boolean;
 }
 
-/** The Points below a place, newest first, less those that surely lack the text. */
-export function sift(store: CatalogStore, text: string, below: Place): Generator<Candidate> {
+/** The Points of a stretch, newest first, less those that surely lack the text. */
+export function sift(store: CatalogStore, text: string, stretch: Stretch): Generator<Candidate> {
   const grams = new Set<number>();
   forEachGram(encode(text), (hash) => grams.add(hash));
   const tests = [...grams].slice(0, MOST_GRAMS_ASKED).map((hash) =>
@@ -33,7 +33,7 @@ export function sift(store: CatalogStore, text: string, below: Place): Generator
       (SELECT summary FROM points AS p WHERE (p.rank, p.id) = (o.rank, o.id))`,
     where: `sieve IS NULL OR ${["TRUE", ...tests].join(" AND ")}`,
     parse: (row) => ({ ...unseal<PointSummary>(row.slice(1)), hasSieve: row[0] === "1" }),
-  }, below);
+  }, stretch);
 }
 
 /** The sieve of a Point's title and conversation. */

@@ -154,3 +154,17 @@ Deno.test("a second search finds the same, and reads only the Points that may ho
   await redact(agent, { name: "master", text: "score9" });
   equal(searchPoints(agent, "under_[redacted]").items.length, 1);
 });
+
+Deno.test("a page covers a bounded stretch, also where the sieves rule all of it out", () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  const points = ["zebra", ..."abcdefgh"].map((prompt) => agent.record(prompt));
+  const all = searchPoints(agent, "zebra").items;
+  equal(all[0].point, points[0]);
+  deepEqual(searchPoints(agent, "zebra", { maxPoints: 1 }), {
+    items: [],
+    nextCursor: `${points[5]}:0`,
+  });
+  deepEqual(allPages((cursor) => searchPoints(agent, "zebra", { cursor, maxPoints: 1 })), all);
+});

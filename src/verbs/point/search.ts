@@ -12,6 +12,9 @@ import type { Scope } from "./scope.ts";
 const DEFAULT_LIMIT = 50;
 const EXCERPT_MARGIN = 80;
 
+/** A Point that its sieve rules out costs little but not nothing, so a page covers only so many. */
+const COVERED_FOR_EACH_READ = 4;
+
 /** One place where the text appears. */
 export interface Match {
   readonly point: Oid;
@@ -40,7 +43,7 @@ export interface SearchPage {
 export function searchPoints(
   { repo }: Scope,
   text: string,
-  { cursor = ":0", limit = DEFAULT_LIMIT, maxPoints = Infinity }: SearchOptions = {},
+  { cursor = ":0", limit = DEFAULT_LIMIT, maxPoints }: SearchOptions = {},
 ): SearchPage {
   if (text.trim() === "") throw misuse("there is no text to search for");
   // A cursor is the last Point that is done with, and how many later matches were given.
@@ -48,7 +51,8 @@ export function searchPoints(
   if (given === undefined) throw misuse("that is not a cursor", "start from the first page");
 
   using catalog = openCatalog(repo);
-  const below = catalog.placeOf(start ? catalog.require(start).id : undefined);
+  const after = start ? catalog.require(start).id : undefined;
+  const stretch = catalog.stretch(after, maxPoints && maxPoints * COVERED_FOR_EACH_READ);
   const query = queryOf(text.trim());
   const items: Match[] = [];
   const sieves = new Map<Oid, Uint8Array>();
@@ -60,8 +64,8 @@ export function searchPoints(
   let done = start;
   let read = 0;
   let skipped = Number(given);
-  for (const point of sift(catalog.store, text.trim(), below)) {
-    if (read++ >= maxPoints) return endAt(`${done}:${skipped}`);
+  for (const point of sift(catalog.store, text.trim(), stretch)) {
+    if (read++ === maxPoints) return endAt(`${done}:${skipped}`);
     const session = readTyped(repo.objects, point.session, "blob");
     if (!point.hasSieve) sieves.set(point.id, sieveOf(point.manifest.title, session));
     let position = 0;
@@ -73,7 +77,7 @@ export function searchPoints(
     if (position > 0) skipped = 0;
     done = point.id;
   }
-  return endAt(null);
+  return endAt(stretch.last ? `${stretch.last.id}:${skipped}` : null);
 }
 
 interface Query {
