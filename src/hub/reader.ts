@@ -12,7 +12,7 @@ import type { History } from "./log/history.ts";
 import type { Arrival } from "./log/judge.ts";
 import type { Kind } from "./log/kind.ts";
 import { type LogKind, logRef, parseLogRef, TRUST_REF } from "./names.ts";
-import { foldTail, rememberTail, type Tail, tailOf } from "./tail.ts";
+import { foldTail, rememberTail, type SessionAt, type Tail, tailOf } from "./tail.ts";
 import { TrustReader } from "./trust/reader.ts";
 import type { Trust, TrustLog } from "./trust/trust.ts";
 
@@ -62,18 +62,15 @@ export class LogReader {
     }
   }
 
-  /** What it takes to add to a session; null if there is no such ref. */
-  async tail(id: string): Promise<Tail | null> {
-    const ref = logRef("session", id);
-    const tip = this.repo.refs.get(ref);
-    if (tip === null) return null;
-    const session = { repo: this.repo, trust: await this.requireTrust(), id, tip };
+  /** What it takes to add to a session. */
+  async tail(session: SessionAt): Promise<Tail> {
+    const { id, tip } = session;
     const short = await foldTail(session, null);
     if (short?.added.length === 0) return short.tail;
     let tail = short?.tail;
     if (tail === undefined) {
       const log = await this.fold({ kind: "session", id, tip }, session.trust);
-      tail = tailOf(log, await this.histories.read(ref, tip));
+      tail = tailOf(log, await this.histories.read(log.ref, tip));
       // The door must notice if a payload that is gone comes back.
       if (log.state.redacted.length + log.state.unreadable.length > 0) return tail;
     }

@@ -4,12 +4,22 @@ import { Sandbox } from "../../tests/support/sandbox.ts";
 import { remove } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
 import { pass } from "../policy/door.ts";
-import { openHub } from "./hub.ts";
+import { type Hub, openHub } from "./hub.ts";
 import { logRef } from "./names.ts";
 import { foldTail } from "./tail.ts";
 
 const REF = logRef("session", "s");
 const PROMPT = { type: "session.prompted", prompt: "Go on" } as const;
+
+async function tailIn(hub: Hub) {
+  const { repo } = hub;
+  return hub.reader.tail({
+    repo,
+    trust: await hub.requireTrust(),
+    id: "s",
+    tip: repo.refs.get(REF)!,
+  });
+}
 
 /** A session that is long enough to have its tail remembered, and has. */
 async function longSession(box: Sandbox) {
@@ -19,7 +29,7 @@ async function longSession(box: Sandbox) {
   const asked = { type: "decision.requested", question: "Which?", id: "asked" } as const;
   await writer.write(REF, "claude", asked);
   for (let n = 0; n < 8; n++) await writer.write(REF, "claude", PROMPT);
-  const { tip } = (await writer.hub.reader.tail("s"))!;
+  const { tip } = await tailIn(writer.hub);
   return { writer, root, tip };
 }
 
@@ -74,7 +84,7 @@ for (const [name, [isShort, grow]] of Object.entries(GROWTH)) {
     async function answers() {
       using fresh = openHub(repo, hub.context);
       const { added, flaws } = await fresh.arrival(REF, past.tip);
-      return { added, flaws, tail: await fresh.reader.tail("s") };
+      return { added, flaws, tail: await tailIn(fresh) };
     }
 
     const session = { repo, trust: await hub.requireTrust(), id: "s", tip };
@@ -89,7 +99,7 @@ Deno.test("a remembered tail does not outlive the signer's grant", async () => {
   using box = new Sandbox();
   const { writer, tip } = await longSession(box);
   await writer.grant("claude", ["hub.session"], { expiresAt: writer.after(60) });
-  ok(await writer.hub.reader.tail("s"));
+  ok(await tailIn(writer.hub));
   await writer.write(REF, "claude", PROMPT);
   writer.now = writer.after(120);
   match((await writer.hub.arrival(REF, tip)).added[0].reason!, /expired/);

@@ -2,6 +2,7 @@ import type { Oid } from "../git/hash.ts";
 import type { Quarantine } from "../git/objects/quarantine.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import type { Hub } from "../hub/hub.ts";
+import { GENESIS_REF, TRUST_REF } from "../hub/names.ts";
 import type { Caller } from "./caller.ts";
 import { isHubPlace, type Place, placeOf } from "./place.ts";
 import { can } from "./rights.ts";
@@ -85,8 +86,10 @@ export async function judgeChanges(hub: Hub, setting: Setting, batch: Batch): Pr
     const own = isHubPlace(place)
       ? changes.map(({ update, to }) => [update.name, to] as const)
       : [];
-    const tips = new Map<string, Oid>([...notes.tips, ...own]);
-    const view = tips.size > 0 ? hub.preview(repo.objects, tips) : hub;
+    const moved = [...notes.tips, ...own];
+    const view = moved.length > 0
+      ? hub.preview(repo.objects, new Map([...trustTips(setting), ...moved]))
+      : hub;
 
     for (let start = 0; start < changes.length; start += AT_ONCE) {
       await Promise.all(
@@ -100,6 +103,11 @@ export async function judgeChanges(hub: Hub, setting: Setting, batch: Batch): Pr
     }
   }
   return { verdicts, notes };
+}
+
+/** Every rule sees the members that the caller's rights rest on, unless the batch changes them. */
+function trustTips({ trust }: Setting): (readonly [string, Oid])[] {
+  return trust ? [[GENESIS_REF, trust.genesis], [TRUST_REF, trust.head]] : [];
 }
 
 /** What is fetched, what an admin pushes, and what comes with a genesis. Never a local verb's. */

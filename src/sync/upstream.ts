@@ -1,23 +1,13 @@
 /** What a verb does with the remotes that its clone syncs with. With none, each does nothing. */
 import { refusal, WaymarkError } from "../errors.ts";
-import type { Oid } from "../git/hash.ts";
-import type { Quarantine } from "../git/objects/quarantine.ts";
-import type { RefUpdate } from "../git/refs/store.ts";
 import { type LogKind, logRef } from "../hub/names.ts";
 import { remoteNamed } from "../transport/remote.ts";
-import type { RemoteBranch } from "./branches.ts";
 import type { Exchange } from "./exchange.ts";
 import { MAX_PREFIX_MATCHES } from "./limits.ts";
 import type { Link, Replica } from "./link.ts";
 import { describeProblem, Stranded } from "./report.ts";
 import { type Scope, takesSessions } from "./scope.ts";
 import { enabledRemotes, META_REFS, SESSION_PREFIX } from "./settings.ts";
-
-/** Ref updates that are signed and judged, but not yet applied here. */
-export interface Proposal {
-  readonly updates: readonly RefUpdate[];
-  readonly quarantine: Quarantine;
-}
 
 /**
  * Sends refs that a verb has just moved. A remote that is out of reach costs a warning, since the
@@ -62,34 +52,6 @@ export async function refresh(replica: Replica, prefixes: readonly string[]): Pr
   await exchangeAndWarn(await linkTo(replica, remote), { prefixes, gives: () => false });
 }
 
-/**
- * Lets the remote's compare-and-swap decide a write that only one may make. `propose` is called
- * with `refs` up to date, and again after each lost race. What it last gave is on the remote when
- * this returns, and is the caller's to apply here.
- */
-export async function settle<P extends Proposal>(
-  replica: Replica,
-  refs: readonly string[],
-  propose: () => Promise<P>,
-): Promise<P> {
-  const [remote] = enabledRemotes(replica.repo);
-  if (remote === undefined) return await propose();
-  const { settleOn } = await import("./settle.ts");
-  return await settleOn(await linkTo(replica, remote), refs, propose);
-}
-
-/** Brings the remote's tip of a branch, and a commit that is to be merged into it. Moves no ref. */
-export async function fetchBranch(
-  replica: Replica,
-  branch: string,
-  head: Oid,
-): Promise<RemoteBranch | undefined> {
-  const [remote] = enabledRemotes(replica.repo);
-  if (remote === undefined) return undefined;
-  const { fetchBranchOver } = await import("./branches.ts");
-  return await fetchBranchOver(await linkTo(replica, remote), remote, branch, head);
-}
-
 /** Exchanges exactly these refs, with trust and rules. Throws if one of them has a problem. */
 export async function exchangeRefs(link: Link, refs: readonly string[]): Promise<Exchange> {
   const isMeant = (ref: string): boolean => refs.includes(ref) || META_REFS.includes(ref);
@@ -115,7 +77,7 @@ export async function exchangeAndWarn(
 }
 
 /** Loaded only here, so that a verb in a repository with no remote pays for none of it. */
-async function linkTo(replica: Replica, remote: string): Promise<Link> {
+export async function linkTo(replica: Replica, remote: string): Promise<Link> {
   const { openLink } = await import("./link.ts");
   return await openLink(replica, remoteNamed(replica.repo.config, remote));
 }

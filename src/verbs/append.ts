@@ -22,29 +22,42 @@ type Events<K extends LogKind> = readonly (Drafts[K] & { readonly id?: string })
 export interface AppendOptions {
   /** Only one writer may win, as with a claim: a remote's compare-and-swap decides, if there is one. */
   readonly settled?: boolean;
+  /** Who signs; by default, the workspace's key alone. */
+  readonly signers?: readonly Signer[];
 }
 
 /**
  * Signs events with the workspace's key and adds them to a log, all or none. `draft` sees the log
  * as it is (`null` if new), and is asked again after each lost race. It may throw, or give nothing.
  */
-export async function append<K extends LogKind>(
+export function append<K extends LogKind>(
   workspace: Workspace,
   kind: K,
   id: string,
   draft: (log: Logs[K] | null) => Events<K> | Promise<Events<K>>,
-  { settled = false }: AppendOptions = {},
+  options: AppendOptions = {},
 ): Promise<Appended> {
-  const ref = logRef(kind, id);
-  const signers = [await workspace.signer()];
-  const caller = await localCaller(workspace);
-  await requireTrust(workspace);
+  return appendAtTip(workspace, logRef(kind, id), async (tip, trust) => {
+    const log = tip === null ? null : await workspace.hub.reader.fold({ kind, id, tip }, trust);
+    return await draft(log) as readonly Draft[];
+  }, options);
+}
 
+/** As `append`, for any log. `draft` is given only its tip, and the trust to read that by. */
+export async function appendAtTip(
+  workspace: Workspace,
+  ref: string,
+  draft: (tip: Oid | null, trust: Trust) => readonly Draft[] | Promise<readonly Draft[]>,
+  { settled, signers }: AppendOptions = {},
+): Promise<Appended> {
+  const caller = await localCaller(workspace);
   const build: Build<Appended> = async (objects) => {
-    const trust = await workspace.hub.requireTrust();
-    const log = await workspace.hub.logOf(kind, id);
-    const target = { ref, from: log?.state.tip ?? null, trust, now: workspace.context.now() };
-    return await stage(objects, target, await draft(log) as readonly Draft[], signers);
+    // The tip comes first, so that none of its records names a newer trust head than this one.
+    const from = workspace.repo.refs.get(ref);
+    const trust = await requireTrust(workspace);
+    const target = { ref, from, trust, now: workspace.context.now() };
+    const drafts = await draft(from, trust);
+    return await stage(objects, target, drafts, signers ?? [await workspace.signer()]);
   };
   return settled ? writeSettled(workspace, caller, [ref], build) : write(workspace, caller, build);
 }

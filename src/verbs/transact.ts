@@ -3,11 +3,11 @@ import { failure, misuse, WaymarkError } from "../errors.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import type { Caller } from "../policy/caller.ts";
-import { judge, pass } from "../policy/door.ts";
-import { causeOf, demandAccepted, STALE } from "../policy/verdict.ts";
+import { pass } from "../policy/door.ts";
+import { demandAccepted, STALE } from "../policy/verdict.ts";
 import { backOff } from "../sync/backoff.ts";
 import { enabledRemotes, META_REFS } from "../sync/settings.ts";
-import { publish, refresh, settle } from "../sync/upstream.ts";
+import { linkTo, publish, refresh } from "../sync/upstream.ts";
 import { MAX_ATTEMPTS, MAX_BACKOFF_MS } from "./limits.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -91,24 +91,11 @@ export async function writeSettled<W extends Written>(
   refs: readonly string[],
   build: Build<W>,
 ): Promise<W> {
-  const { repo, hub } = workspace;
-  const [remote] = enabledRemotes(repo);
+  const [remote] = enabledRemotes(workspace.repo);
   if (remote === undefined) return await transact(workspace, caller, build);
   if (!workspace.syncs) {
     throw misuse(`${remote} decides who wins this write, so it cannot wait`, "leave out --no-push");
   }
-  using held = new DisposableStack();
-  const { written } = await settle(workspace, refs, async () => {
-    const quarantine = held.use(new Quarantine(repo));
-    const written = await build(quarantine);
-    const { updates } = written;
-    demandAccepted(await judge(hub, { caller, updates, quarantine, atomic: true, isNew: true }));
-    return { written, updates, quarantine };
-  });
-
-  // It is history now. A branch is left to the user's git, as it may be checked out.
-  const updates = written.updates.filter(({ name }) => refs.includes(name));
-  const verdicts = await pass(hub, { caller: { kind: "replica", vouched: true }, updates });
-  if (causeOf(verdicts)) await refresh(workspace, refs);
-  return written;
+  const { settle } = await import("../sync/settle.ts");
+  return await settle(await linkTo(workspace, remote), caller, refs, build);
 }

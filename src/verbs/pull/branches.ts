@@ -3,6 +3,8 @@ import type { Oid } from "../../git/hash.ts";
 import { branchName, branchRef } from "../../git/refs/name.ts";
 import { currentBranch, type Repository } from "../../git/repository.ts";
 import { enabledRemotes } from "../../sync/settings.ts";
+import { linkTo } from "../../sync/upstream.ts";
+import type { Workspace } from "../workspace.ts";
 
 /** A branch's tip here, or else on any remote. */
 export function findBranch(repo: Repository, name: string): Oid | null {
@@ -21,7 +23,31 @@ export function defaultBranch(repo: Repository): string {
     "main";
 }
 
+/**
+ * In a clone that syncs, brings the remote's tip of a base, and a head that is to be merged into it.
+ * Gives that tip and the ref that tracks it here, which it does not move.
+ */
+export async function fetchBase(
+  workspace: Workspace,
+  base: string,
+  head: Oid,
+): Promise<{ tip: Oid | null; tracking: string } | undefined> {
+  const { repo } = workspace;
+  const [remote] = enabledRemotes(repo);
+  if (remote === undefined) return undefined;
+  const { transport } = await linkTo(workspace, remote);
+  const tracking = trackingRef(remote, base);
+  const tip = (await transport.listRefs([base])).get(base) ?? null;
+  const wants = [...tip ? [{ name: base, id: tip }] : [], { name: head, id: head }];
+  const haves = [tracking, base, "HEAD"].flatMap((ref) => repo.refs.get(ref) ?? []);
+  await transport.fetch(wants.filter(({ id }) => !repo.objects.has(id)), { haves });
+  return { tip, tracking };
+}
+
 function tracked({ refs }: Repository, remotes: readonly string[], name: string): Oid | null {
-  const tips = remotes.map((remote) => refs.get(`refs/remotes/${remote}/${branchName(name)}`));
-  return tips.find(Boolean) ?? null;
+  return remotes.map((remote) => refs.get(trackingRef(remote, name))).find(Boolean) ?? null;
+}
+
+function trackingRef(remote: string, branch: string): string {
+  return `refs/remotes/${remote}/${branchName(branch)}`;
 }

@@ -1,11 +1,11 @@
 import { refusal } from "../../errors.ts";
-import { listFolder, readText } from "../../files.ts";
+import { listFolder } from "../../files.ts";
 import { encodeCommit, signatureHeader, writeCommit } from "../../git/commit.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import { userIdentity } from "../../git/identity.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
 import { branchName } from "../../git/refs/name.ts";
-import type { Repository } from "../../git/repository.ts";
+import { isGitDir, openRepository, type Repository } from "../../git/repository.ts";
 import { commitsBetween } from "../../git/walk.ts";
 import type { Pull } from "../../hub/kinds/pull.ts";
 import { isUuid, logRef } from "../../hub/names.ts";
@@ -14,11 +14,12 @@ import { readRules, requiresReview, type Rules } from "../../policy/document.ts"
 import { demand } from "../../policy/rights.ts";
 import { sessionTrailers } from "../../policy/trailers.ts";
 import { errorOf } from "../../policy/verdict.ts";
-import { fetchBranch, fetchRecord } from "../../sync/upstream.ts";
+import { fetchRecord } from "../../sync/upstream.ts";
 import { stage } from "../append.ts";
 import { resolveId } from "../lookup.ts";
 import { localCaller, writeSettled, type Written } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
+import { fetchBase } from "./branches.ts";
 import { planMerge, type Strategy } from "./plan.ts";
 import { headOf } from "./propose.ts";
 
@@ -58,7 +59,7 @@ export async function mergePull(
     await demand(hub, caller, "hub.merge");
     const pull = await readyPull(workspace, pr, revision);
     const { base, head } = pull;
-    const remote = await fetchBranch(workspace, base, head);
+    const remote = await fetchBase(workspace, base, head);
     const tip = remote ? remote.tip : repo.refs.get(base);
     const plan = await planMerge({ ...repo, objects }, pull, tip, strategy);
     if (plan.kind === "blocked") throw errorOf(plan.objection);
@@ -141,10 +142,14 @@ async function fetchSessions(workspace: Workspace, head: Oid, tip: Oid | null): 
 }
 
 /** Moving a branch under a work tree would make that look as if it undid the merge. */
-function demandNotCheckedOut({ commonDir, config }: Repository, base: string): void {
-  const linked = listFolder(`${commonDir}/worktrees`).map(({ name }) => `worktrees/${name}/HEAD`);
-  const heads = config.boolean("core.bare") ? linked : ["HEAD", ...linked];
-  if (!heads.some((head) => readText(`${commonDir}/${head}`)?.trim() === `ref: ${base}`)) return;
+function demandNotCheckedOut({ commonDir, config, env }: Repository, base: string): void {
+  const linked = listFolder(`${commonDir}/worktrees`)
+    .map(({ name }) => `${commonDir}/worktrees/${name}`).filter(isGitDir);
+  const isOnBase = (gitDir: string): boolean => {
+    using tree = openRepository(gitDir, { env });
+    return tree.refs.target("HEAD") === base;
+  };
+  if (!(config.boolean("core.bare") ? linked : [commonDir, ...linked]).some(isOnBase)) return;
   throw refusal(
     `${branchName(base)} is checked out, and Waymark never changes a work tree`,
     "switch to another branch first, or merge on a remote with `waymark hub enable`",

@@ -87,16 +87,15 @@ export async function reopenPull(workspace: Workspace, prefix: string): Promise<
 
 /**
  * Appends to a pull request that exists, and gives the ids of the new events. `draft` sees the latest
- * that the remote has, unless it is to judge the pull request `asSeen` here.
+ * that the remote has.
  */
 export async function appendToPull(
   workspace: Workspace,
   prefix: string,
   draft: (pull: FoldedPull) => readonly Drafts["pr"][],
-  { asSeen = false } = {},
 ): Promise<string[]> {
   const id = await resolveId(workspace, "pr", prefix);
-  if (!asSeen) await catchUp(workspace, [logRef("pr", id)]);
+  await catchUp(workspace, [logRef("pr", id)]);
   const { records } = await append(workspace, "pr", id, (log) => draft(log!.state));
   return records.map(({ id }) => id);
 }

@@ -1,6 +1,9 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { Doorway, MAIN, TOPIC } from "../../../tests/support/door.ts";
+import { writeTestKey } from "../../../tests/support/keys.ts";
 import { holdsText } from "../../../tests/support/points.ts";
+import { Sandbox } from "../../../tests/support/sandbox.ts";
+import { tools } from "../../../tests/support/tools.ts";
 import type { Rules } from "../../policy/document.ts";
 import { redactEvent } from "../redact.ts";
 import { allowedSigners, formatAllowedSigner } from "../trust/signers.ts";
@@ -180,6 +183,26 @@ Deno.test("a branch that is checked out is not moved under its work tree", async
   await rejects(mergePull(await door.as("merger"), id), /checked out/);
   door.box.git("linked", "switch", "--quiet", "--detach");
   await mergePull(await door.as("merger"), id);
+});
+
+Deno.test("nor is one that reftable says is checked out", { ignore: !tools.newGit }, async () => {
+  using box = new Sandbox({ newGit: true });
+  box.init("work", "--ref-format=reftable");
+  box.commit("work", "Start");
+  box.git("work", "switch", "--quiet", "--create", "topic");
+  box.commit("work", "A change");
+  const env = { WAYMARK_KEY: (await writeTestKey(box.root, "operator")).path };
+  const run = (...args: string[]) => box.waymark("work", args, { env });
+  await run("hub", "init");
+  const id = (await run("pr", "open", "--title", "A change")).stdout.trim();
+
+  box.git("work", "switch", "--quiet", "main");
+  match((await run("pr", "merge", id)).stderr, /main is checked out/);
+  box.git("work", "switch", "--quiet", "topic");
+  box.git("work", "worktree", "add", "--quiet", "../linked", "main");
+  match((await run("pr", "merge", id)).stderr, /main is checked out/);
+  box.git("linked", "switch", "--quiet", "--detach");
+  equal((await run("pr", "merge", id)).code, 0);
 });
 
 Deno.test("a merged pull request keeps its history when its author's grant expires", async () => {

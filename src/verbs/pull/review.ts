@@ -3,7 +3,8 @@ import { misuse } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import { isCapability } from "../../hub/capabilities.ts";
 import type { Drafts } from "../../hub/kinds/kinds.ts";
-import type { Check, FoldedPull, Review } from "../../hub/kinds/pull.ts";
+import type { Check, Review } from "../../hub/kinds/pull.ts";
+import { append } from "../append.ts";
 import { pickId, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendToPull, headOf } from "./propose.ts";
@@ -73,11 +74,15 @@ async function judgeHead(
 ): Promise<string> {
   const { repo, hub, context } = workspace;
   const pr = await resolveId(workspace, "pr", prefix);
-  const present = async (): Promise<FoldedPull> => (await hub.logOf("pr", pr))!.state;
-  const head = headOf(repo, await present(), revision);
-  const [id] = await appendToPull(workspace, pr, () => [draft(head)], { asSeen: true });
-  if (head !== (await present()).head) {
-    context.warn(`${short(head)} is not this pull request's head; this counts only once it is`);
+  let head: Oid | undefined;
+  let present: Oid | null = null;
+  const { ref, commit, records: [{ id }] } = await append(workspace, "pr", pr, (log) => {
+    present = log!.state.head;
+    return [draft(head ??= headOf(repo, log!.state, revision))];
+  });
+  if (repo.refs.get(ref) !== commit) present = (await hub.pull(pr))!.head;
+  if (head !== present) {
+    context.warn(`${short(head!)} is not this pull request's head; this counts only once it is`);
   }
   return id;
 }

@@ -1,6 +1,7 @@
 import { misuse } from "../../errors.ts";
 import type { FoldedPull } from "../../hub/kinds/pull.ts";
-import { pickId } from "../lookup.ts";
+import { append } from "../append.ts";
+import { pickId, resolveId } from "../lookup.ts";
 import { nonEmpty } from "../mentions.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendToPull } from "./propose.ts";
@@ -22,9 +23,11 @@ export async function commentOnPull(
 ): Promise<string> {
   if (line !== undefined && path === undefined) throw misuse("a line needs a file", "add --path");
   const place = { path, line, side: side ?? (line === undefined ? undefined : "new") } as const;
-  const [id] = await appendToPull(workspace, prefix, ({ head }) => [
-    { type: "comment.created", body: nonEmpty(body, "comment"), head, ...place },
-  ], { asSeen: true });
+  const pr = await resolveId(workspace, "pr", prefix);
+  // It is about the head that its writer has seen, so no newer one is fetched first.
+  const { records: [{ id }] } = await append(workspace, "pr", pr, (log) => [
+    { type: "comment.created", body: nonEmpty(body, "comment"), head: log!.state.head, ...place },
+  ]);
   return id;
 }
 

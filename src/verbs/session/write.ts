@@ -4,9 +4,8 @@ import type { Outcome } from "../../hub/kinds/task.ts";
 import { logRef } from "../../hub/names.ts";
 import type { Tail } from "../../hub/tail.ts";
 import { newId } from "../../hub/write.ts";
-import { append, type Appended, stage } from "../append.ts";
-import { requireTrust, resolveId } from "../lookup.ts";
-import { localCaller, write } from "../transact.ts";
+import { appendAtTip, type Appended } from "../append.ts";
+import { resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 import { commitsNamed, instructionsNamed, logsNamed, nonEmpty, refsNamed } from "../mentions.ts";
 
@@ -64,24 +63,13 @@ export async function appendToSession(
   id: string,
   draft: (tail: Tail | null, principal: string) => readonly SessionDraft[],
 ): Promise<Appended> {
-  const { hub, context } = workspace;
-  const signer = await workspace.signer();
-  const principal = signer.publicKey.fingerprint;
-  await requireTrust(workspace);
-  return await write(workspace, await localCaller(workspace), async (objects) => {
-    const trust = await hub.requireTrust();
-    const tail = await hub.reader.tail(id);
+  const { repo, hub } = workspace;
+  const principal = (await workspace.signer()).publicKey.fingerprint;
+  return await appendAtTip(workspace, logRef("session", id), async (tip, trust) => {
+    const tail = tip === null ? null : await hub.reader.tail({ repo, trust, id, tip });
     const drafts = draft(tail, principal);
-    const handover = tail && drafts.length > 0 && !tail.participants.includes(principal)
-      ? [{ type: "session.resumed", principal, head: tail.tip } as const]
-      : [];
-    const target = {
-      ref: logRef("session", id),
-      from: tail?.tip ?? null,
-      trust,
-      now: context.now(),
-    };
-    return await stage(objects, target, [...handover, ...drafts], [signer]);
+    if (!tail || drafts.length === 0 || tail.participants.includes(principal)) return drafts;
+    return [{ type: "session.resumed", principal, head: tail.tip }, ...drafts];
   });
 }
 
@@ -142,8 +130,9 @@ export async function produceSession(
 export async function resumeSession(workspace: Workspace, prefix: string): Promise<SessionWrite> {
   const session = await resolveId(workspace, "session", prefix);
   const principal = (await workspace.signer()).publicKey.fingerprint;
-  const { records: [{ id, commit }] } = await append(workspace, "session", session, (log) => [
-    { type: "session.resumed", principal, head: log!.state.tip },
+  const ref = logRef("session", session);
+  const { records: [{ id, commit }] } = await appendAtTip(workspace, ref, (tip) => [
+    { type: "session.resumed", principal, head: tip! },
   ]);
   return { session, id, commit };
 }

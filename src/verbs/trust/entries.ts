@@ -2,9 +2,8 @@ import { TRUST_REF } from "../../hub/names.ts";
 import type { TrustDraft } from "../../hub/trust/events.ts";
 import type { Trust } from "../../hub/trust/trust.ts";
 import { loadSigner, type Signer } from "../../ssh/signer.ts";
-import { type Appended, stage } from "../append.ts";
+import { appendAtTip, type Appended } from "../append.ts";
 import { requireTrust } from "../lookup.ts";
-import { localCaller, write } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** A trust entry may need a quorum of the roots. */
@@ -31,12 +30,7 @@ export async function appendEntries(
 ): Promise<Appended> {
   const signers = await signersOf(workspace, cosigned);
   await requireTrust(workspace);
-  return await write(workspace, await localCaller(workspace), async (objects) => {
-    const trust = await workspace.hub.requireTrust();
-    const from = trust.head === trust.genesis ? null : trust.head;
-    const target = { ref: TRUST_REF, from, trust, now: workspace.context.now() };
-    return await stage(objects, target, draft(trust), signers);
-  });
+  return await appendAtTip(workspace, TRUST_REF, (_, trust) => draft(trust), { signers });
 }
 
 /** Attests the trust log as it is now. */
