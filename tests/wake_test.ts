@@ -185,6 +185,8 @@ Deno.test("a server wakes at start, for pushes, for local writes and for lapsed 
   const expiresAt = writer.after(1).toISOString();
   await writer.write(pushed, "claude", { type: "task.claimed", expiresAt });
   await woken(`task.expired ${pushed}`);
+  // A program that has written its line may not have exited yet, and a stop would interrupt it.
+  await server.says(/woken succeeded on task.expired/);
   await eventually("two at once", () => lines("pids").length === 2);
 
   assert.equal(await server.stop(), 0);

@@ -4,10 +4,11 @@ import type { RefUpdate } from "../git/refs/store.ts";
 import { HUB_PREFIX } from "../hub/names.ts";
 import { listStandingRemotes } from "../sync/standing/store.ts";
 import { needsGc } from "../verbs/storage/needs_gc.ts";
+import type { Peer } from "../workers.ts";
 import { queuePush } from "./delivery/outbox.ts";
-import type { FromHttp } from "./messages.ts";
-import type { ReceptionOptions } from "./reception.ts";
+import type { ServerSettings } from "./settings.ts";
 import type { Site } from "./sites.ts";
+import type { ForHttp } from "./supervisor.ts";
 
 /** The least time between two looks at whether a repository needs compacting. */
 const GC_CHECK_MS = 10_000;
@@ -15,15 +16,11 @@ const GC_CHECK_MS = 10_000;
 /** The wait after a gc, so that one which fails or does not help is not run again and again. */
 const GC_REST_MS = 60_000;
 
-interface Surroundings extends Pick<ReceptionOptions, "upkeep"> {
-  readonly wake: boolean;
-  readonly context: Context;
-}
-
 /** Once refs have moved, the HTTP worker tells the other workers, and waits for none. */
 export function afterWrite(
-  { wake, context, upkeep }: Surroundings,
-  post: (message: FromHttp) => void,
+  { wake }: ServerSettings,
+  context: Context,
+  supervisor: Peer<ForHttp>,
 ): (site: Site, updates: readonly RefUpdate[]) => void {
   const nextGcCheck = new Map<string, number>();
 
@@ -32,7 +29,7 @@ export function afterWrite(
     nextGcCheck.set(site.name, performance.now() + GC_CHECK_MS);
     if (!needsGc(site.hub.repo)) return;
     nextGcCheck.set(site.name, Infinity);
-    await upkeep(site, "autoGc")
+    await supervisor.ask("upkeep", site.name, "autoGc")
       .finally(() => nextGcCheck.set(site.name, performance.now() + GC_REST_MS));
   }
 
@@ -52,12 +49,12 @@ export function afterWrite(
     };
 
     const refs = updates.map(({ name }) => name).filter((name) => name.startsWith(HUB_PREFIX));
-    if (wake && refs.length > 0) post({ type: "moved", repository, refs });
+    if (wake && refs.length > 0) supervisor.tell("moved", repository, refs);
     metrics.countRefUpdates(updates.length);
 
     const queued = attempt("queue its webhooks", () => queuePush(repo, updates, context.now()));
     if (queued || attempt("read its remotes", () => listStandingRemotes(repo).length > 0)) {
-      post({ type: "deliver", repository });
+      supervisor.tell("deliver", repository);
     }
     gcIfNeeded(site).catch((error) => complain("run gc", error));
   };

@@ -1,32 +1,46 @@
 /** Answers requests. It has the root folder and its port, and cannot spawn or connect out. */
-import { failure, messageOf } from "../errors.ts";
+import { messageOf } from "../errors.ts";
 import { nativeCrypto, nativeZlib } from "../git/bulk.ts";
-import { joinSupervisor, workerContext } from "../wake/scoped.ts";
-import { Tickets } from "../wake/tickets.ts";
+import { joinSupervisor, workerContext } from "../workers.ts";
 import { afterWrite } from "./after_write.ts";
 import type { Listening } from "./connections.ts";
 import { listen } from "./listen.ts";
-import type { FromHttp, ToHttp } from "./messages.ts";
 import type { ServerSettings } from "./settings.ts";
-import type { Site } from "./sites.ts";
-import type { UpkeepOutcome, UpkeepTask } from "./upkeep/tasks.ts";
+import type { ForHttp } from "./supervisor.ts";
 
 /** Log lines go to the supervisor in batches, as a message costs more than a small request. */
 const LOG_BATCH_MS = 50;
 
-let listening: Listening | undefined;
-const tickets = new Tickets<UpkeepOutcome>();
+let listening: Listening;
 const lines: string[] = [];
 
-const supervisor = joinSupervisor<ToHttp, FromHttp>(async (message) => {
-  if (message.type === "listen") return start(message.settings);
-  if (message.type === "upkept") return tickets.redeem(message.ticket, message.outcome);
-  await listening?.close();
-  flushLog();
-  supervisor.close();
-});
+const http = {
+  /** Gives the port that it has taken. */
+  listen(settings: ServerSettings): number {
+    const context = workerContext(settings.root, warn);
+    listening = listen({
+      settings,
+      context,
+      applied: afterWrite(settings, context, supervisor),
+      upkeep: ({ name }, task) => supervisor.ask("upkeep", name, task),
+      log,
+    });
+    return listening.port;
+  },
+  /** A server always repays the native code, and no request should wait for it to load. */
+  warmUp(): void {
+    nativeCrypto();
+    nativeZlib();
+  },
+  async stop(): Promise<void> {
+    await listening.close();
+    flushLog();
+  },
+};
 
-const warn = (message: string): void => supervisor.post({ type: "warning", message });
+export type HttpWorker = typeof http;
+
+const supervisor = joinSupervisor<ForHttp>(http);
 
 // One request's stray rejection, as from a stream whose client left, must not end every other.
 globalThis.addEventListener("unhandledrejection", (event) => {
@@ -34,26 +48,8 @@ globalThis.addEventListener("unhandledrejection", (event) => {
   warn(messageOf(event.reason));
 });
 
-function start(settings: ServerSettings): void {
-  const context = workerContext(settings.root, warn);
-  const applied = afterWrite({ wake: settings.wake, context, upkeep }, supervisor.post);
-  try {
-    listening = listen({ settings, context, applied, upkeep, log });
-    supervisor.post({ type: "listening", port: listening.port });
-    // A server always repays these, and no request should wait for them to load.
-    nativeCrypto();
-    nativeZlib();
-  } catch (error) {
-    supervisor.post({ type: "cannot-listen", message: messageOf(error) });
-  }
-}
-
-async function upkeep({ name: repository }: Site, task: UpkeepTask): Promise<unknown> {
-  const outcome = await tickets.issue((ticket) =>
-    supervisor.post({ type: "upkeep", ticket, repository, task })
-  );
-  if ("error" in outcome) throw failure(outcome.error);
-  return outcome.result;
+function warn(message: string): void {
+  supervisor.tell("warn", message);
 }
 
 function log(line: string): void {
@@ -61,5 +57,5 @@ function log(line: string): void {
 }
 
 function flushLog(): void {
-  if (lines.length > 0) supervisor.post({ type: "log", lines: lines.splice(0).join("\n") });
+  if (lines.length > 0) supervisor.tell("log", lines.splice(0).join("\n"));
 }

@@ -11,7 +11,6 @@ import { type Trigger, watches } from "./rule.ts";
 export interface Host {
   /** Runs a job and says whether it succeeded. */
   run(job: Job, retryMs: number): Promise<boolean>;
-  warn(message: string): void;
   /** A log could not be read. */
   fail(message: string): void;
   /** The wait after a first failure. With none, a job is tried once and no lease is waited for. */
@@ -137,7 +136,7 @@ export class Dispatcher {
 
   #record(ref: string, due: Due): void {
     if (due.jobs.length === 0) {
-      due.notices.forEach(this.host.warn);
+      due.notices.forEach(this.hub.context.warn);
       this.ledger.settle(ref, due.tip, due);
     }
     clearTimeout(this.#leaseTimers.get(ref));

@@ -2,38 +2,41 @@
 import { messageOf } from "../errors.ts";
 import { openRepository } from "../git/repository.ts";
 import { openHub } from "../hub/hub.ts";
-import type { Outcome } from "../verbs/serve/wake_runs.ts";
-import type { Job } from "./due.ts";
-import { type FromDispatcher, ruleId, type ToDispatcher, type Watched } from "./messages.ts";
-import { joinSupervisor, workerContext } from "./scoped.ts";
+import { joinSupervisor, workerContext } from "../workers.ts";
+import type { Trigger } from "./rule.ts";
 import { Station } from "./station.ts";
-import { Tickets } from "./tickets.ts";
+import type { ForDispatcher } from "./supervisor.ts";
+
+/** A repository, and what its rules wait for. */
+interface Watched {
+  readonly name: string;
+  readonly gitDir: string;
+  readonly triggers: readonly Trigger[];
+}
 
 const stations = new Map<string, Station>();
-const tickets = new Tickets<Outcome>();
 let problems = 0;
 
-const supervisor = joinSupervisor<ToDispatcher, FromDispatcher>(async (message) => {
-  switch (message.type) {
-    case "rules":
-      await Promise.all(message.repositories.map((watched) => apply(watched, message.once)));
-      return supervisor.post({ type: "settled", problems });
-    case "moved":
-      return stations.get(message.repository)?.moved(message.refs);
-    case "ended":
-      return tickets.redeem(message.ticket, message.outcome);
-    case "stop": {
-      const stopping = [...stations.values()].map((station) => station.stop());
-      supervisor.post({ type: "halted" });
-      await Promise.all(stopping);
-      return supervisor.close();
-    }
-  }
-});
+const dispatcher = {
+  async apply(repositories: readonly Watched[], once: boolean): Promise<number> {
+    await Promise.all(repositories.map((watched) => applyTo(watched, once)));
+    return problems;
+  },
+  moved(repository: string, refs: readonly string[]): void {
+    stations.get(repository)?.moved(refs);
+  },
+  /** Starts nothing more, and resolves once the runs in hand have ended and are recorded. */
+  async stop(): Promise<void> {
+    await Promise.all(stations.values().map((station) => station.stop()));
+  },
+};
 
-async function apply({ name, gitDir, triggers }: Watched, once: boolean): Promise<void> {
-  const warn = (message: string): void =>
-    supervisor.post({ type: "warning", message: `wake ${name}: ${message}` });
+export type DispatcherWorker = typeof dispatcher;
+
+const supervisor = joinSupervisor<ForDispatcher>(dispatcher);
+
+async function applyTo({ name, gitDir, triggers }: Watched, once: boolean): Promise<void> {
+  const warn = (message: string): void => supervisor.tell("warn", `wake ${name}: ${message}`);
   const fail = (message: string): void => {
     problems += 1;
     warn(message);
@@ -46,9 +49,8 @@ async function apply({ name, gitDir, triggers }: Watched, once: boolean): Promis
   try {
     const station = stations.get(name) ??
       new Station(openHub(openRepository(gitDir), workerContext(gitDir, warn)), {
-        start: (job) => start(name, job),
-        ran: (run) => supervisor.post({ type: "ran", repository: name, run }),
-        warn,
+        start: ({ trigger, event }) => supervisor.ask("run", name, trigger.key, event),
+        ran: (run) => supervisor.tell("ran", run, name),
         fail,
       });
     stations.set(name, station);
@@ -57,15 +59,4 @@ async function apply({ name, gitDir, triggers }: Watched, once: boolean): Promis
   } catch (error) {
     fail(messageOf(error));
   }
-}
-
-function start(repository: string, { trigger, event }: Job): Promise<Outcome> {
-  const variables = {
-    CHR33S_GIT_REPO: repository,
-    CHR33S_GIT_REF: event.ref,
-    CHR33S_GIT_EVENT: event.type,
-    CHR33S_GIT_COMMIT: event.commit,
-  };
-  const rule = ruleId(repository, trigger);
-  return tickets.issue((ticket) => supervisor.post({ type: "start", ticket, rule, variables }));
 }

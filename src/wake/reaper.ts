@@ -16,19 +16,18 @@ interface Piped {
 
 /** Wake's end of the pipe. The process starts with the first program. */
 export class Reaper {
-  /** From a run's ticket to its program's id. */
-  readonly #running = new Map<number, number>();
+  readonly #running = new Set<number>();
   #process: Piped | undefined;
 
   constructor(private readonly context: Context) {}
 
-  started(ticket: number, pid: number): void {
-    this.#running.set(ticket, pid);
+  started(pid: number): void {
+    this.#running.add(pid);
     this.#tell();
   }
 
-  ended(ticket: number): void {
-    if (this.#running.delete(ticket) && this.#process) this.#tell();
+  ended(pid: number): void {
+    if (this.#running.delete(pid) && this.#process) this.#tell();
   }
 
   /** Ends the reaper, unless a runner that crashed has left it work. */
@@ -40,7 +39,7 @@ export class Reaper {
   async #tell(): Promise<void> {
     try {
       this.#process ??= this.#start();
-      await this.#process.pipe.write(encode(`${[...this.#running.values()].join(" ")}\n`));
+      await this.#process.pipe.write(encode(`${[...this.#running].join(" ")}\n`));
     } catch (error) {
       this.#process = undefined;
       if (this.#running.size === 0) return;

@@ -10,7 +10,6 @@ import type { Attempt } from "./queue.ts";
 export interface RunHost {
   start(job: Job): Promise<Outcome>;
   ran(run: Run): void;
-  warn(message: string): void;
 }
 
 /** Marks the runs that the lock's last holder was killed during, and says if there were any. */
@@ -28,7 +27,7 @@ export function recordedRuns({ repo, context }: Hub, host: RunHost): Attempt<Job
     try {
       journal.put(run);
     } catch (error) {
-      host.warn(`a run of ${run.rule} could not be recorded: ${messageOf(error)}`);
+      context.warn(`a run of ${run.rule} could not be recorded: ${messageOf(error)}`);
     }
   };
 

@@ -15,7 +15,7 @@ export interface Program {
   readonly path: string;
   readonly args: readonly string[];
   readonly cwd: string;
-  /** The whole environment, but for the variables that name the event. */
+  /** The whole environment. Each run adds the variables that name its event. */
   readonly env: Readonly<Record<string, string>>;
   readonly timeoutSeconds: number;
 }

@@ -2,12 +2,14 @@ import { concat, decode } from "../bytes.ts";
 import { messageOf } from "../errors.ts";
 import type { Outcome } from "../verbs/serve/wake_runs.ts";
 import { within } from "../waiting.ts";
+import type { Peer } from "../workers.ts";
 import { KILL_GRACE_MS, MAX_OUTPUT_BYTES } from "./limits.ts";
 import type { Program } from "./rule.ts";
 
 /** Who looks after a program's process group, which takes more rights than starting it does. */
 export interface Warden {
   spawned(pid: number): void;
+  ended(pid: number): void;
   signal(pid: number, signal: "SIGTERM" | "SIGKILL"): void;
 }
 
@@ -20,8 +22,7 @@ const DRAIN_MS = 100;
  */
 export async function runProgram(
   program: Program,
-  variables: Readonly<Record<string, string>>,
-  warden: Warden,
+  warden: Peer<Warden>,
   stop: AbortSignal,
 ): Promise<Outcome> {
   let child: Deno.ChildProcess;
@@ -30,7 +31,7 @@ export async function runProgram(
       args: [...program.args],
       cwd: program.cwd,
       clearEnv: true,
-      env: { ...program.env, ...variables },
+      env: program.env,
       stdin: "null",
       stdout: "piped",
       stderr: "piped",
@@ -40,17 +41,18 @@ export async function runProgram(
     return { status: "failed", reason: messageOf(error), exitCode: null, output: "" };
   }
 
-  warden.spawned(child.pid);
+  warden.tell("spawned", child.pid);
   const tail = new Tail();
   const drained = Promise.all([tail.read(child.stdout), tail.read(child.stderr)]);
   const exited = await within(program.timeoutSeconds * 1000, child.status, stop);
   if (exited === undefined) {
-    warden.signal(child.pid, "SIGTERM");
+    warden.tell("signal", child.pid, "SIGTERM");
     await within(KILL_GRACE_MS, Promise.all([child.status, drained]));
-    warden.signal(child.pid, "SIGKILL");
+    warden.tell("signal", child.pid, "SIGKILL");
   }
   const { code, signal } = await child.status;
   await within(DRAIN_MS, drained);
+  warden.tell("ended", child.pid);
 
   const ended = { exitCode: signal === null ? code : null, output: tail.text() };
   if (exited?.success) return { ...ended, status: "succeeded", reason: null };

@@ -46,7 +46,9 @@ export class Station {
     writeAtomically(this.#note, "", { durable: false });
     while (stat(this.#note) && this.#triggers.length > 0) {
       const held = this.#take(undefined);
-      if (!held) return this.host.warn("another wake is running here, and will make this pass");
+      if (!held) {
+        return this.hub.context.warn("another wake is running here, and will make this pass");
+      }
       remove(this.#note);
       held.dispatcher.sweep();
       const saving = setInterval(() => this.#guard(() => held.ledger.save()), POLL_MS);
@@ -80,7 +82,7 @@ export class Station {
   #adopt(triggers: readonly Trigger[]): void {
     this.#triggers = triggers;
     this.#held?.dispatcher.setRules(triggers);
-    this.#guard(() => idleRules(this.hub, triggers).forEach(this.host.warn));
+    this.#guard(() => idleRules(this.hub, triggers).forEach(this.hub.context.warn));
   }
 
   #look(): void {
@@ -122,10 +124,10 @@ export class Station {
     const lock = cleanUp.use(openInFolder(path, { write: true, create: true }));
     if (!lock.tryLockSync(true)) return undefined;
 
-    const { warn, fail } = this.host;
-    const ledger = new Ledger(this.hub.repo, warn);
+    const ledger = new Ledger(this.hub.repo, this.hub.context.warn);
     const run = recordedRuns(this.hub, this.host);
-    const dispatcher = new Dispatcher(this.hub, ledger, { run, warn, fail, firstRetryMs });
+    const { fail } = this.host;
+    const dispatcher = new Dispatcher(this.hub, ledger, { run, fail, firstRetryMs });
     dispatcher.setRules(this.#triggers);
     if (closeKilledRuns(this.hub)) dispatcher.pause(AFTER_KILL_MS);
     cleanUp.move();

@@ -2,9 +2,9 @@ import { basename } from "pathe";
 import { failure, notFound } from "../../errors.ts";
 import { FileRefs } from "../../git/refs/files.ts";
 import type { Repository } from "../../git/repository.ts";
+import type { Reach } from "../../scopes.ts";
 import type { Workspace } from "../../verbs/workspace.ts";
 import { loadRules, rulesPath } from "../../wake/load.ts";
-import type { Reach } from "../../wake/scopes.ts";
 import type { Ruled } from "../../wake/supervisor.ts";
 
 /** A workspace's name and wake rules. Throws if it has none, or they have a mistake. */

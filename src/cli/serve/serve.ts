@@ -53,7 +53,7 @@ export default command({
       });
       await waking?.ready;
       terminal.print(server.url);
-      await Promise.race([interrupted, server.closed, waking?.supervisor.crashed ?? interrupted]);
+      await Promise.race([interrupted, server.crashed, waking?.supervisor.crashed ?? interrupted]);
       await withinGrace(Promise.all([server.stop(), waking?.supervisor.stop()]));
     } finally {
       await waking?.supervisor.stop();

@@ -73,7 +73,6 @@ async function pass(
     return showCounts();
   }
 
-  const settled = Promise.withResolvers<number>();
   function show(run: Run): void {
     counts.ran += 1;
     if (run.output !== "" && !asJson) terminal.print(run.output);
@@ -81,12 +80,8 @@ async function pass(
     counts.failed += 1;
     context.warn(describeRun(run));
   }
-  const supervisor = new WakeSupervisor(reachOf(repo), context, (report) => {
-    if (report.type === "ran") show(report.run);
-    else settled.resolve(report.problems);
-  });
-  supervisor.apply([ruled], { once: true });
-  const problems = await Promise.race([settled.promise, supervisor.crashed, interruption()])
+  const supervisor = new WakeSupervisor(reachOf(repo), context, show);
+  const problems = await Promise.race([supervisor.apply([ruled], { once: true }), interruption()])
     .finally(() => supervisor.stop());
 
   showCounts();

@@ -1,8 +1,8 @@
 import type { Context } from "../../context.ts";
 import { messageOf, WaymarkError } from "../../errors.ts";
+import type { Reach } from "../../scopes.ts";
 import type { Run } from "../../verbs/serve/wake_runs.ts";
 import { loadRules, type RulesPlace } from "../../wake/load.ts";
-import type { Reach } from "../../wake/scopes.ts";
 import { type Ruled, WakeSupervisor } from "../../wake/supervisor.ts";
 import type { Terminal } from "../terminal.ts";
 import { onHangUp } from "./signals.ts";
@@ -10,7 +10,7 @@ import { onHangUp } from "./signals.ts";
 export interface Waking {
   readonly supervisor: WakeSupervisor;
   /** Resolves once the first rules are in force. */
-  readonly ready: Promise<void>;
+  readonly ready: Promise<unknown>;
 }
 
 /** One line on how a run ended. */
@@ -28,14 +28,12 @@ export function keepWaking(
   context: Context,
   terminal: Terminal,
 ): Waking {
-  const settled = Promise.withResolvers<void>();
-  const supervisor = new WakeSupervisor(reach, context, (report) => {
-    if (report.type === "settled") settled.resolve();
-    else terminal.note(`wake ${report.repository}: ${describeRun(report.run)}`);
+  const supervisor = new WakeSupervisor(reach, context, (run, repository) => {
+    terminal.note(`wake ${repository}: ${describeRun(run)}`);
   });
 
   const inForce = new Map<string, Ruled>();
-  function load(): void {
+  function load(): Promise<unknown> {
     const places = repositories();
     const before = new Map(inForce);
     for (const [name, ruled] of inForce) inForce.set(name, { ...ruled, rules: [] });
@@ -52,18 +50,17 @@ export function keepWaking(
         context.warn(`wake ${name}: ${messageOf(error)}; ${next}${hint}`);
       }
     }
-    supervisor.apply([...inForce.values()], { once: false });
+    const applied = supervisor.apply([...inForce.values()], { once: false });
     const count = [...inForce.values()].flatMap(({ rules }) => rules).length;
     terminal.note(`wake: ${count} rule(s) in force`);
+    return applied;
   }
 
-  load();
-  onHangUp(() => {
-    try {
-      load();
-    } catch (error) {
-      context.warn(`wake: ${messageOf(error)}; the rules stay as they were`);
-    }
-  });
-  return { supervisor, ready: Promise.race([settled.promise, supervisor.crashed]) };
+  const ready = load();
+  onHangUp(() =>
+    Promise.try(load).catch((error) =>
+      context.warn(`wake: ${messageOf(error)}; the rules stay as they were`)
+    )
+  );
+  return { supervisor, ready };
 }

@@ -1,11 +1,12 @@
 import { messageOf } from "../../errors.ts";
 import { workerUrl } from "../../program.ts";
+import { SCOPES } from "../../scopes.ts";
 import { listStandingRemotes } from "../../sync/standing/store.ts";
 import { permissionFor, readSubscribers } from "../../verbs/serve/webhooks.ts";
-import { type Scoped, startWorker } from "../../wake/scoped.ts";
-import type { ToDelivery, Warning } from "../messages.ts";
+import { type Scoped, startWorker, type Warned } from "../../workers.ts";
 import { locate, locateAll, type Located } from "../names.ts";
-import { DELIVERY_SCOPE } from "../scopes.ts";
+import { Chore } from "./chore.ts";
+import type { DeliveryWorker } from "./delivery_worker.ts";
 
 /** How often the repositories are read for webhooks and remotes that a local command added. */
 const REFRESH_MS = 3000;
@@ -23,36 +24,33 @@ interface Sender {
  */
 export class Deliveries {
   #senders: readonly Sender[] = [];
-  #worker: Scoped<ToDelivery> | undefined;
+  #worker: Scoped<DeliveryWorker> | undefined;
   /** Replacements happen one at a time, so that no letter is in two workers' hands. */
-  #replacing = Promise.resolve();
-  #refresh: ReturnType<typeof setInterval> | undefined;
+  readonly #refresh: Chore;
   readonly #warned = new Set<string>();
 
-  constructor(private readonly root: string, private readonly warn: (message: string) => void) {}
+  constructor(private readonly root: string, private readonly warn: (message: string) => void) {
+    this.#refresh = new Chore(async () => {
+      await this.#use(this.#orNone(() => locateAll(root)).flatMap((each) => this.#read(each)));
+      return { retryAt: new Date(Date.now() + REFRESH_MS) };
+    }, (message) => warn(`deliveries have stopped: ${message}`));
+  }
 
   start(): void {
-    this.#refresh = setInterval(() => this.#readAll(), REFRESH_MS);
-    this.#readAll();
+    this.#refresh.request();
   }
 
   /** A repository has something to send. */
   notice(repository: string): void {
     const located = locate(this.root, repository);
     const known = this.#senders.filter(({ name }) => name === repository);
-    if (located && JSON.stringify(this.#read(located)) !== JSON.stringify(known)) this.#readAll();
-    this.#worker?.post({ type: "deliver", repository });
+    if (located && !areSame(this.#read(located), known)) this.#refresh.request();
+    this.#worker?.tell("deliver", repository);
   }
 
   async stop(): Promise<void> {
-    clearInterval(this.#refresh);
-    this.#use([]);
-    await this.#replacing;
-  }
-
-  #readAll(): void {
-    const located = this.#orNone(() => locateAll(this.root));
-    this.#use(located.flatMap((repository) => this.#read(repository)));
+    await this.#refresh.finish();
+    await this.#use([]);
   }
 
   #read({ name, gitDir }: Located): Sender[] {
@@ -63,31 +61,23 @@ export class Deliveries {
     return hosts.length > 0 ? [{ name, gitDir, hosts }] : [];
   }
 
-  #use(senders: readonly Sender[]): void {
-    if (JSON.stringify(senders) === JSON.stringify(this.#senders)) return;
+  async #use(senders: readonly Sender[]): Promise<void> {
+    if (areSame(senders, this.#senders)) return;
     this.#senders = senders;
-    this.#replacing = this.#replacing.then(async () => {
-      const old = this.#worker;
-      this.#worker = undefined;
-      old?.post({ type: "stop" });
-      await old?.closed.catch(() => {});
-      if (senders.length > 0 && senders === this.#senders) {
-        this.#worker = this.#startWorker(senders);
-      }
-    }).catch((error) => this.warn(`deliveries have stopped: ${messageOf(error)}`));
+    const old = this.#worker;
+    this.#worker = undefined;
+    await old?.ask("stop").catch(() => {}).then(old.close);
+    if (senders.length > 0) this.#worker = this.#startWorker(senders);
   }
 
-  #startWorker(senders: readonly Sender[]): Scoped<ToDelivery> {
-    const worker = startWorker<ToDelivery, Warning>(
+  #startWorker(senders: readonly Sender[]): Scoped<DeliveryWorker> {
+    const worker = startWorker<DeliveryWorker>(
       workerUrl("server/delivery/delivery_worker.ts"),
-      DELIVERY_SCOPE.permissions({
-        repositories: senders.map(({ gitDir }) => gitDir),
-        hosts: senders.flatMap(({ hosts }) => hosts),
-      }),
-      ({ message }) => this.warn(message),
+      SCOPES.delivery(senders.map(({ gitDir }) => gitDir), senders.flatMap(({ hosts }) => hosts)),
+      { warn: this.warn } satisfies Warned,
     );
-    worker.post({ type: "start", repositories: senders });
-    worker.closed.catch((error) => {
+    for (const { name, gitDir } of senders) worker.tell("adopt", name, gitDir);
+    worker.crashed.catch((error) => {
       this.warn(`deliveries: ${messageOf(error)}`);
       // The next refresh sees a change, and starts another.
       this.#senders = [];
@@ -106,4 +96,8 @@ export class Deliveries {
       return [];
     }
   }
+}
+
+function areSame(these: readonly Sender[], those: readonly Sender[]): boolean {
+  return JSON.stringify(these) === JSON.stringify(those);
 }

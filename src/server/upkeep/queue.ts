@@ -1,36 +1,25 @@
-import { messageOf } from "../../errors.ts";
+import { notFound } from "../../errors.ts";
 import { workerUrl } from "../../program.ts";
-import { startWorker } from "../../wake/scoped.ts";
-import type { FromUpkeep, ToUpkeep } from "../messages.ts";
+import { SCOPES } from "../../scopes.ts";
+import { startWorker, type Warned } from "../../workers.ts";
 import { locate } from "../names.ts";
-import { UPKEEP_SCOPE } from "../scopes.ts";
-import type { UpkeepOutcome, UpkeepTask } from "./tasks.ts";
+import type { UpkeepTask } from "./tasks.ts";
+import type { UpkeepWorker } from "./upkeep_worker.ts";
 
 /** Gives the function that queues a task. One runs at a time, each in a worker of its own. */
 export function upkeepQueue(
   root: string,
   warn: (message: string) => void,
-): (repository: string, task: UpkeepTask) => Promise<UpkeepOutcome> {
-  async function run(repository: string, task: UpkeepTask): Promise<UpkeepOutcome> {
-    let outcome: UpkeepOutcome = { error: "there is no such repository" };
+): (repository: string, task: UpkeepTask) => Promise<unknown> {
+  async function run(repository: string, task: UpkeepTask): Promise<unknown> {
     const gitDir = locate(root, repository)?.gitDir;
-    if (gitDir === undefined) return outcome;
-    const worker = startWorker<ToUpkeep, FromUpkeep>(
-      workerUrl("server/upkeep/upkeep_worker.ts"),
-      UPKEEP_SCOPE.permissions({ repository: gitDir }),
-      (message) => {
-        if (message.type === "ended") outcome = message.outcome;
-        else warn(`${repository}: ${message.message}`);
-      },
-    );
-    worker.post({ gitDir, task });
-    await worker.closed;
-    return outcome;
+    if (gitDir === undefined) throw notFound("there is no such repository");
+    const code = workerUrl("server/upkeep/upkeep_worker.ts");
+    const offer: Warned = { warn: (message) => warn(`${repository}: ${message}`) };
+    const worker = startWorker<UpkeepWorker>(code, SCOPES.upkeep(gitDir), offer);
+    return await worker.ask("run", gitDir, task).finally(worker.close);
   }
 
-  let last: Promise<UpkeepOutcome> | undefined;
-  return (repository, task) =>
-    last = Promise.resolve(last)
-      .then(() => run(repository, task))
-      .catch((error) => ({ error: messageOf(error) }));
+  let last: Promise<unknown> | undefined;
+  return (repository, task) => last = Promise.allSettled([last]).then(() => run(repository, task));
 }

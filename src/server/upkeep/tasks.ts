@@ -12,6 +12,3 @@ export const UPKEEP = {
 export type UpkeepTask = keyof typeof UPKEEP;
 
 export type UpkeepResult<Task extends UpkeepTask> = Awaited<ReturnType<typeof UPKEEP[Task]>>;
-
-/** How a task ended, as workers tell each other. */
-export type UpkeepOutcome = { readonly result: unknown } | { readonly error: string };

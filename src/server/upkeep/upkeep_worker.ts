@@ -1,19 +1,17 @@
-/** Compacts or checks one repository, and closes. */
-import { messageOf } from "../../errors.ts";
+/** Compacts or checks one repository. */
 import { openRepository } from "../../git/repository.ts";
 import { openHub } from "../../hub/hub.ts";
-import { joinSupervisor, workerContext } from "../../wake/scoped.ts";
-import type { FromUpkeep, ToUpkeep } from "../messages.ts";
-import { UPKEEP } from "./tasks.ts";
+import { joinSupervisor, type Warned, workerContext } from "../../workers.ts";
+import { UPKEEP, type UpkeepTask } from "./tasks.ts";
 
-const supervisor = joinSupervisor<ToUpkeep, FromUpkeep>(async ({ gitDir, task }) => {
-  const warn = (message: string): void => supervisor.post({ type: "warning", message });
-  try {
+const upkeep = {
+  async run(gitDir: string, task: UpkeepTask): Promise<unknown> {
     using repo = openRepository(gitDir);
-    using hub = openHub(repo, workerContext(gitDir, warn));
-    supervisor.post({ type: "ended", outcome: { result: await UPKEEP[task](hub) } });
-  } catch (error) {
-    supervisor.post({ type: "ended", outcome: { error: messageOf(error) } });
-  }
-  supervisor.close();
-});
+    using hub = openHub(repo, workerContext(gitDir, (message) => supervisor.tell("warn", message)));
+    return await UPKEEP[task](hub);
+  },
+};
+
+export type UpkeepWorker = typeof upkeep;
+
+const supervisor = joinSupervisor<Warned>(upkeep);

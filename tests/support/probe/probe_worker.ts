@@ -2,7 +2,7 @@
  * Tries one of everything, on a test's own files and ports, and reports what the runtime
  * allowed.
  */
-import { joinSupervisor } from "../../../src/wake/scoped.ts";
+import { joinSupervisor } from "../../../src/workers.ts";
 
 /** Of each pair, the first is what scopes are given and the second is not. */
 export interface Targets {
@@ -11,7 +11,7 @@ export interface Targets {
   readonly programs: readonly [string, string];
 }
 
-const supervisor = joinSupervisor<Targets, string[]>(async ({ folders, ports, programs }) => {
+async function tryAll({ folders, ports, programs }: Targets): Promise<string[]> {
   const connect = async (port: number) =>
     (await Deno.connect({ hostname: "127.0.0.1", port })).close();
   const attempts: Record<string, () => unknown> = {
@@ -38,6 +38,9 @@ const supervisor = joinSupervisor<Targets, string[]>(async ({ folders, ports, pr
       if (!(error instanceof Deno.errors.NotCapable)) allowed.push(`${name}: ${error}`);
     }
   }
-  supervisor.post(allowed);
-  supervisor.close();
-});
+  return allowed;
+}
+
+export type Probe = { tryAll: typeof tryAll };
+
+joinSupervisor({ tryAll });
