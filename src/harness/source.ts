@@ -1,5 +1,4 @@
-import { sha1 } from "@noble/hashes/legacy.js";
-import { concat } from "../bytes.ts";
+import { checksum, concat } from "../bytes.ts";
 import { failure, misuse, notFound } from "../errors.ts";
 import { readAt, stat } from "../files.ts";
 import { MAX_LINE_BYTES } from "./limits.ts";
@@ -55,7 +54,7 @@ function readRange(path: string, offset: number, length: number): Uint8Array {
 export function fingerprint(source: Source, offset: number): string {
   const length = Math.min(offset, FINGERPRINT_BYTES);
   const ends = concat([source.read(0, length), source.read(offset - length, length)]);
-  return sha1(ends).toHex();
+  return checksum(ends).toString(16);
 }
 
 /** The lines from an offset on. */

@@ -3,7 +3,8 @@ import * as fc from "fast-check";
 import { Talker } from "../../tests/support/points.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { encode } from "../bytes.ts";
-import { remove } from "../files.ts";
+import { listFolder, remove } from "../files.ts";
+import { readConversation, writeConversation } from "./conversation.ts";
 import { cancelCommit, prepareCommit } from "./handshake.ts";
 import { holdConversation } from "./waiting.ts";
 
@@ -13,6 +14,14 @@ const ACTIONS = {
   prepare: ({ repo, context, path }: Talker) => prepareCommit(repo, context, { paths: [path] }),
   cancel: ({ repo }: Talker) => cancelCommit(repo),
   loseCursors: ({ box }: Talker) => remove(box.path("repo/.git/point")),
+  // As an earlier version stored them.
+  changeFingerprints({ box, repo }: Talker) {
+    for (const { name } of listFolder(box.path("repo/.git/point/conversations"))) {
+      const conversation = readConversation(repo, name.split(".")[0])!;
+      for (const cursor of Object.values(conversation.cursors)) cursor.fingerprint = "0".repeat(40);
+      writeConversation(repo, conversation);
+    }
+  },
   loseIndex: ({ box }: Talker) => remove(box.path("repo/.git/waymark")),
 };
 
