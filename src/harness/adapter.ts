@@ -53,7 +53,6 @@ export interface Sieve {
 
 /** Reads one format of transcript. */
 export interface Adapter {
-  readonly format: Format;
   /** Whether only this format would hold the record. */
   recognises(record: Fields): boolean;
   /** The conversation's id, if the record gives it. */
@@ -84,15 +83,22 @@ export interface Handover {
   readonly messages: readonly Message[];
 }
 
+/** An earlier look for a conversation's sub-agents. */
+export interface Look {
+  /** When it was, in milliseconds. */
+  readonly at: number;
+  /** The transcripts that it found, and perhaps others. */
+  readonly paths: readonly string[];
+}
+
 /** Knows where one agent keeps its transcripts. */
 export interface Archive {
-  readonly agent: Agent;
   /** The conversation whose shell has this environment. */
   running(cwd: string, env: Env): LiveTranscript | undefined;
   /** The newest conversation that was started in one of the folders. */
   newest(folders: readonly string[], env: Env): LiveTranscript | undefined;
   /** The transcripts of a conversation's sub-agents. */
-  children(live: LiveTranscript, env: Env): string[];
+  children(live: LiveTranscript, env: Env, earlier?: Look): string[];
   /** The file that makes the conversation resumable, and the command that opens it. */
   compose(handover: Handover, env: Env): {
     readonly path: string;

@@ -13,6 +13,8 @@ export const cursorSchema = z.object({
   fingerprint: z.string(),
   ids: z.object({ made: z.int(), repeats: z.record(z.string(), z.int()) }),
   memo: z.record(z.string(), z.unknown()),
+  /** When the transcripts of its sub-agents were last looked for, in milliseconds. */
+  lookedAt: z.optional(z.number()),
   /** Everything that the transcript has spent up to here, each response counted once. */
   usage: z.object(usage),
   lastResponse: z.nullable(

@@ -1,5 +1,5 @@
 import { normalize } from "pathe";
-import type { Context, Env } from "../context.ts";
+import type { Context } from "../context.ts";
 import { type Agent, AGENTS, type Archive, type LiveTranscript } from "./adapter.ts";
 import { claudeArchive } from "./claude/archive.ts";
 import { codexArchive } from "./codex/archive.ts";
@@ -30,11 +30,6 @@ export function findLiveTranscript(
   const folders = workTree && normalize(workTree) !== cwd ? [cwd, normalize(workTree)] : [cwd];
   return lastWritten(archives.map((archive) => archive.running(cwd, context.env))) ??
     lastWritten(archives.map((archive) => archive.newest(folders, context.env)));
-}
-
-/** The transcripts of a conversation's sub-agents. */
-export function subagentTranscripts(live: LiveTranscript, env: Env): string[] {
-  return ARCHIVES[live.agent].children(live, env);
 }
 
 /** The one written last. An agent that another started inherits its variables, but is busier. */

@@ -8,7 +8,6 @@ const RESULT = /^(tool|((tool|function)[._-]?)?(call[._-]?)?(result|output))$/;
 
 /** JSON Lines of event objects, from any program. Each is kept as it is given. */
 export const plain: Adapter = {
-  format: "plain",
   recognises: () => false,
   sessionOf: () => undefined,
   sieve: () => ({

@@ -1,6 +1,6 @@
 import { encode } from "../bytes.ts";
 import { failure } from "../errors.ts";
-import type { Adapter, Format, Kept } from "./adapter.ts";
+import { type Agent, AGENTS, type Format, type Kept } from "./adapter.ts";
 import { ADAPTERS } from "./adapters.ts";
 import { countResponse, type Cursor, NO_USAGE } from "./cursor.ts";
 import { enclose } from "./envelope.ts";
@@ -64,16 +64,16 @@ function stillHolds(cursor: Cursor, source: Source): boolean {
 }
 
 function startOf(source: Source): Cursor {
-  let adapter: Adapter | undefined;
+  let agent: Agent | undefined;
   let session: string | undefined;
   for (const record of recordsOf(source).take(RECORDS_TO_RECOGNISE)) {
-    adapter ??= Object.values(ADAPTERS).find((candidate) => candidate.recognises(record));
-    session = adapter?.sessionOf(record);
+    agent ??= AGENTS.find((name) => ADAPTERS[name].recognises(record));
+    session = agent && ADAPTERS[agent].sessionOf(record);
     if (session !== undefined) break;
   }
   return {
     version: 1,
-    format: adapter?.format ?? "plain",
+    format: agent ?? "plain",
     session: session ?? null,
     offset: 0,
     line: 0,
@@ -123,7 +123,9 @@ function* eventsOf(
     if (entry.record[RESUMED_FIELD] === true) continue;
     const usage = adapter.usageOf(entry.record);
     if (usage) countResponse(cursor, usage);
-    const record = mayHoldResumed(entry.text) ? cleaned(adapter, entry.record) : entry.record;
+    const record = mayHoldResumed(entry.text)
+      ? withoutResumed(entry.text, adapter.view(entry.record).some(({ kind }) => kind === "prompt"))
+      : entry.record;
     for (const kept of sieve.take(record)) {
       yield eventOf(kept, cursor, kept.record === entry.record ? entry.bytes : undefined);
     }
@@ -134,10 +136,6 @@ function* eventsOf(
   if (cursor.offset < source.size) {
     warn(`line ${cursor.line + 1} of ${source.name} is half written; it waits for the next save`);
   }
-}
-
-function cleaned(adapter: Adapter, record: Fields): Fields {
-  return withoutResumed(record, adapter.view(record).some((item) => item.kind === "prompt"));
 }
 
 /** An agent's record goes whole into an envelope. A plain event is its own, and only needs an id. */

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from "./fields.ts";
+import type { Fields } from "./fields.ts";
 import { digestOf } from "./ids.ts";
 
 /** The field that marks each record of a conversation that Waymark wrote for an agent. */
@@ -23,18 +23,14 @@ export function mayHoldResumed(json: string): boolean {
 }
 
 /**
- * The record with resumed context taken out of its strings. Tool output is often cut short, so
- * there one mark is enough. In a prompt it is not, as the person's own words may follow.
+ * The record in some JSON, with resumed context taken out of its strings. Tool output is often cut
+ * short, so there one mark is enough. In a prompt it is not, as the person's own words may follow.
  */
-export function withoutResumed(record: Fields, isPrompt: boolean): Fields {
-  const clean = (value: unknown): unknown => {
-    if (typeof value === "string") return cleanText(value, isPrompt);
-    if (Array.isArray(value)) return value.map(clean);
-    return isFields(value) ? cleanFields(value) : value;
-  };
-  const cleanFields = (fields: Fields): Fields =>
-    Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, clean(value)]));
-  return cleanFields(record);
+export function withoutResumed(json: string, isPrompt: boolean): Fields {
+  return JSON.parse(
+    json,
+    (_key, value: unknown) => typeof value === "string" ? cleanText(value, isPrompt) : value,
+  );
 }
 
 /** The text with resumed context taken out. */

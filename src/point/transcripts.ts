@@ -1,7 +1,8 @@
 import { resolve } from "pathe";
 import { decode } from "../bytes.ts";
 import type { Context } from "../context.ts";
-import type { Agent } from "../harness/adapter.ts";
+import { stat } from "../files.ts";
+import type { Agent, LiveTranscript } from "../harness/adapter.ts";
 import { digestOf } from "../harness/ids.ts";
 import { readTranscript } from "../harness/read.ts";
 import { viewEvent } from "../harness/view.ts";
@@ -13,8 +14,10 @@ import type { PointSummary } from "./read.ts";
 
 /** Where a conversation is read from. */
 export interface Transcripts {
-  /** The main transcript, then those of its sub-agents. Bytes are what was piped in. */
+  /** The main transcript first. Bytes are what was piped in. */
   readonly paths: readonly (string | Uint8Array)[];
+  /** Set if that is where its agent keeps it. Those of its sub-agents are then read too. */
+  readonly live?: LiveTranscript;
   /** These two stand in for what the main transcript says of itself. */
   readonly agent?: string;
   readonly session?: string;
@@ -34,6 +37,12 @@ export interface Identified {
 
 /** How much earlier than its first event a Point that holds it could be dated. */
 const CLOCK_SLACK_MS = 60_000;
+
+/** An agent's own conversation, whose transcript may not exist yet. */
+export function transcriptsOf({ agent, session, path }: LiveTranscript): Transcripts {
+  if (!stat(path)) return { agent, session, paths: [] };
+  return { agent, session, paths: [path], live: { agent, session, path } };
+}
 
 /** The name under which a transcript's cursor is kept. */
 export function cursorName(path: string | Uint8Array, context: Context): string {

@@ -1,8 +1,9 @@
 import type { Context } from "../context.ts";
 import { stat } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Usage } from "../harness/adapter.ts";
+import type { LiveTranscript, Usage } from "../harness/adapter.ts";
 import { addUsage, NO_USAGE } from "../harness/cursor.ts";
+import { ARCHIVES } from "../harness/live.ts";
 import { type Reading, readTranscript } from "../harness/read.ts";
 import type { Scanner } from "../secrets/scanner.ts";
 import type { Catalog } from "./catalog.ts";
@@ -23,6 +24,8 @@ export type Source = Transcripts | Conversation & Pick<Transcripts, "scanner">;
 interface FileReading extends Reading {
   /** Whether a file at this path was read before. */
   readonly isKnown: boolean;
+  /** When its sub-agents were last looked for. */
+  readonly lookedAt?: number;
 }
 
 /**
@@ -55,9 +58,8 @@ export class Unsaved {
     catalog: Catalog,
     from: Source,
   ) {
-    const { paths, ...named } = "key" in from
-      ? { ...from, paths: [], relatives: (): [] => [] }
-      : { ...identify(from, context), paths: from.paths };
+    const { paths, live }: Transcripts = "key" in from ? { paths: [] } : from;
+    const named = "key" in from ? { ...from, relatives: (): [] => [] } : identify(from, context);
     this.#repo = repo;
     this.#ownRules = from.scanner;
     const stored = readConversation(repo, named.key) ?? started(named);
@@ -67,13 +69,16 @@ export class Unsaved {
     this.hasWaitingFile = file !== undefined;
     this.inStep = newest === catalog.newestOf(session) && waiting.bytes === (file?.size ?? 0);
 
-    this.#readings = new Map(paths.map((path) => {
+    const trusted = this.inStep ? cursors : {};
+    const now = context.now().getTime();
+    const subagents = live ? subagentsOf(live, context, trusted) : [];
+    this.#readings = new Map([...paths, ...subagents].map((path) => {
       const name = cursorName(path, context);
-      const options = { cursor: this.inStep ? cursors[name] : undefined, warn: context.warn };
-      const isKnown = name in cursors || catalog.by("file", key, { limit: 1 }).length > 0;
+      const options = { cursor: trusted[name], warn: context.warn };
       return [name, {
         ...readTranscript(typeof path === "string" ? name : path, options),
-        isKnown,
+        isKnown: name in cursors || catalog.by("file", key, { limit: 1 }).length > 0,
+        lookedAt: path === live?.path ? now : trusted[name]?.lookedAt,
       }];
     }));
     if (this.inStep && !this.#readings.values().some(({ fromStart }) => fromStart)) return;
@@ -109,7 +114,8 @@ export class Unsaved {
 
   /** Where each transcript was left. Ask once `fresh` has run out. */
   cursors(): Conversation["cursors"] {
-    const moved = this.#readings.entries().map(([name, reading]) => [name, reading.cursor()]);
+    const moved = this.#readings.entries()
+      .map(([name, { cursor, lookedAt }]) => [name, { ...cursor(), lookedAt }]);
     return { ...this.inStep ? this.before.cursors : {}, ...Object.fromEntries(moved) };
   }
 
@@ -127,6 +133,17 @@ export class Unsaved {
 /** All that a conversation has spent, its sub-agents included. */
 export function usageOf({ cursors }: Pick<Conversation, "cursors">): Usage {
   return Object.values(cursors).reduce((total, { usage }) => addUsage(total, usage), NO_USAGE);
+}
+
+/** The cursors say what the last look found, so that an archive need only look for new ones. */
+function subagentsOf(
+  live: LiveTranscript,
+  context: Context,
+  cursors: Conversation["cursors"],
+): string[] {
+  const at = cursors[cursorName(live.path, context)]?.lookedAt;
+  const earlier = at === undefined ? undefined : { at, paths: Object.keys(cursors) };
+  return ARCHIVES[live.agent].children(live, context.env, earlier);
 }
 
 function started({ key, agent, session }: Identified): Conversation {

@@ -2,6 +2,7 @@ import { stat } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { saveCommitOnce } from "../../point/save.ts";
+import { transcriptsOf } from "../../point/transcripts.ts";
 import { underOwnRules } from "../../verbs/point/own_rules.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { signed } from "../signed/load.ts";
@@ -9,7 +10,6 @@ import { committer, waitForCall } from "./committer.ts";
 import { sessionNamedBy } from "./named.ts";
 import { issueTicket } from "./ticket.ts";
 import { isReplaying } from "./trailer.ts";
-import { transcriptsOf } from "./transcripts.ts";
 
 /** `post-commit`: gives an agent's new commit its Point, and its place in the signed session. */
 export async function afterCommit(capture: Capture): Promise<void> {
@@ -47,7 +47,7 @@ export async function captureCommit(
   session: string = conversation.id,
 ): Promise<void> {
   const { repo, context } = capture;
-  const from = await underOwnRules(repo, transcriptsOf(conversation, context));
+  const from = await underOwnRules(repo, transcriptsOf(conversation));
   const saved = saveCommitOnce(repo, context, from, { commit, hubSession: session });
   await (await signed(capture))?.produced(capture, conversation, { session, commit, ...saved });
   issueTicket(capture, conversation);

@@ -12,7 +12,6 @@ import {
   readConversation,
 } from "../conversation.ts";
 import { MAX_FLUSH_WAIT_MS } from "../limits.ts";
-import { transcriptsOf } from "./transcripts.ts";
 
 const POLL_MS = 5;
 
@@ -54,7 +53,8 @@ function locate({ context }: Capture, { agent, session, path }: Known): LiveTran
 /** Claude Code writes in batches, so the call that is making a commit may not be on disk yet. */
 export function waitForCall({ context }: Capture, conversation: Conversation): void {
   if (conversation.agent !== "claude") return;
-  poll(() => transcriptsOf(conversation, context).paths.some(hasRunningCall));
+  const subagents = (): string[] => ARCHIVES.claude.children(conversation, context.env);
+  poll(() => [conversation.path, ...subagents()].some(hasRunningCall));
 }
 
 function poll<T>(look: () => T): T {

@@ -1,4 +1,5 @@
 import type { Usage } from "../../harness/adapter.ts";
+import { transcriptsOf } from "../../point/transcripts.ts";
 import { holdConversation } from "../../point/waiting.ts";
 import { underOwnRules } from "../../verbs/point/own_rules.ts";
 import type { Capture, Conversation } from "../conversation.ts";
@@ -7,7 +8,6 @@ import { signed } from "../signed/load.ts";
 import type { Answer } from "./agent.ts";
 import { settleWatch } from "./shell.ts";
 import { finishInterrupted, revokeTicket } from "./ticket.ts";
-import { transcriptsOf } from "./transcripts.ts";
 
 /** A turn ends. Claude Code's last reply may not be on disk yet, and waits for the next hook. */
 export async function stopped(capture: Capture, conversation: Conversation): Promise<Answer> {
@@ -30,6 +30,6 @@ async function hold(capture: Capture, conversation: Conversation): Promise<Usage
   const { repo, context } = capture;
   await settleWatch(capture, conversation);
   await finishInterrupted(capture, conversation);
-  const from = await underOwnRules(repo, transcriptsOf(conversation, context));
+  const from = await underOwnRules(repo, transcriptsOf(conversation));
   return from.paths.length > 0 ? holdConversation(repo, context, from).usage : undefined;
 }

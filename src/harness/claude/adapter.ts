@@ -34,7 +34,6 @@ const HARNESS_TEXT =
 
 /** Claude Code's transcripts: one record for each content block, each with a `uuid`. */
 export const claude: Adapter = {
-  format: "claude",
   recognises: (record) =>
     !("id" in record) &&
     ("uuid" in record

@@ -9,8 +9,6 @@ const SLUG_LENGTH = 200;
 
 /** `projects/<starting folder>/<session>.jsonl`, with sub-agents in a folder beside it. */
 export const claudeArchive: Archive = {
-  agent: "claude",
-
   running(cwd, env) {
     const session = env.CLAUDE_CODE_SESSION_ID;
     if (!session) return undefined;

@@ -43,7 +43,6 @@ const ONE_COMMAND = /^text\(\(await tools\.exec_command\((\{[^\n]*\})\)\)(?:\.ou
  * the other leaves out commands that the sandbox refused.
  */
 export const codex: Adapter = {
-  format: "codex",
   recognises: (record) =>
     "payload" in record && !("id" in record) &&
     (record.type === "session_meta" || record.type === "response_item"),

@@ -1,7 +1,7 @@
-import { basename, join, normalize } from "pathe";
+import { join, normalize } from "pathe";
 import { decode } from "../../bytes.ts";
 import type { Env } from "../../context.ts";
-import { readAt } from "../../files.ts";
+import { ifPresent, readAt } from "../../files.ts";
 import type { Archive } from "../adapter.ts";
 import { type Fields, fieldsOf, textOf } from "../fields.ts";
 import { headerOf, newestFirst, pathsIn, transcriptsIn } from "../folders.ts";
@@ -9,10 +9,15 @@ import { codexHome } from "../homes.ts";
 
 const IDS_BYTES = 4096;
 
+/** A rollout is on disk within this long of its thread's start. */
+const START_SLACK_MS = 60_000;
+const DAY_MS = 86_400_000;
+
+/** The first 48 bits of a thread's id, which in a UUID of version 7 are when it started. */
+const START_IN_NAME = /-(\w{8})-(\w{4})-7\w{3}-\w{4}-\w{12}\.jsonl$/;
+
 /** `sessions/YYYY/MM/DD/rollout-<time>-<thread>.jsonl`. Each sub-agent is a thread of its own. */
 export const codexArchive: Archive = {
-  agent: "codex",
-
   running(_cwd, env) {
     const session = env.CODEX_SESSION_ID || env.CODEX_THREAD_ID;
     if (!session) return undefined;
@@ -29,15 +34,13 @@ export const codexArchive: Archive = {
     }
   },
 
-  children({ session, path }, env) {
-    // Names sort by starting time, and a sub-agent starts after its parent.
-    const own = basename(path);
-    const found: string[] = [];
-    for (const later of rollouts(env)) {
-      if (later.slice(later.lastIndexOf("/") + 1) <= own) break;
-      if (mentions(later, session) && metaOf(later).session_id === session) found.unshift(later);
-    }
-    return found;
+  // Nothing but its header ties a rollout to its parent, so each is looked at once, when it is new.
+  children({ session, path }, env, earlier) {
+    const since = (earlier?.at ?? (Date.parse(textOf(headerOf(path).timestamp)) || 0)) -
+      START_SLACK_MS;
+    const started = rollouts(env, since).filter((rollout) => mayStartAfter(rollout, since));
+    return [...new Set([...earlier?.paths ?? [], ...started])]
+      .filter((rollout) => rollout !== path && isSubagentOf(rollout, session)).sort();
   },
 
   compose({ session, cwd, time, messages }, env) {
@@ -56,7 +59,7 @@ export const codexArchive: Archive = {
         message: text,
       }),
     ]);
-    // Codex names its files by local time, and `children` relies on their order.
+    // Codex names its files by local time.
     const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString();
     const day = local.slice(0, 10).replaceAll("-", "/");
     const name = `rollout-${local.slice(0, 19).replaceAll(":", "-")}-${session}.jsonl`;
@@ -68,19 +71,32 @@ export const codexArchive: Archive = {
   },
 };
 
-/** Every rollout, last started first. */
-function* rollouts(env: Env): Generator<string> {
-  for (const year of pathsIn(join(codexHome(env), "sessions")).reverse()) {
+/** The rollouts, last started first: all, or those of the days that may be after a moment. */
+function* rollouts(env: Env, since: number = 0): Generator<string> {
+  const folder = join(codexHome(env), "sessions");
+  // The days are those of whichever time zone Codex ran in.
+  const first = new Date(since - DAY_MS).toISOString().slice(0, 10).replaceAll("-", "/");
+  for (const year of pathsIn(folder).reverse()) {
     for (const month of pathsIn(year).reverse()) {
-      for (const day of pathsIn(month).reverse()) yield* transcriptsIn(day).reverse();
+      for (const day of pathsIn(month).reverse()) {
+        if (day < `${folder}/${first}`) return;
+        yield* transcriptsIn(day).reverse();
+      }
     }
   }
 }
 
+function mayStartAfter(path: string, time: number): boolean {
+  const [, high, low] = START_IN_NAME.exec(path) ?? [];
+  return high === undefined || parseInt(high + low, 16) >= time;
+}
+
 /** A header starts with its ids, and goes on to pages of instructions that are dear to parse. */
-function mentions(path: string, id: string): boolean {
-  using file = Deno.openSync(path);
-  return decode(readAt(file, 0, IDS_BYTES)).includes(id);
+function isSubagentOf(path: string, session: string): boolean {
+  using file = ifPresent(() => Deno.openSync(path));
+  if (!file || !decode(readAt(file, 0, IDS_BYTES)).includes(session)) return false;
+  const { id, session_id: root } = metaOf(path);
+  return root === session && id !== session;
 }
 
 function metaOf(path: string): Fields {

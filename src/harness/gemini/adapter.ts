@@ -13,7 +13,6 @@ import { sieve, withoutHarnessText } from "./sieve.ts";
 
 /** Gemini CLI's chats: a header, then messages and patches to them. */
 export const gemini: Adapter = {
-  format: "gemini",
   recognises: (record) => "sessionId" in record && "projectHash" in record,
   sessionOf: (record) => stringOf(record.sessionId),
   sieve,

@@ -9,8 +9,6 @@ import { geminiHome } from "../homes.ts";
 
 /** `tmp/<project>/chats/session-<time>-<start of id>.jsonl`, with sub-agents in a folder there. */
 export const geminiArchive: Archive = {
-  agent: "gemini",
-
   // The shell is given no session id, so the nearest project's newest conversation stands in.
   running(cwd, env) {
     if (!env.GEMINI_CLI) return undefined;

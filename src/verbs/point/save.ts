@@ -1,9 +1,9 @@
 import { misuse, notFound } from "../../errors.ts";
 import { AGENTS } from "../../harness/adapter.ts";
-import { findLiveTranscript, subagentTranscripts } from "../../harness/live.ts";
+import { findLiveTranscript } from "../../harness/live.ts";
 import { type Conversation, listWaiting } from "../../point/conversation.ts";
 import { type Saved, type SaveOptions, savePoint } from "../../point/save.ts";
-import type { Transcripts } from "../../point/transcripts.ts";
+import { type Transcripts, transcriptsOf } from "../../point/transcripts.ts";
 import { underOwnRules } from "./own_rules.ts";
 import type { Scope } from "./scope.ts";
 
@@ -50,5 +50,5 @@ export function liveTranscripts({ repo, context }: Scope, name?: string): Transc
   const agent = AGENTS.find((agent) => agent === name?.toLowerCase());
   if (name !== undefined && !agent) return undefined;
   const live = findLiveTranscript(context, { agent, workTree: repo.workTree });
-  return live && { ...live, paths: [live.path, ...subagentTranscripts(live, context.env)] };
+  return live && transcriptsOf(live);
 }
