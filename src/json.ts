@@ -49,13 +49,23 @@ export function formatJson(value: unknown): string {
   return JSON.stringify(value, null, 2) + "\n";
 }
 
-/** `formatJson` in pieces. A long list is quicker so: each piece reuses the memory of the last. */
-export function* jsonPieces(value: unknown): Generator<string> {
-  if (!Array.isArray(value) || value.length === 0) return yield formatJson(value);
-  for (let at = 0; at < value.length; at += ITEMS_A_PIECE) {
-    const items = JSON.stringify(value.slice(at, at + ITEMS_A_PIECE), null, 2).slice(1, -2);
-    yield (at === 0 ? "[" : ",") + items + (at + ITEMS_A_PIECE < value.length ? "" : "\n]\n");
-  }
+/** A list that is formatted as its items come. */
+export interface JsonList {
+  add(items: readonly unknown[]): void;
+  end(): void;
+}
+
+/** `formatJson` of a list, in pieces. A long one is quicker so: each reuses the memory of the last. */
+export function jsonList(write: (piece: string) => void): JsonList {
+  let before = "[";
+  return {
+    add(items) {
+      for (let at = 0; at < items.length; at += ITEMS_A_PIECE, before = ",") {
+        write(before + JSON.stringify(items.slice(at, at + ITEMS_A_PIECE), null, 2).slice(1, -2));
+      }
+    },
+    end: () => write(before === "[" ? "[]\n" : "\n]\n"),
+  };
 }
 
 /** Whether arrays and objects nest more than `room` levels. */

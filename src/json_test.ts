@@ -1,6 +1,6 @@
 import { deepEqual, doesNotMatch, throws } from "node:assert/strict";
 import * as z from "zod/mini";
-import { formatJson, jsonPieces, MAX_JSON_DEPTH, parseJson } from "./json.ts";
+import { formatJson, jsonList, MAX_JSON_DEPTH, parseJson } from "./json.ts";
 
 const rules = z.object({ rules: z.array(z.strictObject({ run: z.string() })) });
 
@@ -37,9 +37,13 @@ Deno.test("nesting is accepted up to the limit and refused past it", () => {
   throws(() => parseJson(z.unknown(), nested(1_000_000), "file"), /nests deeper than 256/);
 });
 
-Deno.test("the pieces of a value make up its JSON, however long a list it is", () => {
+Deno.test("the pieces of a list make up its JSON, however its items come", () => {
   const lists = Array.from({ length: 200 }, (_, length) => Array(length).fill({ a: [1], b: [] }));
-  for (const value of [null, { a: 1 }, ...lists]) {
-    deepEqual([...jsonPieces(value)].join(""), formatJson(value));
+  for (const items of lists) {
+    let text = "";
+    const list = jsonList((piece) => text += piece);
+    for (const part of [[], items.slice(0, 70), [], items.slice(70)]) list.add(part);
+    list.end();
+    deepEqual(text, formatJson(items));
   }
 });

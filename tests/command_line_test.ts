@@ -5,6 +5,7 @@ import { choice, duration, list, required, text, toggle, withLetter } from "../s
 import { parseCall } from "../src/cli/parse.ts";
 import { bold, escapeControls, escapeJson, render } from "../src/cli/style.ts";
 import { RUNTIME_FLAGS } from "../src/program.ts";
+import { HubWriter } from "./support/hub.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
 import { Daemon } from "./support/server.ts";
 import { onPath, ROOT } from "./support/tools.ts";
@@ -134,3 +135,15 @@ Deno.test(
     match(stderr, /is closed to Waymark.*\nhint: use a path elsewhere/);
   },
 );
+
+Deno.test("printed JSON holds no control character, and keeps its value", async () => {
+  using box = new Sandbox();
+  const path = box.init("work");
+  const writer = await HubWriter.create(box, path, {});
+  for (const title of ["only ASCII \x7f", "beyond it \x9b\u202e"]) {
+    await writer.write(writer.newRef("task"), "operator", { type: "task.opened", title });
+    const { stdout } = await box.waymark(path, ["task", "list"]);
+    equal(stdout, escapeControls(stdout));
+    equal(JSON.parse(stdout).at(-1).title, title);
+  }
+});

@@ -2,7 +2,7 @@ import { concat, encode } from "../bytes.ts";
 import type { Env } from "../context.ts";
 import { failure } from "../errors.ts";
 import { pause } from "../files.ts";
-import { jsonPieces } from "../json.ts";
+import { formatJson, type JsonList, jsonList } from "../json.ts";
 import { escapeControls, escapeJson, render } from "./style.ts";
 
 /** Where a command's text goes. Whatever users wrote is shown as text, never obeyed as codes. */
@@ -13,6 +13,8 @@ export interface Terminal {
   print(text: string): void;
   /** Prints a value as JSON. */
   json(value: unknown): void;
+  /** Prints a JSON list as its items come. */
+  jsonList(): JsonList;
   /** Prints `value` as JSON if `asJson`, and otherwise what `describe` makes of it. */
   show<T>(value: T, asJson: boolean, describe: (value: T) => string): void;
   /** Writes data on stdout. It is exact in a pipe or file, and made safe only on a terminal. */
@@ -34,13 +36,12 @@ export function processTerminal(env: Env): Terminal {
   const lined = (text: string): string => text.endsWith("\n") ? text : `${text}\n`;
   const print = (text: string): void =>
     send(Deno.stdout, render(lined(text), colour && interactive));
-  const json = (value: unknown): void => {
-    for (const piece of jsonPieces(value)) send(Deno.stdout, escapeJson(piece));
-  };
+  const json = (value: unknown): void => sendJson(formatJson(value));
   return {
     interactive,
     print,
     json,
+    jsonList: () => jsonList(sendJson),
     show: (value, asJson, describe) => asJson ? json(value) : print(describe(value)),
     write: (data) => {
       if (!interactive) return send(Deno.stdout, data);
@@ -58,6 +59,13 @@ export function processTerminal(env: Env): Terminal {
 
 /** Whoever was reading stdout has gone, as `head` does. The command ends there, quietly. */
 export class ClosedOutput extends Error {}
+
+function sendJson(text: string): void {
+  const bytes = encode(text);
+  // Of all ASCII only DEL is left to escape, and this tells far sooner than a search for the rest.
+  const isPlain = bytes.length === text.length && !text.includes("\x7f");
+  send(Deno.stdout, isPlain ? bytes : escapeJson(text));
+}
 
 function send(stream: typeof Deno.stdout, data: string | Uint8Array): void {
   const bytes = typeof data === "string" ? encode(data) : data;

@@ -7,19 +7,20 @@ import type { Repository } from "../git/repository.ts";
 import { loopCutter } from "./hierarchy.ts";
 import { findId, resolveId } from "./ids.ts";
 import { type Activity, type ActivityRequest, recentActivity } from "./index/activity.ts";
-import type { SessionSummary, Summaries } from "./index/entries.ts";
+import type { SessionSummary } from "./index/entries.ts";
 import type { PullFilter, SessionFilter, TaskFilter } from "./index/filters.ts";
 import { pullSearch, sessionSearch, taskSearch } from "./index/filters.ts";
 import { refresh } from "./index/refresh.ts";
 import { allRedactions } from "./index/rows.ts";
 import {
   countLogs,
-  findPage,
   latestLog,
+  type Listing,
   type Page,
-  type PageRequest,
+  pageQuery,
   type Search,
   summaryOf,
+  type View,
 } from "./index/search.ts";
 import { HUB_TABLES } from "./index/tables.ts";
 import { type DailyUsage, usageByDay, type UsageFilter } from "./index/usage.ts";
@@ -108,11 +109,11 @@ export class Hub implements Disposable {
     return resolveId(this.repo.refs, kind, prefix);
   }
 
-  sessions(request: SessionFilter & PageRequest = {}): Promise<Page<SessionSummary>> {
+  sessions(request: SessionFilter & Listing<SessionSummary> = {}): Promise<Page<SessionSummary>> {
     return this.#page(sessionSearch(request), request, () => (summary) => summary);
   }
 
-  tasks(request: TaskFilter & PageRequest = {}): Promise<Page<Task>> {
+  tasks(request: TaskFilter & Listing<Task> = {}): Promise<Page<Task>> {
     const now = this.context.now();
     return this.#page(taskSearch(request, now), request, (index) => {
       const cutLoop = loopCutter((id) => summaryOf(index, "task", id)?.parent ?? null);
@@ -123,20 +124,12 @@ export class Hub implements Disposable {
     });
   }
 
-  pulls(request: PullFilter & PageRequest = {}): Promise<Page<ListedPull>> {
-    return this.pullsAs(request, (pull) => pull);
-  }
-
-  /** As `pulls`, keeping only what `view` makes of each, which counts in a listing of thousands. */
-  pullsAs<Item>(
-    request: PullFilter & PageRequest,
-    view: (pull: ListedPull) => Item,
-  ): Promise<Page<Item>> {
+  pulls(request: PullFilter & Listing<ListedPull> = {}): Promise<Page<ListedPull>> {
     const now = this.context.now();
     return this.#page(
       pullSearch(request),
       request,
-      (_, trust) => (pull) => view(pullAt(pull, trust, now)),
+      (_, trust) => (pull) => pullAt(pull, trust, now),
     );
   }
 
@@ -224,14 +217,12 @@ export class Hub implements Disposable {
 
   async #page<K extends LogKind, Item>(
     search: Search<K>,
-    request: PageRequest,
-    viewer: (index: Database, trust: Trust) => (summary: Summaries[K]) => Item | null,
+    request: Listing<Item>,
+    viewer: (index: Database, trust: Trust) => View<K, Item>,
   ): Promise<Page<Item>> {
     const trust = await this.trust();
     if (trust === null) return { items: [], nextCursor: null };
-    return await this.indexed(
-      [search.kind],
-      (index) => findPage(index, search, request, viewer(index, trust)),
-    );
+    const query = pageQuery(search, request);
+    return await this.indexed([search.kind], (index) => query(index, viewer(index, trust)));
   }
 }

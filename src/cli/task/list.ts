@@ -2,7 +2,7 @@ import { oneLine } from "../../text.ts";
 import { listTasks } from "../../verbs/task/read.ts";
 import { command } from "../command.ts";
 import { choice, count, json, text, toggle } from "../flags.ts";
-import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { readFlags, workspaceFor } from "../hub_flags.ts";
 import { wordsFor } from "../hub_words.ts";
 import { table } from "../table.ts";
 import { stateOf } from "./words.ts";
@@ -22,16 +22,17 @@ export default command({
     const { flags, terminal } = call;
     using workspace = workspaceFor(call);
     const state = flags.state ?? (flags.all ? undefined : "free");
+    if (flags.json || !terminal.interactive) {
+      const list = terminal.jsonList();
+      await listTasks(workspace, { ...flags, state, each: list.add });
+      return list.end();
+    }
     const { items } = await listTasks(workspace, { ...flags, state });
     const words = await wordsFor(workspace.hub);
-    showEither(terminal, flags.json, items, () => {
-      if (items.length === 0) {
-        return state
-          ? `No task is ${state}.`
-          : "No tasks. `waymark task open --title TEXT` makes one.";
-      }
-      const rows = items.map((task) => [task.task, oneLine(task.title, 50), stateOf(task, words)]);
-      return table(["TASK", "TITLE", "STATE"], rows);
-    });
+    const rows = items.map((task) => [task.task, oneLine(task.title, 50), stateOf(task, words)]);
+    if (rows.length > 0) return terminal.print(table(["TASK", "TITLE", "STATE"], rows));
+    terminal.print(
+      state ? `No task is ${state}.` : "No tasks. `waymark task open --title TEXT` makes one.",
+    );
   },
 });

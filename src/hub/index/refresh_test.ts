@@ -175,3 +175,20 @@ Deno.test("a sweep that is shared with workers finds every log", async () => {
   deepEqual(items.map(({ task }) => task), ids.task);
   deepEqual(items.map(({ available }) => available), ids.task.map((_, n) => n % 2 === 0));
 });
+
+Deno.test("a long listing gives each task once, even if the index is damaged half way", async () => {
+  using box = new Sandbox();
+  const { repo, ids } = await start(box, 300);
+  const listed: string[] = [];
+  const { nextCursor } = await ask(box, repo, (hub) =>
+    hub.tasks({
+      limit: 290,
+      each(tasks) {
+        if (listed.length === 0) Deno.truncateSync(indexPath(repo), 100);
+        listed.push(...tasks.map(({ task }) => task));
+      },
+    }));
+  const all = ids.task.toSorted();
+  deepEqual([listed, nextCursor], [all.slice(0, 290), all[289]]);
+  ok(stat(indexPath(repo))!.size > 100);
+});

@@ -1,7 +1,7 @@
 import type { Database, SqlValue } from "../../cache/database.ts";
 import type { LogKind } from "../names.ts";
 import type { Summaries } from "./entries.ts";
-import { parseSummary } from "./summaries.ts";
+import { parseSummaries } from "./summaries.ts";
 
 /** A key that a log must have, perhaps with a bound on that key's time. */
 export interface Term {
@@ -31,30 +31,57 @@ export interface Page<Item> {
   readonly nextCursor: string | null;
 }
 
-/** What `view` makes of each log of a page, less those for which it gives null. */
-export function findPage<K extends LogKind, Item>(
+/** A request for a page, which may be a long one. */
+export interface Listing<Item> extends PageRequest {
+  /** Is handed the items a few at a time, in place of the page, so that they are never all held. */
+  readonly each?: (items: readonly Item[]) => void;
+}
+
+/** What a listing makes of a log; null leaves it out. */
+export type View<K extends LogKind, Item> = (summary: Summaries[K]) => Item | null;
+
+const LOGS_A_BATCH = 256;
+
+/** The query for one page. If the index fails under it, it can be run again, and goes on from there. */
+export function pageQuery<K extends LogKind, Item>(
+  search: Search<K>,
+  { cursor = null, limit = Infinity, order, each }: Listing<Item>,
+): (index: Database, view: View<K, Item>) => Page<Item> {
+  const items: Item[] = [];
+  each ??= (batch) => items.push(...batch);
+  return (index, view) => {
+    while (true) {
+      const { summaries, last } = batchOf(index, search, { cursor, limit, order });
+      if (last === null) return { items, nextCursor: null };
+      if (limit < 1) return { items, nextCursor: cursor };
+      each(summaries.map(view).filter((item) => item !== null));
+      cursor = last;
+      limit -= summaries.length;
+    }
+  };
+}
+
+/** The next logs, and at least one if there is any. One text for all is much quicker than a row each. */
+function batchOf<K extends LogKind>(
   index: Database,
   search: Search<K>,
   { cursor, limit = Infinity, order = "oldest" }: PageRequest,
-  view: (summary: Summaries[K]) => Item | null,
-): Page<Item> {
+): { summaries: Summaries[K][]; last: string | null } {
   const { from, where, values } = clausesOf(search);
-  const past = cursor ? `AND k0.id ${order === "oldest" ? ">" : "<"} ?` : "";
-  const rows = index.tuples<[id: string, json: string]>(
-    `SELECT k0.id, log.json FROM ${from} CROSS JOIN hub_logs log
-     WHERE ${where} AND log.kind = k0.kind AND log.id = k0.id ${past}
-     ORDER BY k0.id ${order === "oldest" ? "ASC" : "DESC"} LIMIT ?`,
+  const [past, direction, end] = order === "oldest" ? [">", "ASC", "max"] : ["<", "DESC", "min"];
+  const { json, last } = index.get<{ json: string | null; last: string | null }>(
+    `SELECT group_concat(json) AS json, ${end}(id) AS last FROM (
+       SELECT k0.id, log.json FROM ${from} CROSS JOIN hub_logs log
+       WHERE ${where} AND log.kind = k0.kind AND log.id = k0.id ${
+      cursor ? `AND k0.id ${past} ?` : ""
+    }
+       ORDER BY k0.id ${direction} LIMIT ?
+     )`,
     ...values,
     ...cursor ? [cursor] : [],
-    Number.isFinite(limit) ? Math.ceil(limit) + 1 : -1,
-  );
-  const page = rows.slice(0, limit);
-  return {
-    items: page.map((row) => view(parseSummary(search.kind, row[1]))).filter((item) =>
-      item !== null
-    ),
-    nextCursor: rows.length > limit ? page.at(-1)?.[0] ?? null : null,
-  };
+    Math.max(1, Math.min(Math.floor(limit), LOGS_A_BATCH)),
+  )!;
+  return { summaries: parseSummaries(search.kind, json), last };
 }
 
 export function countLogs(index: Database, search: Search): number {
@@ -76,8 +103,8 @@ export function summaryOf<K extends LogKind>(
   id: string,
 ): Summaries[K] | null {
   const select = "SELECT json FROM hub_logs WHERE kind = ? AND id = ?";
-  const json = index.get<{ json: string | null }>(select, kind, id)?.json;
-  return json ? parseSummary(kind, json) : null;
+  const json = index.get<{ json: string | null }>(select, kind, id)?.json ?? null;
+  return parseSummaries(kind, json)[0] ?? null;
 }
 
 /** `CROSS JOIN` keeps SQLite to the terms' own order. */

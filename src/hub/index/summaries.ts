@@ -56,6 +56,7 @@ export function formatSummary<K extends LogKind>(kind: K, summary: Summaries[K])
   return JSON.stringify(Object.fromEntries(unusual));
 }
 
-export function parseSummary<K extends LogKind>(kind: K, json: string): Summaries[K] {
-  return { ...USUAL[kind], ...parseRow<Summaries[K]>(json) };
+/** Any number of formatted summaries, with commas between them. */
+export function parseSummaries<K extends LogKind>(kind: K, json: string | null): Summaries[K][] {
+  return parseRow<Summaries[K][]>(`[${json ?? ""}]`).map((row) => ({ ...USUAL[kind], ...row }));
 }

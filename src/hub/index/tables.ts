@@ -12,8 +12,8 @@ export const HUB_TABLES: Tables = {
     CREATE TABLE hub_marks (kind TEXT PRIMARY KEY, json TEXT);
 
     CREATE TABLE hub_logs (
-      kind TEXT, id TEXT, tip TEXT, settled INTEGER, problem TEXT, json TEXT, UNIQUE (kind, id)
-    );
+      kind TEXT, id TEXT, tip TEXT, settled INTEGER, problem TEXT, json TEXT, PRIMARY KEY (kind, id)
+    ) WITHOUT ROWID;
     CREATE INDEX hub_unsettled ON hub_logs (kind) WHERE NOT settled;
 
     CREATE TABLE hub_keys (

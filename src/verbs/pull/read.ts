@@ -45,7 +45,12 @@ export async function listPulls(
 ): Promise<Page<PullSummary>> {
   await findTrust(workspace);
   const rules = readRules(workspace.repo);
-  return await workspace.hub.pullsAs(request, (pull) => summaryOf(pull, rules));
+  const items: PullSummary[] = [];
+  const { nextCursor } = await workspace.hub.pulls({
+    ...request,
+    each: (pulls) => items.push(...pulls.map((pull) => summaryOf(pull, rules))),
+  });
+  return { items, nextCursor };
 }
 
 /** One pull request in full. */

@@ -1,5 +1,5 @@
 import type { TaskFilter } from "../../hub/index/filters.ts";
-import type { Page, PageRequest } from "../../hub/index/search.ts";
+import type { Listing, Page } from "../../hub/index/search.ts";
 import type { Task, TaskEvent } from "../../hub/kinds/task.ts";
 import type { Tombstone } from "../../hub/log/events.ts";
 import { type TimelineEvent, timelineOf } from "../../hub/timeline.ts";
@@ -23,7 +23,7 @@ export async function showTask(workspace: Workspace, prefix: string): Promise<Sh
 /** Tasks, oldest first unless asked otherwise. With no `state`, all of them. */
 export async function listTasks(
   workspace: Workspace,
-  request: TaskFilter & PageRequest = {},
+  request: TaskFilter & Listing<Task> = {},
 ): Promise<Page<Task>> {
   await requireTrust(workspace);
   const parent = request.parent ? await resolveId(workspace, "task", request.parent) : undefined;
