@@ -6,9 +6,11 @@ import { Quarantine } from "../src/git/objects/quarantine.ts";
 import { repack } from "../src/git/upkeep/repack.ts";
 import { openHub } from "../src/hub/hub.ts";
 import { pass } from "../src/policy/door.ts";
+import { fetch } from "../src/verbs/point/exchange.ts";
 import { commitOf, made, packOf, treeOf } from "./support/packs.ts";
+import { team } from "./support/points.ts";
 import { Sandbox } from "./support/sandbox.ts";
-import { startServer } from "./support/server.ts";
+import { serveInProcess, startServer } from "./support/server.ts";
 import { tools } from "./support/tools.ts";
 
 const blob = made("blob", "acknowledged");
@@ -90,6 +92,45 @@ for (const newGit of [false, true]) {
     box.git("repo", "repack", "-a");
     await gc(box);
     for (const name of listed) remove(box.path(name));
+  });
+}
+
+/** Repacks a clone just before Waymark next moves a ref. It must then have lost nothing. */
+function repackBeforeRefsMove(box: Sandbox, clone: string): Disposable {
+  const files = () => listFolder(box.path(`${clone}/.git/objects/pack`)).map(({ name }) => name);
+  const known = files();
+  const stack = new DisposableStack();
+  stack.defer(() => {
+    box.git(clone, "fsck", "--strict");
+    assert.deepEqual(files().filter((name) => name.endsWith(".keep")), []);
+  });
+  stack.use(before("openSync", /waymark\/locks$/, () => {
+    assert.notDeepEqual(files(), known, "no pack has arrived");
+    box.git(clone, "repack", "-a", "-d");
+  }));
+  return stack;
+}
+
+Deno.test("`repack -a -d` loses nothing of a save that is large enough to be a pack", () => {
+  using box = new Sandbox();
+  const [agent] = team(box, "agent");
+  // Only a chain of many Points has enough small objects.
+  for (let turn = 0; turn < 64; turn++) agent.say(`${turn} ${"word ".repeat(200_000)}`);
+  using _ = repackBeforeRefsMove(box, "agent");
+  assert.ok(agent.save().points.length >= 8);
+});
+
+for (const way of ["the built-in client", "the user's git"]) {
+  Deno.test(`\`repack -a -d\` loses nothing of Points fetched by ${way}`, async () => {
+    using box = new Sandbox();
+    const [author, reader] = team(box, "author", "reader");
+    for (let turn = 0; turn < 10; turn++) author.record(`turn ${turn}`);
+    box.git("author", "push", "origin", "refs/heads/point-context/*:refs/heads/point-context/*");
+    await using hub = serveInProcess(box, { open: true });
+    if (way === "the user's git") box.git("reader", "config", "fetch.unpackLimit", "1");
+    else box.git("reader", "remote", "set-url", "origin", `${hub.url}/remote.git`);
+    using _ = repackBeforeRefsMove(box, "reader");
+    assert.equal((await fetch({ repo: reader.repo, context: reader.context })).added, 10);
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Context } from "../context.ts";
 import { remove } from "../files.ts";
 import type { Oid } from "../git/hash.ts";
+import { keepNewPacks } from "../git/pack/keep.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Usage } from "../harness/adapter.ts";
 import { type Catalog, openCatalog } from "./catalog.ts";
@@ -82,6 +83,7 @@ export function save(
   const unsaved = new Unsaved(repo, context, catalog, from);
   const given = options.title ? titleOf(options.title, from.scanner) : undefined;
   const facts = { ...options, title: given?.title, parents };
+  using _kept = keepNewPacks(repo);
   const { points, events } = inGroups(
     repo,
     (repo) => writeUnsaved(repo, context, catalog, unsaved, facts),

@@ -1,5 +1,6 @@
 /** The one check that every write passes, whether it comes by push, HTTP, sync or a local verb. */
 import type { Oid } from "../git/hash.ts";
+import { keepNewPacks } from "../git/pack/keep.ts";
 import { RefConflict, type RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
@@ -84,8 +85,11 @@ export async function pass(hub: Hub, batch: Batch): Promise<readonly Verdict[]> 
     if (!stillHolds(repo, setting)) continue;
     using debt = notes.redacted.size > 0 ? owePurge(hub, [...notes.redacted]) : undefined;
     const premises = [...notes.premises].map(([name, id]) => ({ name, from: id, to: id }));
-    const move = (): boolean => swap(repo, [...accepted, ...premises]);
-    if (!(batch.quarantine?.admitFor(move) ?? move())) continue;
+    {
+      using _kept = keepNewPacks(repo);
+      batch.quarantine?.admit();
+      if (!swap(repo, [...accepted, ...premises])) continue;
+    }
     for (const [name, { reader }] of notes.previews) hub.reader.adopt(name, reader);
     await debt?.pay();
     return outcome();

@@ -3,6 +3,7 @@ import { MissingObject } from "../git/object.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
 import { checkConnectivity } from "../git/incoming/connectivity.ts";
 import { packFor } from "../git/outgoing/pack_for.ts";
+import { keepNewPacks } from "../git/pack/keep.ts";
 import type { Wanted } from "../git/reach/select.ts";
 import { RefConflict, type RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
@@ -53,6 +54,7 @@ async function moveRefs(
   const { missing: [gap] } = await checkConnectivity(quarantine, wants, haves);
   if (gap) throw new MissingObject(gap.id);
   await quarantine.settle();
+  using _kept = keepNewPacks(to);
   quarantine.admit();
   to.refs.update(updates);
 }

@@ -17,7 +17,7 @@ export interface Transport {
   listRefs(prefixes: readonly string[]): Promise<Map<string, Oid>>;
   /** As `listRefs`, for a caller that may not need to read the answer if its mark is `known`. */
   survey(prefixes: readonly string[], known?: string): Promise<Survey>;
-  /** Brings the objects that these listed refs reach. Moves no ref here. */
+  /** Brings the objects that these listed refs reach. Moves no ref: see `keepNewPacks`. */
   fetch(wants: readonly Ref[], options?: FetchOptions): Promise<void>;
   /**
    * Moves each remote ref if it is still at `from`, and answers in the order asked. That is the

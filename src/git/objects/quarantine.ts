@@ -122,19 +122,13 @@ export class Quarantine implements ObjectStore, Disposable {
     await Promise.all(this.#stage().map((files) => files.settle()));
   }
 
-  /** Moves the objects into the repository, and onto the disk. */
+  /** Moves the objects into the repository, and onto the disk. Hold `keepNewPacks` around this. */
   admit(): void {
-    this.admitFor(() => {});
-  }
-
-  /** The same, and no `gc` takes its packs for unreachable before `moveRefs` is done. */
-  admitFor<T>(moveRefs: () => T): T {
     using _emptied = this;
     for (const files of this.#stage()) {
       if (files instanceof NewPack) this.repo.database.open(files.install());
       else files.install();
     }
-    return moveRefs();
   }
 
   [Symbol.dispose](): void {

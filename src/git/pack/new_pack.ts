@@ -1,5 +1,5 @@
 import { viewOf } from "../../bytes.ts";
-import { remove, syncFolder, writeAtomically } from "../../files.ts";
+import { syncFolder, writeAtomically } from "../../files.ts";
 import { deflate } from "../deflate.ts";
 import { createHasher, digest, type HashKind, type Oid } from "../hash.ts";
 import { IdTable } from "../id_table.ts";
@@ -8,6 +8,7 @@ import type { GitObject } from "../object.ts";
 import { crc32 } from "./crc.ts";
 import { encodeEntryHeader } from "./entry.ts";
 import { encodePackHeader } from "./header.ts";
+import { keepPack } from "./keep.ts";
 import { PackFile } from "./pack_file.ts";
 import { INDEX_HEADER, INDEX_TABLES_START, LARGE_OFFSET } from "./pack_index.ts";
 import { Spool, TEMPORARY_PREFIX } from "./spool.ts";
@@ -15,9 +16,6 @@ import { heldBytes, peeksOf } from "./stored_bytes.ts";
 
 /** Files that go beside a pack, by their extension, such as `promisor`. */
 export type Companions = Readonly<Record<string, Uint8Array | string>>;
-
-/** What a `.keep` file says if it is there only until its writer is done. */
-export const INSTALLING = "being installed by Waymark\n";
 
 /** A pack that is being made or received, and is not yet in the repository. */
 export class NewPack implements Disposable {
@@ -28,7 +26,7 @@ export class NewPack implements Disposable {
   readonly #crcs = new IntList();
   #index?: Uint8Array;
   #spooledIndex?: Spool;
-  #keep?: string;
+  #keep?: Disposable;
 
   /** `folder` is the `pack` folder that it is bound for. */
   constructor(readonly folder: string, readonly hash: HashKind) {
@@ -91,12 +89,12 @@ export class NewPack implements Disposable {
    * Puts it in the repository for good, and returns its stem. Git sees it once its index is in.
    *
    * Stock git's `repack` lists the packs, and much later removes those. So this one has a name that
-   * cannot be on such a list, and is marked as kept until it is disposed of. Before that, move the
-   * refs that lead to it, and remove what it replaces.
+   * cannot be on such a list, and is marked as kept until it is disposed of. Before that, remove
+   * what it replaces. If refs are still to move to it, see `keepNewPacks`.
    */
   install(prefix: string = "pack", companions: Companions = {}): string {
-    const name = crypto.getRandomValues(new Uint8Array(this.hash.size)).toHex();
-    const stem = `${this.folder}/${prefix}-${name}`;
+    const name = `${prefix}-${crypto.getRandomValues(new Uint8Array(this.hash.size)).toHex()}`;
+    const stem = `${this.folder}/${name}`;
     const index = this.#indexFile();
     this.data.sync();
     index.sync();
@@ -104,7 +102,7 @@ export class NewPack implements Disposable {
       const temporary = `${this.folder}/${TEMPORARY_PREFIX}${crypto.randomUUID()}`;
       writeAtomically(`${stem}.${extension}`, content, { mode: 0o444, temporary });
     }
-    if (!companions.keep) Deno.writeTextFileSync(this.#keep = `${stem}.keep`, INSTALLING);
+    if (!companions.keep) this.#keep = keepPack(this.folder, name);
     this.data.saveAs(`${stem}.pack`);
     index.saveAs(`${stem}.idx`);
     syncFolder(this.folder);
@@ -114,7 +112,7 @@ export class NewPack implements Disposable {
   [Symbol.dispose](): void {
     this.data[Symbol.dispose]();
     this.#spooledIndex?.[Symbol.dispose]();
-    if (this.#keep) remove(this.#keep);
+    this.#keep?.[Symbol.dispose]();
     this.#keep = undefined;
   }
 

@@ -1,11 +1,11 @@
-import { readBytes, syncFolder } from "../../files.ts";
+import { syncFolder } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import { isCommit } from "../objects/store.ts";
-import { copyObjects } from "../outgoing/write_pack.ts";
-import { dropCommitGraph, lockPacks, ownPacks, removePacks } from "../pack/pack_folder.ts";
+import { dropCommitGraph, lockPacks, ownPacks } from "../pack/pack_folder.ts";
 import { selectObjects } from "../reach/select.ts";
 import { isStaged, worktreeHeads } from "../reach/worktrees.ts";
 import type { Repository } from "../repository.ts";
+import { replacePack } from "./merge.ts";
 import { promiseTrees } from "./promise.ts";
 import { dropFromReflogs } from "./reflogs.ts";
 import { leftoversIn, sweepTemporaries } from "./sweep.ts";
@@ -72,21 +72,10 @@ async function removeEverywhere(repo: Repository, doomed: ReadonlySet<Oid>): Pro
 
   for (const pack of ownPacks(repo, snapshot.packs)) {
     if (!doomed.values().some((id) => pack.has(id))) continue;
-    const kept = pack.withPrefix("").filter((id) => !doomed.has(id));
-    using successor = kept.length > 0 ? await copyObjects(repo, kept, [pack]) : undefined;
-    successor?.install("pack", markersOf(pack.stem));
-    removePacks(repo, [pack]);
+    await replacePack(repo, pack, pack.withPrefix("").filter((id) => !doomed.has(id)));
   }
   syncFolder(database.packFolder);
 
   for (const id of doomed) database.loose.remove(id);
   sweepTemporaries(repo);
-}
-
-/** What a rewritten pack inherits. */
-function markersOf(stem: string): Record<string, Uint8Array> {
-  return Object.fromEntries(["keep", "promisor"].flatMap((extension) => {
-    const content = readBytes(`${stem}.${extension}`);
-    return content ? [[extension, content]] : [];
-  }));
 }

@@ -1,6 +1,7 @@
-import { remove, stat } from "../../files.ts";
+import { readText, remove, stat } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import { copyObjects } from "../outgoing/write_pack.ts";
+import { INSTALLING } from "../pack/keep.ts";
 import type { PackFile } from "../pack/pack_file.ts";
 import {
   isPinned,
@@ -50,6 +51,21 @@ export async function mergePacks(
   removePacks(repo, packs);
   for (const id of loose) remove(repo.database.loose.pathOf(id));
   return merged.ids.size;
+}
+
+/** Replaces a pack with one of some of its objects, which stays pinned if the old one was. */
+export async function replacePack(
+  repo: Repository,
+  pack: PackFile,
+  ids: readonly Oid[],
+): Promise<void> {
+  const pins = ["keep", "promisor"].flatMap((extension) => {
+    const content = readText(`${pack.stem}.${extension}`);
+    return content === undefined || content === INSTALLING ? [] : [[extension, content]];
+  });
+  using successor = ids.length > 0 ? await copyObjects(repo, ids, [pack]) : undefined;
+  successor?.install("pack", Object.fromEntries(pins));
+  removePacks(repo, [pack]);
 }
 
 /** A pack of unreachable objects stays apart, as it records how long each has been so. */

@@ -1,12 +1,12 @@
 import { ifPresent, listFolder, readText, remove, stat } from "../../files.ts";
-import { INSTALLING } from "../pack/new_pack.ts";
+import { INSTALLING } from "../pack/keep.ts";
 import { GOING } from "../pack/pack_folder.ts";
 import { TEMPORARY_PREFIX } from "../pack/spool.ts";
 import type { Repository } from "../repository.ts";
 
 /** A writer of ours locks its file as soon as it has made it, or is done with it in an instant. */
 const UNLOCKED_MS = 60_000;
-/** Stock git locks nothing, so its files are left for as long as `git gc` leaves them. */
+/** A file that nobody locks, such as one of git's, is left for as long as `git gc` leaves it. */
 const ABANDONED_MS = 24 * 60 * 60_000;
 
 /** Removes the half-written files that killed processes left among the objects, and counts them. */
@@ -29,13 +29,13 @@ export function leftoversIn(folder: string): string[] {
     const [, stem, extension] = /^(.+)\.(\w+)$/.exec(name) ?? [];
     if (!stem) return false;
     const keep = `${folder}/${stem}.keep`;
-    const wasInstalling = (age: number): boolean =>
-      names.has(`${stem}.keep`) && isOlder(keep, age) && readText(keep) === INSTALLING;
+    const wasInstalling = names.has(`${stem}.keep`) && isOlder(keep, ABANDONED_MS) &&
+      readText(keep) === INSTALLING;
     if (names.has(`${stem}.idx`) || stat(`${folder}/${stem}.idx`)) {
-      return extension === GOING || (extension === "keep" && wasInstalling(UNLOCKED_MS));
+      return extension === GOING || (extension === "keep" && wasInstalling);
     }
     // Any other pack with no index has lost it, and may be the only copy of its objects.
-    return names.has(`${stem}.${GOING}`) || wasInstalling(ABANDONED_MS) ||
+    return names.has(`${stem}.${GOING}`) || wasInstalling ||
       (/^(rev|mtimes|promisor)$/.test(extension) && !names.has(`${stem}.pack`) &&
         isOlder(path, ABANDONED_MS));
   };

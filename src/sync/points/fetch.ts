@@ -1,6 +1,7 @@
 import type { Context } from "../../context.ts";
 import { failure, type WaymarkError } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
+import { keepNewPacks } from "../../git/pack/keep.ts";
 import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Catalog, openCatalog } from "../../point/catalog.ts";
@@ -49,6 +50,7 @@ export async function fetchPoints(link: Link, prefix: string = POINT_REFS): Prom
   const refs = [...listed].map(([name, id]) => ({ name, id }))
     .filter(({ name }) => parsePointRef(name));
   const { wants, haves } = negotiate(repo, refs);
+  using _kept = keepNewPacks(repo);
   await transport.fetch(wants, { haves, complete: true });
 
   const fetched = record(link, refs);

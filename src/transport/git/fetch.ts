@@ -1,4 +1,7 @@
+import type { PackFile } from "../../git/pack/pack_file.ts";
+import { lockPacks, ownPacks } from "../../git/pack/pack_folder.ts";
 import type { Ref } from "../../git/refs/store.ts";
+import type { Repository } from "../../git/repository.ts";
 import type { GitResult } from "../../git/stock.ts";
 import { MAX_REFS_PER_COMMAND } from "../limits.ts";
 import { type FetchOptions, LOGS } from "../transport.ts";
@@ -48,6 +51,7 @@ export async function fetch(
     "--",
     source,
   ];
+  const before = new Set(repo.database.packs());
   using incoming = into && new Incoming(repo);
   const attempt = (by: keyof Ref, command: readonly string[]): Promise<GitResult> =>
     run([...incoming ? AS_ONE_PACK : [], ...command], {
@@ -73,5 +77,21 @@ export async function fetch(
   for (const pack of incoming?.packs() ?? []) {
     const { receivePack } = await import("../packs.ts");
     await receivePack(repo, Deno.openSync(pack).readable, into);
+  }
+  const isFetched = (pack: PackFile): boolean =>
+    !before.has(pack) && wants.some(({ id }) => pack.has(id));
+  if (!incoming && repo.database.packs().some(isFetched)) await reinstall(repo, isFetched);
+}
+
+/**
+ * Git moved no ref, and has stopped keeping what it fetched, so a `git repack` may have listed that
+ * for removal already. Installed afresh, it is as safe as any new pack of ours.
+ */
+async function reinstall(repo: Repository, isFetched: (pack: PackFile) => boolean): Promise<void> {
+  const { replacePack } = await import("../../git/upkeep/merge.ts");
+  using _shared = await lockPacks(repo, "copying");
+  using snapshot = repo.database.snapshot();
+  for (const pack of ownPacks(repo, snapshot.packs).filter(isFetched)) {
+    await replacePack(repo, pack, pack.withPrefix(""));
   }
 }

@@ -1,5 +1,6 @@
 import { misuse, notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { keepNewPacks } from "../../git/pack/keep.ts";
 import type { Repository } from "../../git/repository.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { readEvents } from "../../point/events.ts";
@@ -159,6 +160,7 @@ async function removeContent(
   }
 
   let edited = 0;
+  using _kept = keepNewPacks(repo);
   const { replaced } = rewrite(repo, catalog, {
     appliesTo: (id) => targets.has(id),
     apply(repo, point) {

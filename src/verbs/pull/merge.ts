@@ -4,6 +4,7 @@ import { encodeCommit, signatureHeader, writeCommit } from "../../git/commit.ts"
 import { type Oid, short } from "../../git/hash.ts";
 import { userIdentity } from "../../git/identity.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
+import { keepNewPacks } from "../../git/pack/keep.ts";
 import { branchName } from "../../git/refs/name.ts";
 import { isGitDir, openRepository, type Repository } from "../../git/repository.ts";
 import { commitsBetween } from "../../git/walk.ts";
@@ -55,6 +56,7 @@ export async function mergePull(
   const pr = await resolveId(workspace, "pr", prefix);
   const ref = logRef("pr", pr);
 
+  using _kept = keepNewPacks(repo);
   const { tracking, ...merged } = await writeSettled(workspace, caller, [ref], async (objects) => {
     await demand(hub, caller, "hub.merge");
     const pull = await readyPull(workspace, pr, revision);
