@@ -9,11 +9,7 @@ export function findId(refs: RefStore, kind: LogKind, prefix: string): string | 
   if (exact !== undefined) return exact;
   const ids = refs.list(logRef(kind, prefix.toLowerCase()))
     .flatMap(({ name }) => parseLogRef(name)?.id ?? []);
-  if (ids.length <= 1) return ids[0] ?? null;
-  throw misuse(
-    `${prefix} is the start of ${ids.length} ${LOG_NOUNS[kind]} ids`,
-    `give more of it, as in ${ids[0]} or ${ids[1]}`,
-  );
+  return ids.length === 0 ? null : pickId(ids, prefix, LOG_NOUNS[kind]);
 }
 
 /** As `findId`, but throws if there is none. */
@@ -23,5 +19,18 @@ export function resolveId(refs: RefStore, kind: LogKind, prefix: string): string
   throw notFound(
     `there is no ${LOG_NOUNS[kind]} ${JSON.stringify(prefix)}`,
     `\`waymark ${kind} list${kind === "session" ? "" : " --all"}\` shows those that are here`,
+  );
+}
+
+/** The one of `ids` that is `prefix` or starts with it, in any letter case. */
+export function pickId(ids: Iterable<string>, prefix: string, noun: string, hint?: string): string {
+  const all = new Set(ids);
+  if (all.has(prefix)) return prefix;
+  const found = [...all].filter((id) => prefix !== "" && id.startsWith(prefix.toLowerCase()));
+  if (found.length === 1) return found[0];
+  if (found.length === 0) throw notFound(`there is no ${noun} ${JSON.stringify(prefix)}`, hint);
+  throw misuse(
+    `${prefix} is the start of ${found.length} ${noun} ids`,
+    `give more of it, as in ${found[0]} or ${found[1]}`,
   );
 }

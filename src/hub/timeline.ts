@@ -1,17 +1,10 @@
-import type { Oid } from "../git/hash.ts";
 import type { Log } from "./log/fold.ts";
-import type { Status } from "./log/judge.ts";
+import type { LogRecord, Status } from "./log/judge.ts";
 
-/** One record of a log, as `show` gives it. */
-export interface TimelineEvent<Event = { readonly type: string }> {
-  /** What `redact` takes. Null, like the type and the date, once the record is redacted. */
-  readonly id: string | null;
-  readonly type: string | null;
-  readonly commit: Oid;
-  readonly signer: string | null;
-  readonly at: string | null;
+/** One record of a log, as `show` gives it. Its id, which `redact` takes, is null once redacted. */
+export interface TimelineEvent<Event = { readonly type: string }>
+  extends Pick<LogRecord, "id" | "type" | "commit" | "signer" | "at" | "reason"> {
   readonly status: Exclude<Status, "join">;
-  readonly reason: string | null;
   /** What it says. Null unless it was accepted: a record that counts for nothing stays unseen. */
   readonly event: Event | null;
 }

@@ -3,7 +3,6 @@ import type { Repository } from "../git/repository.ts";
 import type { Visit } from "../git/walk.ts";
 import type { Hub } from "../hub/hub.ts";
 import { logRef, parseLogRef } from "../hub/names.ts";
-import { isPlainMerge } from "./merge/trees.ts";
 import { sessionTrailers } from "./trailers.ts";
 import { type Objection, refuse } from "./verdict.ts";
 
@@ -62,8 +61,9 @@ export function provenanceFinder(
 
   return async (commit) => {
     const found = await bySession(commit);
-    const isExempt = found.status === "missing" && isPlainMerge(repo, commit);
-    return isExempt ? { status: "merge" } : found;
+    if (found.status !== "missing" || commit.parents.length !== 2) return found;
+    const { isPlainMerge } = await import("./merge/trees.ts");
+    return isPlainMerge(repo, commit) ? { status: "merge" } : found;
   };
 }
 

@@ -10,11 +10,12 @@ import { type LinkOptions, openLink, type Replica } from "./link.ts";
 import type { Report } from "./report.ts";
 import { wholeScope } from "./scope.ts";
 import {
-  configFor,
   enabledRemotes,
   type Enablement,
   enablementOf,
   META_PREFIX,
+  SESSION_PREFIX,
+  SHARED_PREFIXES,
 } from "./settings.ts";
 
 /** Keeps `git fetch` from forcing a log over unpushed records, or failing on a redacted one. */
@@ -72,9 +73,10 @@ async function spareLogs(replica: Replica, remote: Remote): Promise<RefUpdate[]>
 }
 
 function record(repo: Repository, remote: string, enablement: Enablement | undefined): void {
-  const entries = Object.entries(configFor(remote, enablement));
+  const prefixes = [...SHARED_PREFIXES, ...enablement?.sessions ? [SESSION_PREFIX] : []];
   editConfig(repo, {
-    ...Object.fromEntries(entries.map(([key, values]) => [key, () => values])),
+    [`remote.${remote}.hubRefs`]: () => enablement ? prefixes.map((prefix) => `${prefix}*`) : [],
+    [`remote.${remote}.hub`]: () => enablement?.isHub ? ["true"] : [],
     [`remote.${remote}.fetch`]: (refspecs) => {
       const own = refspecs.filter((refspec) => !EXCLUSIONS.includes(refspec));
       return enablement && own.some(takesInLogs) ? [...own, ...EXCLUSIONS] : own;

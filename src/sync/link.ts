@@ -54,18 +54,8 @@ export async function openLink<R extends Client>(
       await expectedIdentity(replica, url),
     )
     : { transport: (await import("../transport/disk.ts")).plainTransport(repo, remote) };
-  const { name } = connection.transport;
-  const ledger = new Ledger(repo, url);
-  return {
-    ...connection,
-    ...options,
-    replica,
-    name,
-    url,
-    isHub: hasDoor,
-    isUpstream: true,
-    ledger,
-  };
+  const where = { name: connection.transport.name, url, isHub: hasDoor, isUpstream: true };
+  return { ...connection, ...options, ...where, replica, ledger: new Ledger(repo, url) };
 }
 
 /** The canonical URL of a remote. Git takes a relative path from the top of the work tree. */

@@ -1,13 +1,7 @@
 import type { Repository } from "../git/repository.ts";
 import { parseLogRef } from "../hub/names.ts";
 import { readPolicy } from "../policy/document.ts";
-import {
-  enablementOf,
-  META_PREFIX,
-  META_REFS,
-  SESSION_PREFIX,
-  syncedPrefixes,
-} from "./settings.ts";
+import { enablementOf, META_REFS, SESSION_PREFIX, syncedPrefixes } from "./settings.ts";
 
 /** Which refs to exchange, beside the identity, the trust log and the rules. */
 export interface Scope {
@@ -16,11 +10,6 @@ export interface Scope {
   takes?(ref: string, isHere: boolean): boolean;
   /** Whether to send a ref that the remote lacks. By default, every one. */
   gives?(ref: string): boolean;
-}
-
-/** All that an exchange lists. */
-export function prefixesOf({ prefixes }: Scope): string[] {
-  return [...new Set([META_PREFIX, ...prefixes])];
 }
 
 /** What a full sync exchanges. */

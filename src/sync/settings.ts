@@ -17,7 +17,7 @@ export const META_REFS: readonly string[] = [GENESIS_REF, TRUST_REF, POLICY_REF]
 export const SESSION_PREFIX: string = logRef("session", "");
 
 /** What every sync exchanges. */
-const SHARED_PREFIXES: readonly string[] = [
+export const SHARED_PREFIXES: readonly string[] = [
   META_PREFIX,
   logRef("pr", ""),
   logRef("task", ""),
@@ -54,13 +54,4 @@ export function enabledRemotes(repo: Repository): string[] {
 export function syncedPrefixes(repo: Repository, sessions: boolean): readonly string[] {
   const listsSessions = sessions || repo.refs.list(SESSION_PREFIX).length > 0;
   return listsSessions ? [...SHARED_PREFIXES, SESSION_PREFIX] : SHARED_PREFIXES;
-}
-
-/** The config keys that hold an enablement, with their values; none for a remote without one. */
-export function configFor(remote: string, enablement?: Enablement): Record<string, string[]> {
-  const prefixes = [...SHARED_PREFIXES, ...enablement?.sessions ? [SESSION_PREFIX] : []];
-  return {
-    [`remote.${remote}.hubRefs`]: enablement ? prefixes.map((prefix) => `${prefix}*`) : [],
-    [`remote.${remote}.hub`]: enablement?.isHub ? ["true"] : [],
-  };
 }

@@ -1,5 +1,6 @@
 import { refusal } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
+import { pickId } from "../hub/ids.ts";
 import { isTombstone, type Tombstone } from "../hub/log/events.ts";
 import { unqualify } from "../hub/log/fields.ts";
 import type { Log } from "../hub/log/fold.ts";
@@ -7,7 +8,7 @@ import type { LogRecord } from "../hub/log/judge.ts";
 import { type LogKind, parseLogRef } from "../hub/names.ts";
 import { finishPurges } from "../policy/purges.ts";
 import { append } from "./append.ts";
-import { pickId, resolveId } from "./lookup.ts";
+import { resolveId } from "./lookup.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface RedactOptions {

@@ -1,24 +1,18 @@
-import { type CommandEntry, CONNECTS, READS, RUNS, WRITES } from "../command.ts";
+import { type CommandEntry, READS, RUNS, WRITES } from "../command.ts";
+import { entry } from "../hub_entry.ts";
 
 export const commands: readonly CommandEntry[] = [
-  {
-    name: "hub enable",
-    brief: "Pin a remote's identity, fetch its records, and publish to it from now on",
-    needs: CONNECTS,
-    load: () => import("./enable.ts"),
-  },
-  {
-    name: "hub disable",
-    brief: "Stop syncing with a remote",
-    needs: CONNECTS,
-    load: () => import("./disable.ts"),
-  },
-  {
-    name: "hub sync",
-    brief: "Fetch, join and push records, over a hub or any git remote",
-    needs: CONNECTS,
-    load: () => import("./sync.ts"),
-  },
+  entry(
+    "hub enable",
+    "Pin a remote's identity, fetch its records, and publish to it from now on",
+    () => import("./enable.ts"),
+  ),
+  entry("hub disable", "Stop syncing with a remote", () => import("./disable.ts")),
+  entry(
+    "hub sync",
+    "Fetch, join and push records, over a hub or any git remote",
+    () => import("./sync.ts"),
+  ),
   {
     name: "hub status",
     brief: "Show a remote's pinned identity, and what is not yet pushed",

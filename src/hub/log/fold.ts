@@ -9,6 +9,7 @@ import { type History, tombstoneWitness } from "./history.ts";
 import {
   type Arrival,
   type Candidate,
+  type Judge,
   judgeHistory,
   type LogRecord,
   refused,
@@ -88,7 +89,7 @@ export function foldWithout<Event extends AnyEvent, State>(
   const { id, history, trust, arrival } = input;
   const { ancestry } = history;
   const shared = { repoId: trust.repoId, name: { kind: kind.name, id }, arrival, redacted };
-  const founding = foundingOf(kind, input, redacted);
+  const founding = foundingOf(kind, input, shared);
   const reducer = kind.reducer(founding);
   /** For each commit, the newest trust heads that it or an accepted ancestor names. */
   const floors = new Map<Oid, readonly Oid[]>();
@@ -169,15 +170,12 @@ function decideTombstone(
 /** Judges the roots on their own, since who the author is bears on every other record. */
 function foundingOf<Event extends AnyEvent>(
   kind: Kind<Event, unknown>,
-  { id, history, trust, arrival }: FoldInput<Event>,
-  redacted: ReadonlySet<Oid | null>,
+  { id, history, trust }: FoldInput<Event>,
+  shared: Omit<Judge<Event>, "decide" | "passed">,
 ): Founding {
   const roots = history.records.filter(({ parents }) => !parents.some(history.ancestry.has));
   const founders = judgeHistory({ ...history, records: roots }, {
-    repoId: trust.repoId,
-    name: { kind: kind.name, id },
-    arrival,
-    redacted,
+    ...shared,
     decide: (candidate) =>
       !isTombstone(candidate.event) && candidate.event.type === kind.opening
         ? authorize(trust, candidate, [], kind.needs(candidate.event))

@@ -72,6 +72,7 @@ function grant({ members }: Membership, entry: Entry<"trust.grant">): string | v
     const taken = member.grants.at(-1)?.capabilities.find((name) => !may(name));
     if (taken && entry.isArriving) return `issuer needs member.revoke to take away ${taken}`;
   }
+  // A key that is let back in goes to the end of the order of admission.
   if (window) members.delete(subject);
   members.set(subject, {
     fingerprint: subject,

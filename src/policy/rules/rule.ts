@@ -68,7 +68,9 @@ export async function settingOf(hub: Hub, caller: Caller): Promise<Setting> {
 export async function ask<Case>(rules: RuleList<Case>, subject: Case): Promise<Refusal | null> {
   for (const rule in rules) {
     try {
-      const objection = await rules[rule](subject);
+      // Most rules answer at once, and a large fetch asks each of them thousands of times.
+      const answer = rules[rule](subject);
+      const objection = answer instanceof Promise ? await answer : answer;
       if (objection) return { rule, ...objection };
     } catch (error) {
       if (!(error instanceof WaymarkError)) throw error;

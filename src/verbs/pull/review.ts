@@ -2,10 +2,11 @@
 import { misuse } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import { isCapability } from "../../hub/capabilities.ts";
+import { pickId } from "../../hub/ids.ts";
 import type { Drafts } from "../../hub/kinds/kinds.ts";
 import type { Check, Review } from "../../hub/kinds/pull.ts";
 import { append } from "../append.ts";
-import { pickId, resolveId } from "../lookup.ts";
+import { resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendToPull, headOf } from "./propose.ts";
 

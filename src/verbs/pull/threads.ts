@@ -1,7 +1,8 @@
 import { misuse } from "../../errors.ts";
+import { pickId } from "../../hub/ids.ts";
 import type { FoldedPull } from "../../hub/kinds/pull.ts";
 import { append } from "../append.ts";
-import { pickId, resolveId } from "../lookup.ts";
+import { resolveId } from "../lookup.ts";
 import { nonEmpty } from "../mentions.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendToPull } from "./propose.ts";

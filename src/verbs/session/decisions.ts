@@ -1,8 +1,9 @@
 import { notFound } from "../../errors.ts";
+import { pickId } from "../../hub/ids.ts";
 import type { Page, PageRequest } from "../../hub/index/search.ts";
 import type { Decision } from "../../hub/kinds/session.ts";
 import { append } from "../append.ts";
-import { pickId, resolveId } from "../lookup.ts";
+import { resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 import { nonEmpty, refsNamed } from "../mentions.ts";
 import { addEvent, type SessionWrite } from "./write.ts";

@@ -18,7 +18,7 @@ interface Errand {
 }
 
 /** Exchanges the logs, and then the transcripts if they are asked for. */
-export async function catchUp(
+export async function exchangeAll(
   bare: Link<Client>,
   { remote, glance, sessions, transcripts }: Errand,
 ): Promise<{ report: Report; copied: string[] }> {

@@ -7,7 +7,7 @@ import { hashNamed } from "../../git/hash.ts";
 import { initRepository } from "../../git/repository.ts";
 import { pathOf } from "../../transport/url.ts";
 import { isRepositoryName } from "../locate.ts";
-import { openWorkspace, type Workspace } from "../workspace.ts";
+import { openWorkspace, type Workspace, workspaceIn } from "../workspace.ts";
 
 export interface ReplicaLocation {
   readonly remote?: string;
@@ -31,7 +31,7 @@ export async function inReplica<T>(
 ): Promise<T> {
   using current = root === undefined ? findRepositoryIfAny(context.cwd, context.env) : undefined;
   if (current) {
-    using workspace = openWorkspace(context, { key });
+    using workspace = workspaceIn(current, context, { key });
     return await work(workspace, { remote, as });
   }
   if (as !== undefined && !isRepositoryName(as)) {

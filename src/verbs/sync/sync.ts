@@ -45,9 +45,9 @@ export async function syncHub(client: Client, options: SyncOptions = {}): Promis
       results.push(summarise(link.name, new Report()));
       continue;
     }
-    const { catchUp } = await import("./catch_up.ts");
+    const { exchangeAll } = await import("./catch_up.ts");
     const errand = { ...options, remote: remote.name, glance, sessions };
-    const { report, copied } = await catchUp(link, errand);
+    const { report, copied } = await exchangeAll(link, errand);
     results.push({ ...summarise(link.name, report), transcripts: copied });
   }
   return results;

@@ -1,7 +1,7 @@
 import { misuse } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { Page, PageRequest } from "../../hub/index/search.ts";
-import type { Status } from "../../hub/log/judge.ts";
+import type { LogRecord } from "../../hub/log/judge.ts";
 import type { RevocationReason, TrustEvent } from "../../hub/trust/events.ts";
 import type { Roots } from "../../hub/trust/genesis.ts";
 import { hasExpired, type Member, openRevocation } from "../../hub/trust/trust.ts";
@@ -38,16 +38,10 @@ export interface Members extends Roots {
 }
 
 /** One commit of the trust log. */
-export interface TrustEntry {
-  readonly commit: Oid;
-  readonly id: string | null;
-  readonly type: string | null;
-  readonly at: string | null;
-  readonly signers: readonly string[];
-  readonly status: Status;
-  readonly reason: string | null;
-  readonly event: TrustEvent | null;
-}
+export type TrustEntry = Pick<
+  LogRecord<TrustEvent>,
+  "commit" | "id" | "type" | "at" | "signers" | "status" | "reason" | "event"
+>;
 
 /** Everyone that the trust log names. */
 export async function listMembers(workspace: Workspace): Promise<Members> {
