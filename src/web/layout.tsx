@@ -1,5 +1,5 @@
 import { raw } from "hono/html";
-import type { Child } from "hono/jsx";
+import type { Child, FC } from "hono/jsx";
 import { encode } from "../bytes.ts";
 import { pathTo, type Site } from "./site.ts";
 import styles from "./style.css" with { type: "text" };
@@ -7,7 +7,17 @@ import styles from "./style.css" with { type: "text" };
 /** What a page gives the frame around it. */
 export interface Page {
   readonly title: string;
+  /** Stands at the top in place of the title. */
+  readonly heading?: Child;
+  /** A link or a control, across from the heading. */
+  readonly beside?: Child;
+  /** A line of small print under the heading. */
+  readonly meta?: Child;
+  /** Spans both columns. */
+  readonly above?: Child;
   readonly body: Child;
+  /** A second, narrower column. */
+  readonly aside?: Child;
 }
 
 const SECTIONS = [
@@ -52,13 +62,13 @@ interface Place {
 }
 
 /** A page inside its frame, as a response. */
-export function respond({ title, body }: Page, { site, section, status }: Place = {}): Response {
+export function respond(page: Page, { site, section, status }: Place = {}): Response {
   const document = (
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`${title} · ${site?.name ?? "Waymark"}`}</title>
+        <title>{`${page.title} · ${site?.name ?? "Waymark"}`}</title>
         <link rel="icon" href={ICON} />
         <style>{raw(styles)}</style>
       </head>
@@ -81,9 +91,30 @@ export function respond({ title, body }: Page, { site, section, status }: Place 
             </nav>
           )}
         </header>
-        <main id="main">{body}</main>
+        <Main {...page} />
       </body>
     </html>
   );
   return new Response(`<!doctype html>${document}`, { status, headers: HEADERS });
 }
+
+const Main: FC<Page> = ({ title, heading, beside, meta, above, body, aside }) => (
+  <main id="main">
+    <div class="stack tight">
+      <div class="line spread">
+        <h1>{heading ?? title}</h1>
+        {beside}
+      </div>
+      {meta && <div class="line meta">{meta}</div>}
+    </div>
+    {above}
+    {aside
+      ? (
+        <div class="columns">
+          <div class="stack">{body}</div>
+          <div class="stack">{aside}</div>
+        </div>
+      )
+      : body}
+  </main>
+);

@@ -12,7 +12,7 @@ import { Answers } from "./hub/sessions.tsx";
 import { deedOf } from "./hub/timeline.tsx";
 import { BudgetCard } from "./hub/usage.tsx";
 import type { Page } from "./layout.tsx";
-import { Badge, Card, Command, Empty, Heading, Rows } from "./parts/boxes.tsx";
+import { Badge, Card, Command, Empty, List, Rows } from "./parts/boxes.tsx";
 import { MemberLink } from "./parts/links.tsx";
 import { gist, When } from "./parts/words.tsx";
 import { PointLine } from "./points/graph.tsx";
@@ -30,57 +30,26 @@ const PAGES: Readonly<Record<LogKind, string>> = {
 export async function overviewPage(view: View): Promise<Page> {
   const { trust, readsPrivate, workspace: { hub, repo } } = view;
   if (trust === null) {
-    return {
-      title: "Overview",
-      body: (
-        <>
-          <Heading title="Overview" />
-          <LatestPoints view={view} />
-          <NoHub />
-        </>
-      ),
-    };
+    return { title: "Overview", body: [<LatestPoints view={view} />, <NoHub />] };
   }
   const { rules, fault } = readPolicy(repo);
-  const kinds = LOG_KINDS.filter((kind) => readsPrivate || kind !== "session");
-  const activity = await hub.activity({ kinds, limit: SHOWN * 5 });
-  const latest = [...Map.groupBy(activity.items, ({ id }) => id).values()].map(([item]) => item);
   return {
     title: "Overview",
-    body: (
-      <>
-        <Heading title="Overview" />
-        {fault && (
-          <Card
-            title={<span class="bad">The rules cannot be read, so every write is refused</span>}
-          >
-            <p class="body">{fault}</p>
-          </Card>
-        )}
-        <div class="columns">
-          <div class="stack">
-            {readsPrivate && await openDecisions(view)}
-            {await waitingPulls(view)}
-            <Card title="Recent activity">
-              <Rows
-                of={latest.slice(0, SHOWN)}
-                empty={
-                  <Empty words={["task", "open", "--title", "TITLE"]}>
-                    Nothing has happened yet. To give agents work:
-                  </Empty>
-                }
-                row={(item) => <ActivityLine view={view} item={item} />}
-              />
-            </Card>
-          </div>
-          <div class="stack">
-            {readsPrivate && <BudgetCard budget={await repositoryBudget(hub, rules)} />}
-            <Expiring view={view} trust={trust} />
-            {readsPrivate && <FailedWakes view={view} />}
-          </div>
-        </div>
-      </>
+    above: fault && (
+      <Card title={<span class="bad">The rules cannot be read, so every write is refused</span>}>
+        <p class="body">{fault}</p>
+      </Card>
     ),
+    body: [
+      readsPrivate && await openDecisions(view),
+      await waitingPulls(view),
+      await recentActivity(view),
+    ],
+    aside: [
+      readsPrivate && <BudgetCard budget={await repositoryBudget(hub, rules)} />,
+      <Expiring view={view} trust={trust} />,
+      readsPrivate && <FailedWakes view={view} />,
+    ],
   };
 }
 
@@ -93,40 +62,55 @@ async function openDecisions(view: View): Promise<Child> {
     session.openDecisions.slice(0, SHOWN).map((decision) => ({ session, decision }))
   );
   return (
-    <Card title="Decisions waiting for you" beside={nextCursor && "the oldest first"}>
-      <Rows
-        of={asked}
-        empty={<Empty>No agent is waiting for an answer.</Empty>}
-        row={({ session, decision }) => (
-          <>
-            <a class="title" href={pathTo(view, "sessions", session.session)}>
-              {gist(decision.question, 300) || "Untitled"}
-            </a>
-            <p class="meta">
-              <MemberLink view={view} id={decision.signer} /> asked{" "}
-              <When view={view} at={decision.at} />
-            </p>
-            <Answers session={session.session} decision={decision} />
-          </>
-        )}
-      />
-    </Card>
+    <List
+      title="Decisions waiting for you"
+      beside={nextCursor && "the oldest first"}
+      items={asked}
+      empty={<Empty>No agent is waiting for an answer.</Empty>}
+      row={({ session, decision }) => (
+        <>
+          <a class="title" href={pathTo(view, "sessions", session.session)}>
+            {gist(decision.question, 300) || "Untitled"}
+          </a>
+          <p class="meta">
+            <MemberLink view={view} id={decision.signer} /> asked{" "}
+            <When view={view} at={decision.at} />
+          </p>
+          <Answers session={session.session} decision={decision} />
+        </>
+      )}
+    />
   );
 }
 
 async function waitingPulls(view: View): Promise<Child> {
   const { items } = await view.workspace.hub.pulls({ state: "open", limit: SHOWN });
   return (
-    <Card
+    <List
       title="Pull requests waiting"
       beside={<a href={pathTo(view, "pulls")}>All pull requests</a>}
-    >
-      <Rows
-        of={items}
-        empty={<Empty>None is open.</Empty>}
-        row={(pull) => <PullLine view={view} pull={pull} />}
-      />
-    </Card>
+      items={items}
+      empty={<Empty>None is open.</Empty>}
+      row={(pull) => <PullLine view={view} pull={pull} />}
+    />
+  );
+}
+
+async function recentActivity(view: View): Promise<Child> {
+  const kinds = LOG_KINDS.filter((kind) => view.readsPrivate || kind !== "session");
+  const { items } = await view.workspace.hub.activity({ kinds, limit: SHOWN * 5 });
+  const latest = [...Map.groupBy(items, ({ id }) => id).values()].map(([item]) => item);
+  return (
+    <List
+      title="Recent activity"
+      items={latest.slice(0, SHOWN)}
+      empty={
+        <Empty words={["task", "open", "--title", "TITLE"]}>
+          Nothing has happened yet. To give agents work:
+        </Empty>
+      }
+      row={(item) => <ActivityLine view={view} item={item} />}
+    />
   );
 }
 
@@ -150,43 +134,36 @@ const Expiring: FC<{ view: View; trust: Trust }> = ({ view, trust }) => {
     .filter(({ member, left }) => member && left < EXPIRING_WITHIN_MS)
     .sort((a, b) => a.left - b.left);
   return (
-    <Card title="Grants about to expire">
-      <Rows
-        of={soon.slice(0, SHOWN)}
-        empty={<Empty>None in the next two weeks.</Empty>}
-        row={({ key, expiresAt, capabilities }) => (
-          <>
-            <p>
-              <MemberLink view={view} id={key} /> expires <When view={view} at={expiresAt} />
-            </p>
-            <details class="folded">
-              <summary>Renew</summary>
-              <Command
-                words={[
-                  "hub",
-                  "grant",
-                  "--subject",
-                  key,
-                  "--capability",
-                  capabilities.join(),
-                  "--expires-in",
-                  "90d",
-                ]}
-              />
-            </details>
-          </>
-        )}
-      />
-    </Card>
+    <List
+      title="Grants about to expire"
+      items={soon.slice(0, SHOWN)}
+      empty={<Empty>None in the next two weeks.</Empty>}
+      row={({ key, expiresAt, capabilities }) => (
+        <>
+          <p>
+            <MemberLink view={view} id={key} /> expires <When view={view} at={expiresAt} />
+          </p>
+          <details class="folded">
+            <summary>Renew</summary>
+            <Command words={renewal(key, capabilities)} />
+          </details>
+        </>
+      )}
+    />
   );
 };
+
+function renewal(key: string, capabilities: readonly string[]): string[] {
+  const terms = ["--capability", capabilities.join(), "--expires-in", "90d"];
+  return ["hub", "grant", "--subject", key, ...terms];
+}
 
 const FailedWakes: FC<{ view: View }> = ({ view }) => {
   const { failing } = wakeStatus(view.workspace.repo);
   return (
     <Card title="Failed wakes">
       <Rows
-        of={failing.slice(0, SHOWN)}
+        items={failing.slice(0, SHOWN)}
         empty={<Empty>None.</Empty>}
         row={({ rule, event, status, startedAt }) => (
           <>
@@ -210,15 +187,15 @@ const FailedWakes: FC<{ view: View }> = ({ view }) => {
 };
 
 const LatestPoints: FC<{ view: View }> = ({ view }) => (
-  <Card title="Latest Points" beside={<a href={pathTo(view, "points")}>All Points</a>}>
-    <Rows
-      of={logPoints(view.workspace, { all: true, limit: SHOWN }).items}
-      empty={
-        <Empty words={["enable"]}>
-          There are none yet. To capture each agent's work in this clone:
-        </Empty>
-      }
-      row={(point) => <PointLine view={view} point={point} />}
-    />
-  </Card>
+  <List
+    title="Latest Points"
+    beside={<a href={pathTo(view, "points")}>All Points</a>}
+    items={logPoints(view.workspace, { all: true, limit: SHOWN }).items}
+    empty={
+      <Empty words={["enable"]}>
+        There are none yet. To capture each agent's work in this clone:
+      </Empty>
+    }
+    row={(point) => <PointLine view={view} point={point} />}
+  />
 );

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
-import { type ErrorKind, notFound, refusal, WaymarkError } from "../errors.ts";
+import { type ErrorKind, failure, notFound, refusal, WaymarkError } from "../errors.ts";
+import { formatChallenge } from "../hub/auth/challenge.ts";
 import { commitPage } from "./code/commit.tsx";
 import { filesPage, rawFile } from "./code/files.tsx";
 import { codePage, historyPage } from "./code/history.tsx";
@@ -14,7 +15,7 @@ import { tasksPage } from "./hub/tasks.tsx";
 import { usagePage } from "./hub/usage.tsx";
 import { type Page, respond, type Section } from "./layout.tsx";
 import { overviewPage } from "./overview.tsx";
-import { Advice, Card, Empty, Heading, Rows } from "./parts/boxes.tsx";
+import { Advice, Empty, List } from "./parts/boxes.tsx";
 import { sentence } from "./parts/words.tsx";
 import { pointsPage } from "./points/graph.tsx";
 import { pointPage } from "./points/point.tsx";
@@ -27,7 +28,7 @@ interface PageRoute {
 }
 
 /** Every page, by its path below the site's base. */
-export const PAGES: readonly PageRoute[] = [
+const PAGES: readonly PageRoute[] = [
   { path: "/", section: "", page: overviewPage },
   { path: "/pulls", section: "pulls", page: pullsPage },
   { path: "/pulls/:id", section: "pulls", page: pullPage },
@@ -87,14 +88,8 @@ app.onError((error, { env: site }) => {
   if (error instanceof WaymarkError && error.kind !== "failed") return problemPage(error, site);
   // A fault may name a path on the server, which is for its operator.
   site.workspace.context.warn(`a page failed: ${error.message}`);
-  return problemPage(
-    new WaymarkError(
-      "failed",
-      "this page could not be read",
-      "the server's log has the cause; to check the repository, run `waymark fsck`",
-    ),
-    site,
-  );
+  const hint = "the server's log has the cause; to check the repository, run `waymark fsck`";
+  return problemPage(failure("this page could not be read", hint), site);
 });
 
 /** Answers a request for one of a site's pages. */
@@ -104,37 +99,32 @@ export async function renderPage(request: Request, site: Site): Promise<Response
 
 /** The page that lists a server's public repositories. */
 export function renderIndex(names: readonly string[]): Response {
-  const body = (
-    <>
-      <Heading title="Public repositories">
+  return respond({
+    title: "Repositories",
+    heading: "Public repositories",
+    meta: (
+      <>
         A private one is at its own address. Its password is the output of{" "}
         <code>waymark credential</code>.
-      </Heading>
-      <Card>
-        <Rows
-          of={names}
-          empty={
-            <Empty words={["hub", "policy", "set", "--public"]}>
-              There are none. To make one public:
-            </Empty>
-          }
-          row={(name) => <a class="title" href={`/${encodeURIComponent(name)}/`}>{name}</a>}
-        />
-      </Card>
-    </>
-  );
-  return respond({ title: "Repositories", body });
+      </>
+    ),
+    body: (
+      <List
+        items={names}
+        empty={
+          <Empty words={["hub", "policy", "set", "--public"]}>
+            There are none. To make one public:
+          </Empty>
+        }
+        row={(name) => <a class="title" href={`/${encodeURIComponent(name)}/`}>{name}</a>}
+      />
+    ),
+  });
 }
 
 function problemPage({ kind, message, hint }: WaymarkError, site: Site): Response {
-  const title = sentence(message);
-  const body = (
-    <>
-      <Heading title={title} />
-      {hint && <Advice text={hint} />}
-    </>
-  );
-  const response = respond({ title, body }, { site, status: STATUS[kind] });
-  if (kind === "refused") response.headers.set("WWW-Authenticate", 'Basic realm="git"');
+  const page = { title: sentence(message), body: hint && <Advice text={hint} /> };
+  const response = respond(page, { site, status: STATUS[kind] });
+  if (kind === "refused") response.headers.set("WWW-Authenticate", formatChallenge());
   return response;
 }

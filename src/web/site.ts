@@ -1,4 +1,3 @@
-import { misuse } from "../errors.ts";
 import type { Trust } from "../hub/trust/trust.ts";
 import type { Workspace } from "../verbs/workspace.ts";
 
@@ -50,19 +49,4 @@ export function asked({ url }: View, name: string): string | undefined {
 /** One of `choices` from the query; the first if it names none of them. */
 export function chosen<T extends string>(view: View, name: string, choices: readonly T[]): T {
   return choices.find((choice) => choice === asked(view, name)) ?? choices[0];
-}
-
-/** A page of items that are at hand, from the offset that the query's `name` gives. */
-export function pageOf<T>(
-  view: View,
-  name: string,
-  all: Iterable<T>,
-  size: number,
-): { items: T[]; offset: number; nextCursor: string | null } {
-  const cursor = asked(view, name) ?? "0";
-  if (!/^\d{1,9}$/.test(cursor)) throw misuse("that is not a page", "start from the first page");
-  const offset = Number(cursor);
-  const items = Iterator.from(all).drop(offset).take(size + 1).toArray();
-  const nextCursor = items.length > size ? String(offset + size) : null;
-  return { items: items.slice(0, size), offset, nextCursor };
 }

@@ -3,7 +3,7 @@ import { readCommit, subjectOf } from "../../git/commit.ts";
 import { short } from "../../git/hash.ts";
 import { type Why, why } from "../../verbs/provenance/why.ts";
 import type { Page } from "../layout.tsx";
-import { Badge, Card, Facts, Heading } from "../parts/boxes.tsx";
+import { Badge, Card, Facts } from "../parts/boxes.tsx";
 import { CommitLink, MemberLink } from "../parts/links.tsx";
 import { Output, Prose } from "../parts/prose.tsx";
 import { When } from "../parts/words.tsx";
@@ -23,24 +23,23 @@ export async function commitPage(view: View): Promise<Page> {
   const rest = commit.message.trimStart().slice(title.length).trim();
   return {
     title,
-    body: (
-      <>
-        <Heading title={title} beside={<a href={pathTo(view, "tree", id)}>Files</a>}>
-          <code>{short(id)}</code>
-          <span>{commit.author.name}</span>
-          <When view={view} at={commit.author.time * 1000} />
-          {parents.map((parent) => (
-            <span>
-              after <CommitLink view={view} id={parent} />
-            </span>
-          ))}
-          {story && <Signature view={view} commit={story.commit} />}
-        </Heading>
-        {rest && <Output text={rest} />}
-        {story && <WhyCard view={view} story={story} />}
-        <Diff view={view} from={parents[0]} to={id} />
-      </>
-    ),
+    beside: <a href={pathTo(view, "tree", id)}>Files</a>,
+    meta: [
+      <code>{short(id)}</code>,
+      <span>{commit.author.name}</span>,
+      <When view={view} at={commit.author.time * 1000} />,
+      parents.map((parent) => (
+        <span>
+          after <CommitLink view={view} id={parent} />
+        </span>
+      )),
+      story && <Signature view={view} commit={story.commit} />,
+    ],
+    body: [
+      rest && <Output text={rest} />,
+      story && <WhyCard view={view} story={story} />,
+      <Diff view={view} from={parents[0]} to={id} />,
+    ],
   };
 }
 

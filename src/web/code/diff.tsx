@@ -4,10 +4,11 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { type FileChange, treeChanges } from "../../git/tree_changes.ts";
 import { FILES_A_PAGE, LINES_A_PAGE, LINES_AMONG_OTHERS, MAX_SHOWN_CHARACTERS } from "../limits.ts";
-import { Badge, Card, Empty, Pager } from "../parts/boxes.tsx";
+import { Badge, Card, Empty } from "../parts/boxes.tsx";
 import { highlightedLines } from "../parts/highlight.ts";
+import { pageOf } from "../parts/paging.tsx";
 import { counted } from "../parts/words.tsx";
-import { asked, here, pageOf, pathTo, type View } from "../site.ts";
+import { asked, here, pathTo, type View } from "../site.ts";
 import { type DiffLine, diffLines } from "./hunks.ts";
 
 interface DiffProps {
@@ -32,7 +33,7 @@ export const Diff: FC<DiffProps> = (props) => {
     readCommit(objects, to).tree,
   );
   const wanted = only ? changes.filter(({ path }) => path === only).take(1) : changes;
-  const { items, nextCursor } = pageOf(view, "files", wanted, FILES_A_PAGE);
+  const { items, pager } = pageOf(view, "files", wanted, FILES_A_PAGE);
   return (
     <div class="stack" id="diff">
       {only && <a href={here(view, { file: null, lines: null })}>← All files</a>}
@@ -42,7 +43,7 @@ export const Diff: FC<DiffProps> = (props) => {
         </Card>
       )}
       {items.map((change) => <FileDiff {...props} change={change} alone={only !== undefined} />)}
-      <Pager view={view} name="files" next={nextCursor} />
+      {pager}
     </div>
   );
 };
@@ -53,12 +54,8 @@ const FileDiff: FC<DiffProps & { change: FileChange; alone: boolean }> = (
   const { path, before, after } = change;
   const compared = diffLines(view.workspace.repo.objects, change);
   const lines = Array.isArray(compared) ? compared : [];
-  const { items, nextCursor } = pageOf(
-    view,
-    "lines",
-    lines,
-    alone ? LINES_A_PAGE : LINES_AMONG_OTHERS,
-  );
+  const size = alone ? LINES_A_PAGE : LINES_AMONG_OTHERS;
+  const { items, pager } = pageOf(view, "lines", lines, size);
   const count = (kind: DiffLine["kind"]): number =>
     lines.filter((line) => line.kind === kind).length;
   const texts = items.map(({ text }) => revealed(text.slice(0, MAX_SHOWN_CHARACTERS)));
@@ -92,15 +89,13 @@ const FileDiff: FC<DiffProps & { change: FileChange; alone: boolean }> = (
           />
         ))}
       </table>
-      {alone
-        ? <Pager view={view} name="lines" next={nextCursor} />
-        : nextCursor && (
-          <div class="pager">
-            <a href={`${here(view, { file: path, files: null })}#diff`}>
-              Show {counted(lines.length - items.length, "more line")}
-            </a>
-          </div>
-        )}
+      {alone ? pager : lines.length > items.length && (
+        <div class="pager">
+          <a href={`${here(view, { file: path, files: null })}#diff`}>
+            Show {counted(lines.length - items.length, "more line")}
+          </a>
+        </div>
+      )}
     </Card>
   );
 };

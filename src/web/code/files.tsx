@@ -6,11 +6,12 @@ import type { Oid } from "../../git/hash.ts";
 import { entryAt, isTree, readTree, SUBMODULE_MODE, type TreeEntry } from "../../git/tree.ts";
 import type { Page } from "../layout.tsx";
 import { LINES_A_PAGE } from "../limits.ts";
-import { Card, Empty, Heading, Pager, Rows } from "../parts/boxes.tsx";
+import { Card, Empty, List } from "../parts/boxes.tsx";
 import { highlightedLines } from "../parts/highlight.ts";
 import { CommitLink } from "../parts/links.tsx";
+import { pageOf } from "../parts/paging.tsx";
 import { counted } from "../parts/words.tsx";
-import { pageOf, pathTo, type View } from "../site.ts";
+import { pathTo, type View } from "../site.ts";
 import { revealed } from "./diff.tsx";
 import { linesOf, textOf } from "./hunks.ts";
 import { visibleCommit } from "./visible.ts";
@@ -38,23 +39,14 @@ export function filesPage(view: View): Page {
   ));
   return {
     title: names.join("/") || "Files",
-    body: (
-      <>
-        <Heading title={trail}>
-          <span>
-            at <CommitLink view={view} id={commit} />
-          </span>
-          <a href={pathTo(view, "history", commit)}>History</a>
-        </Heading>
-        {isTree(entry)
-          ? (
-            <Card>
-              <Folder {...place} />
-            </Card>
-          )
-          : <File {...place} />}
-      </>
-    ),
+    heading: trail,
+    meta: [
+      <span>
+        at <CommitLink view={view} id={commit} />
+      </span>,
+      <a href={pathTo(view, "history", commit)}>History</a>,
+    ],
+    body: isTree(entry) ? <Folder {...place} /> : <File {...place} />,
   };
 }
 
@@ -78,26 +70,23 @@ export function rawFile(view: View): Response {
   );
 }
 
-export const Folder: FC<Place> = ({ view, commit, names, entry }) => {
+export const Folder: FC<Place & { title?: string }> = ({ view, commit, names, entry, title }) => {
   const entries = readTree(view.workspace.repo.objects, entry.id)
     .toSorted((a, b) => Number(isTree(b)) - Number(isTree(a)));
-  const { items, nextCursor } = pageOf(view, "entries", entries, ENTRIES_A_PAGE);
   return (
-    <>
-      <Rows
-        of={items}
-        empty={<Empty>There are no files here.</Empty>}
-        row={(child) => (
-          <a class="title" href={pathTo(view, "tree", commit, ...names, child.name)}>
-            <code class={isTree(child) ? "accent" : undefined}>
-              {child.name}
-              {isTree(child) && "/"}
-            </code>
-          </a>
-        )}
-      />
-      <Pager view={view} name="entries" next={nextCursor} />
-    </>
+    <List
+      title={title}
+      {...pageOf(view, "entries", entries, ENTRIES_A_PAGE)}
+      empty={<Empty>There are no files here.</Empty>}
+      row={(child) => (
+        <a class="title" href={pathTo(view, "tree", commit, ...names, child.name)}>
+          <code class={isTree(child) ? "accent" : undefined}>
+            {child.name}
+            {isTree(child) && "/"}
+          </code>
+        </a>
+      )}
+    />
   );
 };
 
@@ -112,7 +101,7 @@ const File: FC<Place> = ({ view, commit, names, entry }) => {
     );
   }
   const lines = linesOf(text);
-  const { items, offset, nextCursor } = pageOf(view, "lines", lines, LINES_A_PAGE);
+  const { items, offset, pager } = pageOf(view, "lines", lines, LINES_A_PAGE);
   const code = revealed(items.join("\n"));
   const html = highlightedLines([code], entry.name)?.join("\n");
   return (
@@ -123,7 +112,7 @@ const File: FC<Place> = ({ view, commit, names, entry }) => {
         </pre>
         <pre><code>{html === undefined ? code : raw(html)}</code></pre>
       </div>
-      <Pager view={view} name="lines" next={nextCursor} />
+      {pager}
     </Card>
   );
 };

@@ -2,7 +2,7 @@ import type { FC } from "hono/jsx";
 import { short } from "../../git/hash.ts";
 import type { Ledger } from "../../hub/log/fold.ts";
 import { PAGE_SIZE } from "../limits.ts";
-import { Card, Rows } from "../parts/boxes.tsx";
+import { List } from "../parts/boxes.tsx";
 import { counted } from "../parts/words.tsx";
 
 /** What a log holds that does not count, so that nothing is missing unexplained. */
@@ -17,9 +17,5 @@ export const SetAside: FC<{ ledger: Ledger }> = ({ ledger }) => {
     ),
   ].filter((note) => note !== false);
   if (notes.length === 0) return null;
-  return (
-    <Card title="Set aside">
-      <Rows of={notes} row={(note) => <span class="meta">{note}</span>} />
-    </Card>
-  );
+  return <List title="Set aside" items={notes} row={(note) => <span class="meta">{note}</span>} />;
 };

@@ -1,12 +1,12 @@
 import type { Child, FC } from "hono/jsx";
 import type { TrustEvent } from "../../hub/trust/events.ts";
-import { hasExpired, type Member, openRevocation, type TrustLog } from "../../hub/trust/trust.ts";
+import { hasExpired, type Member, openRevocation } from "../../hub/trust/trust.ts";
 import type { Page } from "../layout.tsx";
-import { PAGE_SIZE } from "../limits.ts";
-import { Badge, Card, Empty, Facts, Heading, Pager, Rows } from "../parts/boxes.tsx";
+import { Badge, Card, Empty, Facts, List } from "../parts/boxes.tsx";
 import { MemberLink } from "../parts/links.tsx";
+import { pageOf } from "../parts/paging.tsx";
 import { counted, When } from "../parts/words.tsx";
-import { asked, pageOf, pathTo, type View } from "../site.ts";
+import { asked, pathTo, type View } from "../site.ts";
 import { Timeline } from "./timeline.tsx";
 
 /** What stands on a page that needs a hub, where there is none. */
@@ -22,106 +22,65 @@ export const NoHub: FC = () => (
 /** Every key with its rights, and the trust log that gave them; or those of one key. */
 export async function membersPage(view: View): Promise<Page> {
   const log = view.trust && await view.workspace.hub.trustLog();
-  const key = asked(view, "key");
-  return {
-    title: "Members",
-    body: (
-      <>
-        <Heading
-          title="Members"
-          beside={key && <a href={pathTo(view, "members")}>All members</a>}
-        />
-        {log ? <Members view={view} log={log} only={key} /> : <NoHub />}
-      </>
-    ),
-  };
-}
-
-const Members: FC<{ view: View; log: TrustLog; only?: string }> = ({ view, log, only }) => {
+  if (!log) return { title: "Members", body: <NoHub /> };
   const { trust } = log;
+  const only = asked(view, "key");
   const members = trust.members.values().filter(({ fingerprint }) => !only || fingerprint === only);
-  const { items, nextCursor } = pageOf(view, "cursor", members, PAGE_SIZE);
   const records = log.records.filter(({ event, signers }) =>
     !only || signers.includes(only) || (event && "subject" in event && event.subject === only)
   );
   const grant = ["hub", "grant", "--subject", "KEY.pub", "--capability", "repo.read,source.push"];
-  return (
-    <div class="columns">
-      <div class="stack">
-        <Card>
-          <Rows
-            of={items}
-            empty={
-              <Empty words={grant}>No such key has been granted anything. To admit one:</Empty>
-            }
-            row={(member) => <MemberLine view={view} member={member} />}
-          />
-          <Pager view={view} next={nextCursor} />
-        </Card>
-        <Timeline
-          view={view}
-          title="Trust log, newest first"
-          records={records.toReversed()}
-          describe={(event) => describe(view, event)}
+  return {
+    title: "Members",
+    beside: only && <a href={pathTo(view, "members")}>All members</a>,
+    body: [
+      <List
+        {...pageOf(view, "cursor", members)}
+        empty={<Empty words={grant}>No such key has been granted anything. To admit one:</Empty>}
+        row={(member) => <MemberLine view={view} member={member} />}
+      />,
+      <Timeline
+        view={view}
+        title="Trust log, newest first"
+        records={records.toReversed()}
+        describe={(event) => describe(view, event)}
+      />,
+    ],
+    aside: (
+      <Card title="Identity">
+        <Facts
+          of={{
+            RepoID: <code>{trust.repoId}</code>,
+            Roots: trust.roots.map(({ fingerprint }) => (
+              <MemberLink
+                view={view}
+                id={fingerprint}
+              />
+            )),
+            Quorum: `${trust.threshold} of ${trust.roots.length}`,
+            Checkpoint: trust.checkpoints.slice(-1).map((time) => <When view={view} at={time} />),
+          }}
         />
-      </div>
-      <div class="stack">
-        <Card title="Identity">
-          <Facts
-            of={{
-              RepoID: <code>{trust.repoId}</code>,
-              Roots: trust.roots.map(({ fingerprint }) => (
-                <MemberLink view={view} id={fingerprint} />
-              )),
-              Quorum: `${trust.threshold} of ${trust.roots.length}`,
-              Checkpoint: trust.checkpoints.slice(-1).map((time) => (
-                <When view={view} at={new Date(time).toISOString()} />
-              )),
-            }}
-          />
-        </Card>
-      </div>
-    </div>
-  );
-};
+      </Card>
+    ),
+  };
+}
 
 const MemberLine: FC<{ view: View; member: Member }> = ({ view, member }) => {
   const grant = member.grants.at(-1);
   const revocation = openRevocation(member);
-  const expired = grant && hasExpired(grant, view.now.getTime());
+  const when = <When view={view} at={revocation?.revokedAt ?? grant?.expiresAt ?? null} />;
+  const lapse = revocation
+    ? <Badge tone="bad">revoked: {revocation.reason}</Badge>
+    : grant && hasExpired(grant, view.now.getTime()) && <Badge tone="warn">expired</Badge>;
   return (
     <>
       <div class="line">
         <MemberLink view={view} id={member.fingerprint} />
-        {revocation
-          ? (
-            <>
-              <Badge tone="bad">revoked: {revocation.reason}</Badge>
-              <span class="meta">
-                <When view={view} at={revocation.revokedAt} />
-              </span>
-            </>
-          )
-          : expired
-          ? (
-            <>
-              <Badge tone="warn">expired</Badge>
-              <span class="meta">
-                <When view={view} at={grant.expiresAt} />
-              </span>
-            </>
-          )
-          : (
-            <span class="meta">
-              {grant?.expiresAt
-                ? (
-                  <>
-                    expires <When view={view} at={grant.expiresAt} />
-                  </>
-                )
-                : "never expires"}
-            </span>
-          )}
+        {lapse}
+        <span class="meta">
+          {lapse ? when : grant?.expiresAt ? ["expires ", when] : "never expires"}
+        </span>
       </div>
       <code class="soft">{member.fingerprint}</code>
       {grant && !revocation && <Capabilities of={grant.capabilities} />}

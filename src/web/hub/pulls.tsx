@@ -1,11 +1,11 @@
 import type { FC } from "hono/jsx";
 import type { ListedPull, Pull } from "../../hub/kinds/pull.ts";
 import type { Page } from "../layout.tsx";
-import { PAGE_SIZE } from "../limits.ts";
-import { Badge, Card, Empty, Filter, Heading, Pager, Rows, type Tone } from "../parts/boxes.tsx";
+import { Badge, Empty, Filter, List, type Tone } from "../parts/boxes.tsx";
 import { Branch, MemberLink } from "../parts/links.tsx";
+import { pageAsked, paged } from "../parts/paging.tsx";
 import { counted, gist, When } from "../parts/words.tsx";
-import { asked, chosen, pathTo, type View } from "../site.ts";
+import { chosen, pathTo, type View } from "../site.ts";
 
 const STATES = ["open", "merged", "closed"] as const;
 
@@ -25,30 +25,17 @@ export const CHECK_TONES: Readonly<Record<Pull["checks"][number]["status"], Tone
 /** The pull requests in one state, newest first. */
 export async function pullsPage(view: View): Promise<Page> {
   const state = chosen(view, "state", STATES);
-  const { items, nextCursor } = await view.workspace.hub.pulls({
-    state,
-    order: "newest",
-    cursor: asked(view, "cursor"),
-    limit: PAGE_SIZE,
-  });
+  const pulls = await view.workspace.hub.pulls({ state, order: "newest", ...pageAsked(view) });
   const open = ["pr", "open", "--title", "TITLE", "--head", "BRANCH"];
   return {
     title: "Pull requests",
+    beside: <Filter view={view} choices={STATES} current={state} />,
     body: (
-      <>
-        <Heading
-          title="Pull requests"
-          beside={<Filter view={view} choices={STATES} current={state} />}
-        />
-        <Card>
-          <Rows
-            of={items}
-            empty={<Empty words={open}>No pull request is {state}. To propose a branch:</Empty>}
-            row={(pull) => <PullLine view={view} pull={pull} />}
-          />
-          <Pager view={view} next={nextCursor} />
-        </Card>
-      </>
+      <List
+        {...paged(view, pulls)}
+        empty={<Empty words={open}>No pull request is {state}. To propose a branch:</Empty>}
+        row={(pull) => <PullLine view={view} pull={pull} />}
+      />
     ),
   };
 }

@@ -6,7 +6,7 @@ import type { LogRecord } from "../../hub/log/judge.ts";
 import { subjectIfHere } from "../code/visible.ts";
 import type { Page } from "../layout.tsx";
 import { PAGE_SIZE } from "../limits.ts";
-import { Badge, Card, Command, Facts, Heading } from "../parts/boxes.tsx";
+import { Badge, Card, Command, Facts, Panel } from "../parts/boxes.tsx";
 import { Branch, CommitLink, MemberLink, PointLink, PullLink } from "../parts/links.tsx";
 import { Prompt, Prose } from "../parts/prose.tsx";
 import { gist, grouped, When } from "../parts/words.tsx";
@@ -20,64 +20,49 @@ export async function sessionPage(view: View): Promise<Page> {
   const { hub } = view.workspace;
   const { state: session, records } =
     (await hub.logOf("session", hub.resolveId("session", view.params.id!)))!;
-  const title = gist(session.prompts[0]?.prompt ?? "") || "Untitled session";
   const { agent, usage, closed } = session;
   const task = session.task === null ? null : await hub.task(session.task);
   return {
-    title,
+    title: gist(session.prompts[0]?.prompt ?? "") || "Untitled session",
+    meta: [
+      <Badge tone={closed ? "soft" : "good"}>{closed ? closed.outcome ?? "closed" : "open"}</Badge>,
+      <span>
+        Session <code>{session.session}</code>
+      </span>,
+      <When view={view} at={session.openedAt} />,
+    ],
     body: (
-      <>
-        <Heading title={title}>
-          <Badge tone={closed ? "soft" : "good"}>
-            {closed ? closed.outcome ?? "closed" : "open"}
-          </Badge>
-          <span>
-            Session <code>{session.session}</code>
-          </span>
-          <When view={view} at={session.openedAt} />
-        </Heading>
-        <div class="columns">
-          <div class="stack">
-            <Timeline
-              view={view}
-              title="Timeline"
-              records={records}
-              describe={(event, record) => describe(view, session, event, record)}
-            />
-          </div>
-          <div class="stack">
-            <Card title="About">
-              <Facts
-                of={{
-                  "Signed by": latest(
-                    session.participants,
-                    (id) => <MemberLink view={view} id={id} />,
-                  ),
-                  "Hand-over": session.handovers.some(({ announced }) => !announced) && (
-                    <Badge tone="warn">unannounced</Badge>
-                  ),
-                  "Agent": agent && gist([agent.kind, agent.model].filter(Boolean).join(", ")),
-                  "Tokens": usage.inputTokens + usage.outputTokens > 0 &&
-                    `${grouped(usage.inputTokens)} in, ${grouped(usage.outputTokens)} out`,
-                  "Instructions": session.instructions && <code>{short(session.instructions)}
-                  </code>,
-                  "Task": task && <a href={pathTo(view, "tasks", task.task)}>{titleOf(task)}</a>,
-                  "Branches": latest(session.refs, (name) => <Branch name={name} />),
-                  "Commits": latest(session.commits, (id) => <CommitLink view={view} id={id} />),
-                  "Proposed in": latest(session.pulls, (id) => <PullLink view={view} id={id} />),
-                  "Conversation": latest(session.points, (id) => <PointLink view={view} id={id} />),
-                }}
-              />
-            </Card>
-            <Card title="Take it over">
-              <div class="body">
-                <Command words={["session", "resume", "--session", session.session]} />
-              </div>
-            </Card>
-          </div>
-        </div>
-      </>
+      <Timeline
+        view={view}
+        title="Timeline"
+        records={records}
+        describe={(event, record) => describe(view, session, event, record)}
+      />
     ),
+    aside: [
+      <Card title="About">
+        <Facts
+          of={{
+            "Signed by": latest(session.participants, (id) => <MemberLink view={view} id={id} />),
+            "Hand-over": session.handovers.some(({ announced }) => !announced) && (
+              <Badge tone="warn">unannounced</Badge>
+            ),
+            "Agent": agent && gist([agent.kind, agent.model].filter(Boolean).join(", ")),
+            "Tokens": usage.inputTokens + usage.outputTokens > 0 &&
+              `${grouped(usage.inputTokens)} in, ${grouped(usage.outputTokens)} out`,
+            "Instructions": session.instructions && <code>{short(session.instructions)}</code>,
+            "Task": task && <a href={pathTo(view, "tasks", task.task)}>{titleOf(task)}</a>,
+            "Branches": latest(session.refs, (name) => <Branch name={name} />),
+            "Commits": latest(session.commits, (id) => <CommitLink view={view} id={id} />),
+            "Proposed in": latest(session.pulls, (id) => <PullLink view={view} id={id} />),
+            "Conversation": latest(session.points, (id) => <PointLink view={view} id={id} />),
+          }}
+        />
+      </Card>,
+      <Panel title="Take it over">
+        <Command words={["session", "resume", "--session", session.session]} />
+      </Panel>,
+    ],
   };
 }
 
@@ -116,12 +101,10 @@ function describe(
         </p>
       );
     case "session.closed":
-      return (
-        <>
-          {event.summary && <Prose text={event.summary} />}
-          <Extras view={view} event={event} />
-        </>
-      );
+      return [
+        event.summary && <Prose text={event.summary} />,
+        <Extras view={view} event={event} />,
+      ];
     case "decision.requested": {
       const open = session.decisions.find(({ commit, answer }) =>
         commit === record.commit && !answer

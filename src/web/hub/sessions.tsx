@@ -2,39 +2,30 @@ import type { FC } from "hono/jsx";
 import type { SessionSummary } from "../../hub/index/entries.ts";
 import type { Decision } from "../../hub/kinds/session.ts";
 import type { Page } from "../layout.tsx";
-import { PAGE_SIZE } from "../limits.ts";
-import { Badge, Card, Command, Empty, Heading, Pager, Rows } from "../parts/boxes.tsx";
+import { Badge, Command, Empty, List } from "../parts/boxes.tsx";
 import { Branch, MemberLink } from "../parts/links.tsx";
+import { pageAsked, paged } from "../parts/paging.tsx";
 import { counted, gist, When } from "../parts/words.tsx";
-import { asked, pathTo, type View } from "../site.ts";
+import { pathTo, type View } from "../site.ts";
 
 const OPTIONS_SHOWN = 8;
 
 /** All sessions, newest first. */
 export async function sessionsPage(view: View): Promise<Page> {
-  const { items, nextCursor } = await view.workspace.hub.sessions({
-    order: "newest",
-    cursor: asked(view, "cursor"),
-    limit: PAGE_SIZE,
-  });
+  const sessions = await view.workspace.hub.sessions({ order: "newest", ...pageAsked(view) });
   return {
     title: "Sessions",
+    meta: "Each is a member's signed account of its work.",
     body: (
-      <>
-        <Heading title="Sessions">Each is a member's signed account of its work.</Heading>
-        <Card>
-          <Rows
-            of={items}
-            empty={
-              <Empty words={["enable", "--key", "KEY"]}>
-                There are no sessions yet. To have an agent's work signed:
-              </Empty>
-            }
-            row={(session) => <SessionLine view={view} session={session} />}
-          />
-          <Pager view={view} next={nextCursor} />
-        </Card>
-      </>
+      <List
+        {...paged(view, sessions)}
+        empty={
+          <Empty words={["enable", "--key", "KEY"]}>
+            There are no sessions yet. To have an agent's work signed:
+          </Empty>
+        }
+        row={(session) => <SessionLine view={view} session={session} />}
+      />
     ),
   };
 }

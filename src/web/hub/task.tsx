@@ -3,7 +3,7 @@ import type { TaskEvent } from "../../hub/kinds/task.ts";
 import type { Tombstone } from "../../hub/log/events.ts";
 import type { Page } from "../layout.tsx";
 import { PAGE_SIZE } from "../limits.ts";
-import { Card, Command, Facts, Heading } from "../parts/boxes.tsx";
+import { Card, Command, Facts, Panel } from "../parts/boxes.tsx";
 import { Branch, MemberLink, PullLink, SessionLink, TaskLink } from "../parts/links.tsx";
 import { Prose } from "../parts/prose.tsx";
 import { gist, When } from "../parts/words.tsx";
@@ -23,63 +23,49 @@ export async function taskPage(view: View): Promise<Page> {
   const verb = task.closed ? "reopen" : task.claim || progress ? "close" : "claim";
   return {
     title: titleOf(task),
-    body: (
-      <>
-        <Heading title={titleOf(task)}>
-          <TaskState view={view} task={task} />
-          <span>
-            Task <code>{id}</code>
-          </span>
-        </Heading>
-        <div class="columns">
-          <div class="stack">
-            {task.description && (
-              <Card>
-                <div class="body">
-                  <Prose text={task.description} />
-                </div>
-              </Card>
-            )}
-            {progress && (
-              <Card title="Under this task">
-                <div class="body">{progress}</div>
-                {await taskList(view, { parent: id }, null)}
-              </Card>
-            )}
-            <Timeline
-              view={view}
-              title="History"
-              records={records}
-              describe={(event) => describe(view, event)}
-            />
-          </div>
-          <div class="stack">
-            <Card title="About">
-              <Facts
-                of={{
-                  "Opened by": <MemberLink view={view} id={task.author} />,
-                  "Under": parent && (
-                    <a href={pathTo(view, "tasks", parent.task)}>{titleOf(parent)}</a>
-                  ),
-                  "Refs": task.refs.slice(0, PAGE_SIZE).map((name) => <Branch name={name} />),
-                  "Proposed in": pulls.slice(0, PAGE_SIZE).map((id) => (
-                    <PullLink view={view} id={id} />
-                  )),
-                  "Worked in": task.sessions.slice(0, PAGE_SIZE).map((id) => (
-                    <SessionLink view={view} id={id} />
-                  )),
-                }}
-              />
-            </Card>
-            <Card title={`To ${verb} it`}>
-              <div class="body">
-                <Command words={["task", verb, id]} />
-              </div>
-            </Card>
-          </div>
-        </div>
-      </>
-    ),
+    meta: [
+      <TaskState view={view} task={task} />,
+      <span>
+        Task <code>{id}</code>
+      </span>,
+    ],
+    body: [
+      task.description && (
+        <Panel>
+          <Prose text={task.description} />
+        </Panel>
+      ),
+      progress && (
+        <Card title="Under this task">
+          <div class="body">{progress}</div>
+          {await taskList(view, { parent: id }, null)}
+        </Card>
+      ),
+      <Timeline
+        view={view}
+        title="History"
+        records={records}
+        describe={(event) => describe(view, event)}
+      />,
+    ],
+    aside: [
+      <Card title="About">
+        <Facts
+          of={{
+            "Opened by": <MemberLink view={view} id={task.author} />,
+            "Under": parent && <a href={pathTo(view, "tasks", parent.task)}>{titleOf(parent)}</a>,
+            "Refs": task.refs.slice(0, PAGE_SIZE).map((name) => <Branch name={name} />),
+            "Proposed in": pulls.slice(0, PAGE_SIZE).map((id) => <PullLink view={view} id={id} />),
+            "Worked in": task.sessions.slice(0, PAGE_SIZE).map((id) => (
+              <SessionLink view={view} id={id} />
+            )),
+          }}
+        />
+      </Card>,
+      <Panel title={`To ${verb} it`}>
+        <Command words={["task", verb, id]} />
+      </Panel>,
+    ],
   };
 }
 
@@ -94,15 +80,10 @@ function describe(view: View, event: TaskEvent | Tombstone): Child {
     case "task.closed":
       return <p class="meta">as {event.outcome}</p>;
     case "task.reparented":
+      if (!event.parent) return <p class="meta">out from under its parent</p>;
       return (
         <p class="meta">
-          {event.parent
-            ? (
-              <>
-                under <TaskLink view={view} id={event.parent} />
-              </>
-            )
-            : "out from under its parent"}
+          under <TaskLink view={view} id={event.parent} />
         </p>
       );
     case "event.redacted":

@@ -2,11 +2,11 @@ import type { Child, FC } from "hono/jsx";
 import type { TaskFilter } from "../../hub/index/filters.ts";
 import type { Task } from "../../hub/kinds/task.ts";
 import type { Page } from "../layout.tsx";
-import { PAGE_SIZE } from "../limits.ts";
-import { Badge, Card, Empty, Filter, Heading, Pager, Rows } from "../parts/boxes.tsx";
+import { Badge, Card, Empty, Filter, Rows } from "../parts/boxes.tsx";
 import { MemberLink } from "../parts/links.tsx";
+import { pageAsked, paged } from "../parts/paging.tsx";
 import { gist, grouped, When } from "../parts/words.tsx";
-import { asked, chosen, pathTo, type View } from "../site.ts";
+import { chosen, pathTo, type View } from "../site.ts";
 
 const STATES = ["open", "free", "held", "closed"] as const;
 
@@ -18,12 +18,8 @@ export async function tasksPage(view: View): Promise<Page> {
   );
   return {
     title: "Tasks",
-    body: (
-      <>
-        <Heading title="Tasks" beside={<Filter view={view} choices={STATES} current={state} />} />
-        <Card>{await taskList(view, { state }, empty)}</Card>
-      </>
-    ),
+    beside: <Filter view={view} choices={STATES} current={state} />,
+    body: <Card>{await taskList(view, { state }, empty)}</Card>,
   };
 }
 
@@ -31,12 +27,7 @@ export async function tasksPage(view: View): Promise<Page> {
 export async function taskList(view: View, filter: TaskFilter, empty: Child): Promise<Child> {
   const { hub } = view.workspace;
   const order = filter.state === "closed" ? "newest" : "oldest";
-  const page = await hub.tasks({
-    ...filter,
-    order,
-    cursor: asked(view, "cursor"),
-    limit: PAGE_SIZE,
-  });
+  const page = paged(view, await hub.tasks({ ...filter, order, ...pageAsked(view) }));
   const parents = new Map<string, Task | null>();
   const rows: Child[] = [];
   for (const task of page.items) {
@@ -64,12 +55,7 @@ export async function taskList(view: View, filter: TaskFilter, empty: Child): Pr
       </>,
     );
   }
-  return (
-    <>
-      <Rows of={rows} empty={empty} row={(row) => row} />
-      <Pager view={view} next={page.nextCursor} />
-    </>
-  );
+  return <Rows items={rows} pager={page.pager} empty={empty} row={(row) => row} />;
 }
 
 export function titleOf({ title }: Task): string {

@@ -2,11 +2,12 @@ import type { FC } from "hono/jsx";
 import { short } from "../../git/hash.ts";
 import type { Pull, Review, Thread } from "../../hub/kinds/pull.ts";
 import { PAGE_SIZE } from "../limits.ts";
-import { Badge, Card, Command, Pager, Rows, type Tone } from "../parts/boxes.tsx";
+import { Badge, Command, List, type Tone } from "../parts/boxes.tsx";
 import { MemberLink } from "../parts/links.tsx";
+import { pageOf } from "../parts/paging.tsx";
 import { Prose } from "../parts/prose.tsx";
 import { counted, When } from "../parts/words.tsx";
-import { here, pageOf, type View } from "../site.ts";
+import { here, type View } from "../site.ts";
 
 const VERDICTS: Readonly<Record<Review["decision"], readonly [Tone, string]>> = {
   approve: ["good", "approved"],
@@ -20,18 +21,15 @@ export const Discussion: FC<{ view: View; pull: Pull }> = ({ view, pull }) => {
     Date.parse("at" in item ? item.at : item.comments[0]?.at) || 0;
   const all = [...pull.reviews, ...pull.threads].sort((a, b) => dateOf(a) - dateOf(b));
   if (all.length === 0) return null;
-  const { items, nextCursor } = pageOf(view, "discussion", all, PAGE_SIZE);
   return (
-    <Card title="Reviews and threads">
-      <Rows
-        of={items}
-        row={(item) =>
-          "decision" in item
-            ? <ReviewItem view={view} review={item} />
-            : <ThreadItem view={view} pull={pull} thread={item} />}
-      />
-      <Pager view={view} name="discussion" next={nextCursor} />
-    </Card>
+    <List
+      title="Reviews and threads"
+      {...pageOf(view, "discussion", all)}
+      row={(item) =>
+        "decision" in item
+          ? <ReviewItem view={view} review={item} />
+          : <ThreadItem view={view} pull={pull} thread={item} />}
+    />
   );
 };
 

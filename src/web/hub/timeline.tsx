@@ -1,10 +1,10 @@
 import type { Child, FC } from "hono/jsx";
 import type { LogRecord } from "../../hub/log/judge.ts";
-import { PAGE_SIZE } from "../limits.ts";
-import { Badge, Card, Pager } from "../parts/boxes.tsx";
+import { Badge, Card } from "../parts/boxes.tsx";
 import { MemberLink } from "../parts/links.tsx";
+import { pageOf } from "../parts/paging.tsx";
 import { When } from "../parts/words.tsx";
-import { pageOf, type View } from "../site.ts";
+import type { View } from "../site.ts";
 
 /** What each type of event says that its signer did. */
 const DEEDS: Readonly<Record<string, string>> = {
@@ -59,7 +59,7 @@ export function Timeline<Event>(
   { view, title, records, describe }: TimelineProps<Event>,
 ): ReturnType<FC> {
   const events = records.filter(({ status }) => status !== "join");
-  const { items, nextCursor } = pageOf(view, "events", events, PAGE_SIZE);
+  const { items, pager } = pageOf(view, "events", events);
   return (
     <Card title={title}>
       <ol class="timeline">
@@ -80,7 +80,7 @@ export function Timeline<Event>(
           </li>
         ))}
       </ol>
-      <Pager view={view} name="events" next={nextCursor} />
+      {pager}
     </Card>
   );
 }

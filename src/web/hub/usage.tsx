@@ -5,7 +5,7 @@ import { type Budget, ownBudget, repositoryBudget } from "../../policy/budget.ts
 import { readRules } from "../../policy/document.ts";
 import type { Page } from "../layout.tsx";
 import { PAGE_SIZE } from "../limits.ts";
-import { Card, Empty, Heading, PALETTE, Rows } from "../parts/boxes.tsx";
+import { Card, Empty, List, PALETTE, Panel } from "../parts/boxes.tsx";
 import { MemberLink, nameOf } from "../parts/links.tsx";
 import { counted, grouped } from "../parts/words.tsx";
 import type { View } from "../site.ts";
@@ -64,51 +64,39 @@ export async function usagePage(view: View): Promise<Page> {
     : undefined;
   return {
     title: "Usage",
-    body: (
-      <>
-        <Heading title="Usage">
-          Tokens in the last {DAYS} days, as sessions report them. Days are in UTC.
-        </Heading>
+    meta: `Tokens in the last ${DAYS} days, as sessions report them. Days are in UTC.`,
+    above: usage.length > 0
+      ? (
+        <Panel>
+          <Chart days={days} series={series} line={pace} />
+        </Panel>
+      )
+      : (
         <Card>
-          {usage.length > 0
-            ? (
-              <div class="body">
-                <Chart days={days} series={series} line={pace} />
-              </div>
-            )
-            : (
-              <Empty words={["enable", "--key", "KEY"]}>
-                No session has reported usage. Captured agents do:
-              </Empty>
-            )}
+          <Empty words={["enable", "--key", "KEY"]}>
+            No session has reported usage. Captured agents do:
+          </Empty>
         </Card>
-        <div class="columns">
-          <div class="stack">
-            <Card title="By member">
-              <Rows
-                of={listed}
-                empty={<Empty>Nobody yet.</Empty>}
-                row={({ key, tokens, tone, budget }) => (
-                  <>
-                    <div class="line spread">
-                      <span>
-                        <span class={tone} aria-hidden="true">■</span>{" "}
-                        <MemberLink view={view} id={key} />
-                      </span>
-                      <span>{counted(tokens, "token")}</span>
-                    </div>
-                    {budget && <Spent budget={budget} />}
-                  </>
-                )}
-              />
-            </Card>
-          </div>
-          <div class="stack">
-            <BudgetCard budget={budget} />
-          </div>
-        </div>
-      </>
+      ),
+    body: (
+      <List
+        title="By member"
+        items={listed}
+        empty={<Empty>Nobody yet.</Empty>}
+        row={({ key, tokens, tone, budget }) => (
+          <>
+            <div class="line spread">
+              <span>
+                <span class={tone} aria-hidden="true">■</span> <MemberLink view={view} id={key} />
+              </span>
+              <span>{counted(tokens, "token")}</span>
+            </div>
+            {budget && <Spent budget={budget} />}
+          </>
+        )}
+      />
     ),
+    aside: <BudgetCard budget={budget} />,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
 import { shellQuote } from "../../program.ts";
-import { asked, here, type View } from "../site.ts";
+import { here, type View } from "../site.ts";
 import { sentence } from "./words.tsx";
 
 export type Tone = "good" | "bad" | "warn" | "done" | "accent" | "teal" | "soft";
@@ -8,17 +8,12 @@ export type Tone = "good" | "bad" | "warn" | "done" | "accent" | "teal" | "soft"
 /** Tones for things that must only be told apart, such as lanes and members. */
 export const PALETTE: readonly Tone[] = ["accent", "good", "done", "warn", "teal", "bad"];
 
-export const Heading: FC<PropsWithChildren<{ title: Child; beside?: Child }>> = (props) => (
-  <div class="stack tight">
-    <div class="line spread">
-      <h1>{props.title}</h1>
-      {props.beside}
-    </div>
-    {props.children && <div class="line meta">{props.children}</div>}
-  </div>
-);
+interface CardProps {
+  readonly title?: Child;
+  readonly beside?: Child;
+}
 
-export const Card: FC<PropsWithChildren<{ title?: Child; beside?: Child }>> = (props) => (
+export const Card: FC<PropsWithChildren<CardProps>> = (props) => (
   <section class="card">
     {props.title && (
       <header class="line spread">
@@ -28,6 +23,13 @@ export const Card: FC<PropsWithChildren<{ title?: Child; beside?: Child }>> = (p
     )}
     {props.children}
   </section>
+);
+
+/** A card with a margin around its content. */
+export const Panel: FC<PropsWithChildren<CardProps>> = ({ title, beside, children }) => (
+  <Card title={title} beside={beside}>
+    <div class="body">{children}</div>
+  </Card>
 );
 
 export const Badge: FC<PropsWithChildren<{ tone: Tone }>> = ({ tone, children }) => (
@@ -65,35 +67,25 @@ export const Empty: FC<PropsWithChildren<{ words?: readonly string[] }>> = (prop
 );
 
 interface RowsProps<T> {
-  readonly of: readonly T[];
+  readonly items: readonly T[];
+  readonly pager?: Child;
   readonly empty?: Child;
   readonly row: (item: T) => Child;
 }
 
-export function Rows<T>({ of, empty, row }: RowsProps<T>): ReturnType<FC> {
-  if (of.length === 0) return <>{empty}</>;
-  return <ul class="rows">{of.map((item) => <li>{row(item)}</li>)}</ul>;
+export function Rows<T>({ items, pager, empty, row }: RowsProps<T>): ReturnType<FC> {
+  const rows = items.map((item) => <li>{row(item)}</li>);
+  return <>{rows.length === 0 ? empty : <ul class="rows">{rows}</ul>}{pager}</>;
 }
 
-interface PagerProps {
-  readonly view: View;
-  readonly next: string | null;
-  /** The query parameter that holds the cursor. */
-  readonly name?: string;
-}
-
-export const Pager: FC<PagerProps> = ({ view, next, name = "cursor" }) => {
-  const isFirst = asked(view, name) === undefined;
-  if (isFirst && next === null) return null;
+/** A card that holds nothing but rows. */
+export function List<T>({ title, beside, ...rows }: CardProps & RowsProps<T>): ReturnType<FC> {
   return (
-    <div class="pager line spread">
-      {isFirst ? <span /> : <a href={here(view, { [name]: null })}>← First page</a>}
-      {next !== null && (
-        <a rel="next" href={here(view, { [name]: next, event: null })}>Next page →</a>
-      )}
-    </div>
+    <Card title={title} beside={beside}>
+      <Rows {...rows} />
+    </Card>
   );
-};
+}
 
 interface FilterProps {
   readonly view: View;

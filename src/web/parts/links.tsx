@@ -26,35 +26,21 @@ export const MemberLink: FC<{ view: View; id: string | null }> = ({ view, id }) 
       </a>
     );
 
-export const CommitLink: Link = ({ view, id }) => (
-  <a href={pathTo(view, "commit", id)}>
-    <code>{short(id)}</code>
-  </a>
-);
+/** A link to the page of an id, which reads as a noun and the id in short. */
+function linkTo(page: string, noun: string, shorten: (id: string) => string): Link {
+  return ({ view, id }) => (
+    <a href={pathTo(view, page, id)}>
+      {noun && `${noun} `}
+      <code>{shorten(id)}</code>
+    </a>
+  );
+}
 
-export const PointLink: Link = ({ view, id }) => (
-  <a href={pathTo(view, "points", id)}>
-    Point <code>{short(id)}</code>
-  </a>
-);
-
-export const SessionLink: Link = ({ view, id }) => (
-  <a href={pathTo(view, "sessions", id)}>
-    session <code>{shortId(id)}</code>
-  </a>
-);
-
-export const PullLink: Link = ({ view, id }) => (
-  <a href={pathTo(view, "pulls", id)}>
-    pull request <code>{shortId(id)}</code>
-  </a>
-);
-
-export const TaskLink: Link = ({ view, id }) => (
-  <a href={pathTo(view, "tasks", id)}>
-    task <code>{shortId(id)}</code>
-  </a>
-);
+export const CommitLink: Link = linkTo("commit", "", short);
+export const PointLink: Link = linkTo("points", "Point", short);
+export const SessionLink: Link = linkTo("sessions", "session", shortId);
+export const PullLink: Link = linkTo("pulls", "pull request", shortId);
+export const TaskLink: Link = linkTo("tasks", "task", shortId);
 
 export const Branch: FC<{ name: string }> = ({ name }) => (
   <code class="chip">{branchName(name)}</code>

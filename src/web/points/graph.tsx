@@ -4,9 +4,10 @@ import { type LogEntry, logPoints } from "../../verbs/point/log.ts";
 import { searchPoints } from "../../verbs/point/search.ts";
 import { subjectIfHere } from "../code/visible.ts";
 import type { Page } from "../layout.tsx";
-import { PAGE_SIZE, POINTS_A_SEARCH } from "../limits.ts";
-import { Badge, Card, Empty, Heading, Pager, PALETTE, Rows } from "../parts/boxes.tsx";
+import { POINTS_A_SEARCH } from "../limits.ts";
+import { Badge, Card, Empty, PALETTE, Rows } from "../parts/boxes.tsx";
 import { Branch, CommitLink } from "../parts/links.tsx";
+import { pageAsked, paged } from "../parts/paging.tsx";
 import { When } from "../parts/words.tsx";
 import { asked, pathTo, type View } from "../site.ts";
 import { eventPath } from "./conversation.tsx";
@@ -32,20 +33,17 @@ export function pointsPage(view: View): Page {
   );
   return {
     title: "Points",
-    body: (
-      <>
-        <Heading title="Points" beside={search}>
-          The conversations, beside the commits that they led to.
-        </Heading>
-        <Card>{text ? <Matches view={view} text={text} /> : <Graph view={view} />}</Card>
-      </>
-    ),
+    beside: search,
+    meta: "The conversations, beside the commits that they led to.",
+    body: <Card>{text ? <Matches view={view} text={text} /> : <Graph view={view} />}</Card>,
   };
 }
 
 const Graph: FC<{ view: View }> = ({ view }) => {
-  const request = { all: true, cursor: asked(view, "cursor"), limit: PAGE_SIZE };
-  const { items, nextCursor } = logPoints(view.workspace, request);
+  const { items, pager } = paged(
+    view,
+    logPoints(view.workspace, { all: true, ...pageAsked(view) }),
+  );
   if (items.length === 0) {
     return (
       <Empty words={["enable"]}>
@@ -69,7 +67,7 @@ const Graph: FC<{ view: View }> = ({ view }) => {
           </li>
         ))}
       </ol>
-      <Pager view={view} next={nextCursor} />
+      {pager}
     </>
   );
 };
@@ -133,37 +131,33 @@ export const CodeLine: FC<{ view: View; point: LogEntry }> = ({ view, point }) =
 };
 
 const Matches: FC<{ view: View; text: string }> = ({ view, text }) => {
-  const request = { cursor: asked(view, "cursor"), limit: PAGE_SIZE, maxPoints: POINTS_A_SEARCH };
-  const { items, nextCursor } = searchPoints(view.workspace, text, request);
+  const request = { ...pageAsked(view), maxPoints: POINTS_A_SEARCH };
+  const found = searchPoints(view.workspace, text, request);
   const pattern = new RegExp(`(${RegExp.escape(text)})`, "i");
   return (
-    <>
-      <Rows
-        of={items}
-        empty={nextCursor === null
-          ? <Empty>No {request.cursor && "older"} conversation holds that text.</Empty>
-          : (
-            <Empty words={["point", "search", "--", text]}>
-              It is not in these {POINTS_A_SEARCH}{" "}
-              Points. Go on to the next page, or search them all:
-            </Empty>
-          )}
-        row={(match) => (
-          <>
-            <a class="title" href={eventPath(view, match.point, match.event)}>
-              {match.title || "Untitled"}
-            </a>
-            <p>
-              {match.excerpt.split(pattern).map((part, at) => at % 2 ? <mark>{part}</mark> : part)}
-            </p>
-            <div class="line meta">
-              <span>{match.kind}</span>
-              <When view={view} at={match.createdAt} />
-            </div>
-          </>
+    <Rows
+      {...paged(view, found)}
+      empty={found.nextCursor === null
+        ? <Empty>No {request.cursor && "older"} conversation holds that text.</Empty>
+        : (
+          <Empty words={["point", "search", "--", text]}>
+            It is not in these {POINTS_A_SEARCH} Points. Go on to the next page, or search them all:
+          </Empty>
         )}
-      />
-      <Pager view={view} next={nextCursor} />
-    </>
+      row={(match) => (
+        <>
+          <a class="title" href={eventPath(view, match.point, match.event)}>
+            {match.title || "Untitled"}
+          </a>
+          <p>
+            {match.excerpt.split(pattern).map((part, at) => at % 2 ? <mark>{part}</mark> : part)}
+          </p>
+          <div class="line meta">
+            <span>{match.kind}</span>
+            <When view={view} at={match.createdAt} />
+          </div>
+        </>
+      )}
+    />
   );
 };

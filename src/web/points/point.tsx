@@ -2,8 +2,9 @@ import { short } from "../../git/hash.ts";
 import { showPoint } from "../../verbs/point/show.ts";
 import type { Page } from "../layout.tsx";
 import { EVENTS_A_PAGE, PAGE_SIZE } from "../limits.ts";
-import { Badge, Card, Command, Empty, Facts, Heading, Pager } from "../parts/boxes.tsx";
+import { Badge, Card, Command, Empty, Facts, Panel } from "../parts/boxes.tsx";
 import { PointLink, SessionLink } from "../parts/links.tsx";
+import { paged } from "../parts/paging.tsx";
 import { counted, When } from "../parts/words.tsx";
 import { asked, type View } from "../site.ts";
 import { Conversation } from "./conversation.tsx";
@@ -19,51 +20,43 @@ export function pointPage(view: View): Page {
   const { id, manifest, hubSession } = point;
   const links = (ids: readonly string[]) =>
     ids.slice(0, PAGE_SIZE).map((id) => <PointLink view={view} id={id} />);
-  const title = manifest.title || "Untitled";
+  const { pager } = paged(view, { items: point.events, nextCursor: point.nextCursor });
   return {
-    title,
+    title: manifest.title || "Untitled",
+    meta: [
+      <span>
+        Point <code>{short(id)}</code>
+      </span>,
+      <Badge tone="soft">{manifest.kind}</Badge>,
+      point.branches.map((name) => <Badge tone="accent">{name}</Badge>),
+      point.replaces.length > 0 && <Badge tone="warn">rewritten by a redaction</Badge>,
+      <When view={view} at={manifest.created_at} />,
+    ],
     body: (
-      <>
-        <Heading title={title}>
-          <span>
-            Point <code>{short(id)}</code>
-          </span>
-          <Badge tone="soft">{manifest.kind}</Badge>
-          {point.branches.map((name) => <Badge tone="accent">{name}</Badge>)}
-          {point.replaces.length > 0 && <Badge tone="warn">rewritten by a redaction</Badge>}
-          <When view={view} at={manifest.created_at} />
-        </Heading>
-        <div class="columns">
-          <div class="stack">
-            <Card title="Conversation" beside={counted(point.eventCount, "event")}>
-              {point.eventCount === 0
-                ? <Empty>This Point only unites its parents.</Empty>
-                : <Conversation view={view} point={point} />}
-              <Pager view={view} next={point.nextCursor} />
-            </Card>
-          </div>
-          <div class="stack">
-            <Card title="About" beside="recorded, not signed">
-              <Facts
-                of={{
-                  Agent: manifest.source.agent,
-                  Code: manifest.git.head || manifest.git.commit
-                    ? <CodeLine view={view} point={point} />
-                    : null,
-                  Session: hubSession && <SessionLink view={view} id={hubSession} />,
-                  Before: links(manifest.parents),
-                  After: links(point.children),
-                }}
-              />
-            </Card>
-            <Card title="Pick it up">
-              <div class="body">
-                <Command words={["point", "resume", id.slice(0, 12)]} />
-              </div>
-            </Card>
-          </div>
-        </div>
-      </>
+      <Card title="Conversation" beside={counted(point.eventCount, "event")}>
+        {point.eventCount === 0
+          ? <Empty>This Point only unites its parents.</Empty>
+          : <Conversation view={view} point={point} />}
+        {pager}
+      </Card>
     ),
+    aside: [
+      <Card title="About" beside="recorded, not signed">
+        <Facts
+          of={{
+            Agent: manifest.source.agent,
+            Code: (manifest.git.head || manifest.git.commit) && (
+              <CodeLine view={view} point={point} />
+            ),
+            Session: hubSession && <SessionLink view={view} id={hubSession} />,
+            Before: links(manifest.parents),
+            After: links(point.children),
+          }}
+        />
+      </Card>,
+      <Panel title="Pick it up">
+        <Command words={["point", "resume", id.slice(0, 12)]} />
+      </Panel>,
+    ],
   };
 }
