@@ -122,6 +122,23 @@ Deno.test("a long diff is cut, with a link to the rest, and a binary one is name
   match(await pages.read(`/commit/${head}?file=long.txt`), /line-304/);
 });
 
+Deno.test("a diff shows every line whose bytes changed, whatever its encoding", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  const commit = (latin1: string, script: string) => {
+    Deno.writeFileSync(box.path("work/latin1"), Uint8Array.from(latin1, (c) => c.charCodeAt(0)));
+    box.git("work", "add", "latin1");
+    return box.commit("work", "Change", { script });
+  };
+  commit("café\nk=1\n", "run\nnaïve\n");
+  const head = commit("cafè\nk=2\n", "\uFEFFrun\nnaïve\n");
+  using pages = visitor(box, "work");
+  match(
+    await pages.read(`/commit/${head}`),
+    /latin1 \+2 −2 .* script \+1 −1 1 - run 1 \+ run 2 2 naïve/,
+  );
+});
+
 Deno.test("in an empty clone with no hub, each page says what to type", async () => {
   using box = new Sandbox();
   using pages = visitor(box, box.init("work"));
@@ -133,6 +150,8 @@ Deno.test("in an empty clone with no hub, each page says what to type", async ()
     match(html, /class="command">waymark /, section);
   }
   match(await pages.read("/code"), /main has no commits yet/);
-  equal((await pages.get("/nothing")).status, 404);
+  for (const path of ["/nothing", "/pulls/0123", "/tasks/0123", "/sessions/0123"]) {
+    equal((await pages.get(path)).status, 404, path);
+  }
   equal((await pages.get("/code?branches=x")).status, 400);
 });

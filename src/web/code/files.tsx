@@ -13,7 +13,7 @@ import { pageOf } from "../parts/paging.tsx";
 import { counted } from "../parts/words.tsx";
 import { pathTo, type View } from "../site.ts";
 import { revealed } from "./diff.tsx";
-import { linesOf, textOf } from "./hunks.ts";
+import { contentOf, linesOf } from "./hunks.ts";
 import { visibleCommit } from "./visible.ts";
 
 const ENTRIES_A_PAGE = 200;
@@ -91,16 +91,16 @@ export const Folder: FC<Place & { title?: string }> = ({ view, commit, names, en
 };
 
 const File: FC<Place> = ({ view, commit, names, entry }) => {
-  const text = textOf(view.workspace.repo.objects, entry);
+  const content = contentOf(view.workspace.repo.objects, entry);
   const download = <a href={pathTo(view, "raw", commit, ...names)}>Download</a>;
-  if (typeof text !== "string") {
+  if ("why" in content) {
     return (
       <Card title={entry.name} beside={download}>
-        <Empty>{text.why}</Empty>
+        <Empty>{content.why}</Empty>
       </Card>
     );
   }
-  const lines = linesOf(text);
+  const lines = linesOf(content);
   const { items, offset, pager } = pageOf(view, "lines", lines, LINES_A_PAGE);
   const code = revealed(items.join("\n"));
   const html = highlightedLines([code], entry.name)?.join("\n");

@@ -21,7 +21,7 @@ import { Discussion, ThreadItem } from "./threads.tsx";
 
 /** A pull request: what blocks it, its discussion and its diff, beside the prompts behind it. */
 export async function pullPage(view: View): Promise<Page> {
-  const pull = await showPull(view.workspace, view.params.id!);
+  const pull = await showPull(view.workspace, view.workspace.hub.resolveId("pr", view.params.id!));
   const range = rangeOf(view, pull);
   return {
     title: gist(pull.title, 200) || "Untitled",
