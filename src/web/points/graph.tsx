@@ -141,7 +141,8 @@ const Matches: FC<{ view: View; text: string }> = ({ view, text }) => {
         ? <Empty>No {request.cursor && "older"} conversation holds that text.</Empty>
         : (
           <Empty words={["point", "search", "--", text]}>
-            It is not in these {POINTS_A_SEARCH} Points. Go on to the next page, or search them all:
+            It is not in the Points that this page covers. Go on to the next page, or search them
+            all:
           </Empty>
         )}
       row={(match) => (
