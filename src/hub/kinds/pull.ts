@@ -1,5 +1,5 @@
 import type { Oid } from "../../git/hash.ts";
-import type { Ledger } from "../log/fold.ts";
+import type { LogFacts } from "../log/fold.ts";
 import { hasExpired, type Trust } from "../trust/trust.ts";
 
 export interface Review {
@@ -67,7 +67,7 @@ export interface PullState {
 }
 
 /** A pull request as its log alone says it, with no clock. */
-export type FoldedPull = PullState & Ledger;
+export type FoldedPull = PullState & LogFacts;
 
 type Kept = "id" | "title" | "state" | "base" | "head" | "author" | "openers" | "mergeCommit";
 

@@ -12,7 +12,7 @@ import {
   texts,
   typedOid,
 } from "../log/fields.ts";
-import type { Ledger } from "../log/fold.ts";
+import type { LogFacts } from "../log/fold.ts";
 import { OUTCOMES } from "./task.ts";
 
 const role = () => z.enum(["user", "system"]);
@@ -115,4 +115,4 @@ export interface SessionState {
   closed: (Said & { outcome: string | null; summary: string | null }) | null;
 }
 
-export type Session = Readonly<SessionState> & Ledger;
+export type Session = Readonly<SessionState> & LogFacts;

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { DraftOf, EventOf } from "../log/events.ts";
 import { optionalText, prose, text, texts, time } from "../log/fields.ts";
-import type { Ledger } from "../log/fold.ts";
+import type { LogFacts } from "../log/fold.ts";
 import type { Founding, Kind, Reducer, Step } from "../log/kind.ts";
 
 /** How a task or a session ended. */
@@ -49,7 +49,7 @@ interface TaskState {
 }
 
 /** A task as its log alone says it: with no clock, and no other task in view. */
-export type FoldedTask = Readonly<TaskState> & Ledger;
+export type FoldedTask = Readonly<TaskState> & LogFacts;
 
 /** A task at one moment. */
 export interface Task extends FoldedTask {

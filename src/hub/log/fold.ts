@@ -18,7 +18,7 @@ import {
 import type { Founding, Kind } from "./kind.ts";
 
 /** What every session, task and pull request says about its own log. */
-export interface Ledger {
+export interface LogFacts {
   readonly tip: Oid;
   /** The signer of the log's root; null if that is void, or the log is contested. */
   readonly author: string | null;
@@ -36,7 +36,7 @@ export interface Ledger {
 /** A folded session, task or pull request. */
 export interface Log<Event = AnyEvent, State = unknown> {
   readonly ref: string;
-  readonly state: State & Ledger;
+  readonly state: State & LogFacts;
   /** Every commit, in fold order. */
   readonly records: readonly LogRecord<Event | Tombstone>[];
 }
@@ -141,7 +141,7 @@ export function foldWithout<Event extends AnyEvent, State>(
   }
 
   const records = judgeHistory<Event | Tombstone>(history, { ...shared, decide, passed });
-  return { state: { ...reducer.finish(), ...ledgerOf(records, founding) }, records };
+  return { state: { ...reducer.finish(), ...factsOf(records, founding) }, records };
 }
 
 function decideTombstone(
@@ -186,7 +186,7 @@ function foundingOf<Event extends AnyEvent>(
   return { id, author: founders.length === 1 ? founders[0] : null, founders };
 }
 
-function ledgerOf(records: readonly LogRecord[], { author, founders }: Founding): Ledger {
+function factsOf(records: readonly LogRecord[], { author, founders }: Founding): LogFacts {
   const commitsThatAre = (wanted: string): Oid[] =>
     records.filter(({ status }) => status === wanted).map(({ commit }) => commit);
   const accepted = records.filter(({ status }) => status === "accepted");

@@ -1,12 +1,12 @@
 import type { FC } from "hono/jsx";
 import { short } from "../../git/hash.ts";
-import type { Ledger } from "../../hub/log/fold.ts";
+import type { LogFacts } from "../../hub/log/fold.ts";
 import { PAGE_SIZE } from "../limits.ts";
 import { List } from "../parts/boxes.tsx";
 import { counted } from "../parts/words.tsx";
 
 /** What a log holds that does not count, so that nothing is missing unexplained. */
-export const SetAside: FC<{ ledger: Ledger }> = ({ ledger }) => {
+export const SetAside: FC<{ ledger: LogFacts }> = ({ ledger }) => {
   const notes = [
     ledger.contested && "Two records claim to have opened this, so it has no author.",
     ledger.redacted.length > 0 && `${counted(ledger.redacted.length, "event")} redacted.`,
