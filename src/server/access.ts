@@ -4,20 +4,15 @@ import type { Hub } from "../hub/hub.ts";
 import type { Caller } from "../policy/caller.ts";
 import { type ReadAccess, readAccess } from "../policy/read.ts";
 import { demand, demandWriter } from "../policy/rights.ts";
+import type { Exchange } from "./exchange.ts";
 import type { Access } from "./route.ts";
-
-interface Asker {
-  readonly hub: Hub;
-  readonly caller: Caller;
-  /** The repository has a genesis. */
-  readonly hasMembers: boolean;
-}
 
 /** Throws unless the caller has the access that a route asks for. Gives what they may read. */
 export async function demandAccess(
-  { hub, caller, hasMembers }: Asker,
+  hub: Hub,
+  caller: Caller,
   asked: Access,
-  request: Request,
+  { request, trust }: Exchange,
 ): Promise<ReadAccess> {
   const access = await readAccess(hub, caller);
   const wanted = asked === "service" ? accessForService(request) : asked;
@@ -25,13 +20,13 @@ export async function demandAccess(
   if (wanted === "read" && access.repo) return access;
   if (wanted === "read-sessions" && access.sessions) return access;
 
-  if (hasMembers && caller.kind === "anonymous") {
+  if (trust && caller.kind === "anonymous") {
     throw new Unauthenticated(
       "this needs a member's credential",
       "mint one with `waymark credential`, and give it as the password",
     );
   }
-  if (!hasMembers && wanted === "admin") {
+  if (!trust && wanted === "admin") {
     throw refusal(
       "this needs repo.admin, and the repository has no members",
       "run `waymark hub init` on the server",
@@ -43,6 +38,6 @@ export async function demandAccess(
 }
 
 function accessForService(request: Request): Access {
-  const services = new URL(request.url).searchParams.getAll("service");
-  return services[0] === "git-receive-pack" ? "write" : "read";
+  const service = new URL(request.url).searchParams.get("service");
+  return service === "git-receive-pack" ? "write" : "read";
 }

@@ -27,7 +27,7 @@ export function afterWrite(
   async function gcIfNeeded(site: Site): Promise<void> {
     if (performance.now() < (nextGcCheck.get(site.name) ?? 0)) return;
     nextGcCheck.set(site.name, performance.now() + GC_CHECK_MS);
-    if (!needsGc(site.hub.repo)) return;
+    if (!needsGc(site.repo)) return;
     nextGcCheck.set(site.name, Infinity);
     await supervisor.ask("upkeep", site.name, "autoGc")
       .finally(() => nextGcCheck.set(site.name, performance.now() + GC_REST_MS));
@@ -35,7 +35,7 @@ export function afterWrite(
 
   return (site, updates) => {
     if (updates.length === 0) return;
-    const { name: repository, hub: { repo }, metrics } = site;
+    const { name: repository, repo, metrics } = site;
     const complain = (what: string, error: unknown): void =>
       context.warn(`${repository}: could not ${what}: ${messageOf(error)}`);
     // The write stands whatever happens here, and one step's fault must not cost the next its turn.

@@ -2,9 +2,9 @@ import { type Context as HonoContext, Hono } from "hono";
 import { notFound } from "../errors.ts";
 import { VERSION } from "../version.ts";
 import type { Connection } from "./connections.ts";
+import { describeRequest, type Exchange } from "./exchange.ts";
 import { indexPage } from "./index_page.ts";
-import { type Exchange, Reception, type ReceptionOptions } from "./reception.ts";
-import { logLine } from "./request_log.ts";
+import { Reception, type ReceptionOptions } from "./reception.ts";
 import { ROUTES } from "./routes.ts";
 
 export interface AppOptions extends ReceptionOptions {
@@ -35,15 +35,16 @@ export function createApp(options: AppOptions): Hono<Env> {
     const { status } = response;
     const milliseconds = performance.now() - started;
     site?.metrics.countRequest(name, status, milliseconds / 1000);
-    const subject = proven?.caller.subject;
-    options.log(logLine({ at: context.now(), address, subject, request, status, milliseconds }));
+    const who = `${address} ${proven?.caller.subject ?? "-"}`;
+    const what = `${describeRequest(request)} ${status} ${milliseconds.toFixed(1)}ms`;
+    options.log(`${context.now().toISOString()} ${who} ${what}`);
     return response;
   };
 
   const forAnyone = (respond: () => Promise<Response>) =>
     served("server", async (exchange) => {
       try {
-        reception.admitStranger(exchange);
+        reception.guard.admitStranger(exchange);
         return await respond();
       } catch (error) {
         return reception.refuse(exchange, error, "json");

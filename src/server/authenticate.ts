@@ -33,11 +33,9 @@ export class Authenticator {
 
   constructor(private readonly hosts: readonly string[]) {}
 
-  /** Undefined if the request offers no proof. One that does not hold throws `Unauthenticated`. */
-  async authenticate(request: Request, trust: Trust, now: Date): Promise<Proven | undefined> {
-    const header = request.headers.get("Authorization");
-    if (!header) return undefined;
-    const [scheme, text = ""] = header.split(/ +/, 2);
+  /** For a request that has the header. A proof that does not hold throws `Unauthenticated`. */
+  async authenticate(request: Request, trust: Trust, now: Date): Promise<Proven> {
+    const [scheme, text = ""] = request.headers.get("Authorization")!.split(/ +/, 2);
     const verifier = { repo: trust.repoId, hosts: this.hosts, now };
     switch (scheme.toLowerCase()) {
       case "bearer":

@@ -1,3 +1,4 @@
+import type { Exchange } from "./exchange.ts";
 import { isLoopback } from "./hosts.ts";
 import { HttpError } from "./problem.ts";
 import { RateLimit } from "./rate_limit.ts";
@@ -36,6 +37,12 @@ export class Guard {
       `this server does not answer to ${name}`,
       "behind a proxy, start it with --url",
     );
+  }
+
+  /** Lets in a request that has proved no membership, or throws. */
+  admitStranger({ request, address }: Exchange): void {
+    this.charge(address);
+    this.refuseForeignHost(request);
   }
 
   /** Counts a request that proved no membership, and throws if it is one too many. */

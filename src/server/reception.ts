@@ -3,25 +3,15 @@ import { notFound } from "../errors.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import { formatChallenge, offerNonce } from "../hub/auth/challenge.ts";
 import { checkBody, checkCommands } from "../hub/auth/envelope.ts";
-import type { Trust } from "../hub/trust/trust.ts";
 import { demandAccess } from "./access.ts";
 import { Authenticator, type Proven } from "./authenticate.ts";
+import { describeRequest, type Exchange } from "./exchange.ts";
 import { Guard } from "./guard.ts";
 import { problemOf, problemResponse } from "./problem.ts";
-import { loggedPath } from "./request_log.ts";
 import type { Route } from "./route.ts";
 import type { ServerSettings } from "./settings.ts";
 import type { Site, Sites } from "./sites.ts";
 import type { UpkeepResult, UpkeepTask } from "./upkeep/tasks.ts";
-
-/** What becomes known about one request as it is served. */
-export interface Exchange {
-  readonly request: Request;
-  readonly address: string;
-  site?: Site;
-  trust?: Trust | null;
-  proven?: Proven;
-}
 
 export interface ReceptionOptions {
   readonly settings: ServerSettings;
@@ -73,15 +63,9 @@ export class Reception {
     if (status === 429) response.headers.set("Retry-After", "1");
     if (status >= 500) {
       const cause = error instanceof Error ? error.stack : error;
-      this.options.context.warn(`${request.method} ${loggedPath(request)} failed: ${cause}`);
+      this.options.context.warn(`${describeRequest(request)} failed: ${cause}`);
     }
     return response;
-  }
-
-  /** Lets in a request that has shown no credential, or throws. */
-  admitStranger({ request, address }: Exchange): void {
-    this.guard.charge(address);
-    this.guard.refuseForeignHost(request);
   }
 
   async #handle(
@@ -89,29 +73,23 @@ export class Reception {
     route: Route,
     params: Record<string, string>,
   ): Promise<Response> {
-    const { settings, sites, context, applied, upkeep } = this.options;
+    const { settings, sites, applied, upkeep } = this.options;
     const { request } = exchange;
     this.guard.refuseCrossSite(request);
     const site = exchange.site = sites.open(params.repo);
     if (site === undefined) {
-      this.admitStranger(exchange);
+      this.guard.admitStranger(exchange);
       throw notFound("there is no such repository", "make one on the server with `waymark init`");
     }
 
-    const { name, hub, metrics } = site;
-    exchange.trust = await hub.trust();
-    const proven = exchange.proven = await this.#identify(exchange, exchange.trust);
+    exchange.trust = await site.hub.trust();
+    const proven = exchange.proven = await this.#identify(exchange);
     const caller = proven?.caller ?? { kind: "anonymous", open: settings.open };
-    const hasMembers = exchange.trust !== null;
     const envelope = proven?.envelope;
     return await route.handle(request, {
-      name,
-      repo: hub.repo,
-      hub,
-      context,
-      metrics,
+      ...site,
       caller,
-      access: await demandAccess({ hub, caller, hasMembers }, route.access, request),
+      access: await demandAccess(site.hub, caller, route.access, exchange),
       params,
       checkCommands: (updates) => envelope && checkCommands(envelope, updates),
       checkBody: (body) => envelope && checkBody(envelope, body),
@@ -121,21 +99,21 @@ export class Reception {
     });
   }
 
-  async #identify(exchange: Exchange, trust: Trust | null): Promise<Proven | undefined> {
-    const { request, address } = exchange;
+  async #identify(exchange: Exchange): Promise<Proven | undefined> {
+    const { request, address, trust } = exchange;
     const { settings, context } = this.options;
     // Nobody can have a credential for an open repository, so its writers are not rationed.
-    if (trust === null && settings.open) return void this.guard.refuseForeignHost(request);
-    if (trust === null || !request.headers.has("Authorization")) {
-      return void this.admitStranger(exchange);
+    if (!trust && settings.open) return void this.guard.refuseForeignHost(request);
+    if (!trust || !request.headers.get("Authorization")) {
+      return void this.guard.admitStranger(exchange);
     }
     const proven = await this.#authenticator.authenticate(request, trust, context.now())
       .catch((error) => {
         this.guard.charge(address);
         throw error;
       });
-    if (proven?.member) this.guard.refund(address);
-    else this.admitStranger(exchange);
+    if (proven.member) this.guard.refund(address);
+    else this.guard.admitStranger(exchange);
     return proven;
   }
 

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { workspaceOf } from "../verbs/workspace.ts";
 import { ADMIN_ROUTES } from "./api/admin.ts";
 import { PULL_ROUTES } from "./api/pulls.ts";
 import { RECORD_ROUTES } from "./api/records.ts";
@@ -55,10 +54,11 @@ const PAGE_ROUTE: Route = {
   summary: "The pages",
   errors: "text",
   answer: "text/html",
-  async handle(request, { name, hub, access }) {
+  async handle(request, visit) {
     const { renderPage } = await import("../web/pages.tsx");
-    const site = { name, base: `/${name}`, workspace: workspaceOf(hub) };
-    return await renderPage(request, { ...site, readsPrivate: access.sessions });
+    const { name, access } = visit;
+    const site = { name, base: `/${name}`, workspace: visit, readsPrivate: access.sessions };
+    return await renderPage(request, site);
   },
 };
 

@@ -1,30 +1,31 @@
+import { LRUCache } from "lru-cache";
 import type { Context } from "../context.ts";
 import { failure } from "../errors.ts";
 import { FileRefs } from "../git/refs/files.ts";
 import { openRepository } from "../git/repository.ts";
 import { type Hub, openHub } from "../hub/hub.ts";
+import { type Workspace, workspaceOf } from "../verbs/workspace.ts";
 import { MAX_OPEN_REPOSITORIES } from "./limits.ts";
 import { Metrics } from "./metrics.ts";
-import { locate, type Located } from "./names.ts";
+import { locate } from "./names.ts";
 
 /** A served repository, open until this is disposed of. */
-export interface Site extends Disposable {
+export interface Site extends Workspace {
+  /** Without `.git`. */
   readonly name: string;
-  readonly hub: Hub;
   readonly metrics: Metrics;
 }
 
 interface Opened {
   readonly identity: string;
-  readonly hub: Hub;
+  readonly workspace: Workspace;
   /** The requests that use it, and one for its place in the pool. */
   holders: number;
 }
 
 /** The repositories under a root. The most used stay open, with their packs and folds. */
 export class Sites implements Disposable {
-  /** The least recently used comes first. */
-  readonly #pool = new Map<string, Opened>();
+  readonly #pool = new LRUCache<string, Opened>({ max: MAX_OPEN_REPOSITORIES, dispose: release });
   readonly #metrics = new Map<string, Metrics>();
 
   constructor(private readonly root: string, private readonly context: Context) {}
@@ -33,32 +34,20 @@ export class Sites implements Disposable {
   open(asked: string): Site | undefined {
     const located = locate(this.root, asked);
     if (located === undefined) return undefined;
-    const { name } = located;
-    const opened = this.#opened(located);
+    const { name, gitDir, identity } = located;
+    let opened = this.#pool.get(name);
+    if (opened?.identity !== identity) {
+      opened = { identity, workspace: workspaceOf(openServed(gitDir, this.context)), holders: 1 };
+      this.#pool.set(name, opened);
+    }
     const metrics = this.#metrics.get(name) ?? new Metrics();
     this.#metrics.set(name, metrics);
     opened.holders += 1;
-    return { name, hub: opened.hub, metrics, [Symbol.dispose]: () => release(opened) };
+    return { ...opened.workspace, name, metrics, [Symbol.dispose]: () => release(opened) };
   }
 
   [Symbol.dispose](): void {
-    for (const name of this.#pool.keys()) this.#evict(name);
-  }
-
-  #opened({ name, gitDir, identity }: Located): Opened {
-    if (this.#pool.get(name)?.identity !== identity) this.#evict(name);
-    const opened = this.#pool.get(name) ??
-      { identity, hub: openServed(gitDir, this.context), holders: 1 };
-    this.#pool.delete(name);
-    this.#pool.set(name, opened);
-    if (this.#pool.size > MAX_OPEN_REPOSITORIES) this.#evict(this.#pool.keys().next().value!);
-    return opened;
-  }
-
-  #evict(name: string): void {
-    const opened = this.#pool.get(name);
-    this.#pool.delete(name);
-    if (opened) release(opened);
+    this.#pool.clear();
   }
 }
 
@@ -74,6 +63,6 @@ function openServed(gitDir: string, context: Context): Hub {
 function release(opened: Opened): void {
   opened.holders -= 1;
   if (opened.holders > 0) return;
-  opened.hub[Symbol.dispose]();
-  opened.hub.repo[Symbol.dispose]();
+  opened.workspace.hub[Symbol.dispose]();
+  opened.workspace.repo[Symbol.dispose]();
 }

@@ -1,20 +1,11 @@
-import type { Context } from "../context.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
-import type { Repository } from "../git/repository.ts";
-import type { Hub } from "../hub/hub.ts";
 import type { Caller } from "../policy/caller.ts";
 import type { ReadAccess } from "../policy/read.ts";
-import type { Metrics } from "./metrics.ts";
+import type { Site } from "./sites.ts";
 import type { UpkeepResult, UpkeepTask } from "./upkeep/tasks.ts";
 
 /** One request to one repository, from a caller who has the access that its route asks for. */
-export interface Visit {
-  /** The repository's name, without `.git`. */
-  readonly name: string;
-  readonly repo: Repository;
-  readonly hub: Hub;
-  readonly context: Context;
-  readonly metrics: Metrics;
+export interface Visit extends Site {
   readonly caller: Caller;
   /** What the caller could read when the request began. */
   readonly access: ReadAccess;

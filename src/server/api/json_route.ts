@@ -1,19 +1,13 @@
 import * as z from "zod/mini";
-import { misuse, WaymarkError } from "../../errors.ts";
-import type { Page } from "../../hub/index/search.ts";
+import { misuse, notFound, WaymarkError } from "../../errors.ts";
 import { parseJson, parseValue } from "../../json.ts";
 import { wholeBodyOf } from "../git/streams.ts";
-import {
-  DEFAULT_PAGE_SIZE,
-  JSON_BODY_TIMEOUT_MS,
-  MAX_JSON_BODY_BYTES,
-  MAX_PAGE_SIZE,
-} from "../limits.ts";
+import { JSON_BODY_TIMEOUT_MS, MAX_JSON_BODY_BYTES } from "../limits.ts";
 import type { Route } from "../route.ts";
 import type { Visit } from "../visit.ts";
 
 /** A value as verbs return it. */
-type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
+export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
 
 interface JsonRoute<Query, Body, Answer>
   extends Pick<Route, "name" | "method" | "path" | "access" | "summary"> {
@@ -27,7 +21,10 @@ interface JsonRoute<Query, Body, Answer>
   ): NoInfer<Frozen<Answer> | Promise<Frozen<Answer>>>;
 }
 
-/** A route that parses its query and body with their schemas, and answers with JSON. */
+/**
+ * A route that parses its query and body with their schemas, and answers with JSON. Where
+ * there is no genesis, there is nothing under `/hub`.
+ */
 export function jsonRoute<Query, Body, Answer>(route: JsonRoute<Query, Body, Answer>): Route {
   const { run, ...described } = route;
   // A misspelt filter must not read as no filter.
@@ -39,39 +36,12 @@ export function jsonRoute<Query, Body, Answer>(route: JsonRoute<Query, Body, Ans
       query: (query && parseValue(query, parameters, "the query")) as Query,
       body: (bytes && parseJson(route.body!, bytes, "the body")) as Body,
     }));
+    if (route.path.startsWith("/hub/") && await visit.hub.trust() === null) {
+      throw notFound("this repository has no hub identity", "run `waymark hub init` on the server");
+    }
     return Response.json(await run(visit, input));
   }
   return { ...described, errors: "json", handle };
-}
-
-/** The query of every listing. */
-export const paging = {
-  cursor: z.optional(z.string()),
-  limit: z.prefault(
-    z.coerce.number().check(z.multipleOf(1), z.minimum(1), z.maximum(MAX_PAGE_SIZE)),
-    DEFAULT_PAGE_SIZE,
-  ),
-  order: z.optional(z.enum(["oldest", "newest"])),
-};
-
-interface WirePage<Item> {
-  items: Item[];
-  next_cursor: string | null;
-  has_more: boolean;
-}
-
-/** The schema of a page of these. */
-export function pageOf<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<WirePage<Item>> {
-  return z.object({
-    items: z.array(item),
-    next_cursor: z.nullable(z.string()),
-    has_more: z.boolean(),
-  });
-}
-
-/** A page as the API spells it. */
-export function wirePage<Item>({ items, nextCursor }: Page<Item>): WirePage<Item> {
-  return { items: [...items], next_cursor: nextCursor, has_more: nextCursor !== null };
 }
 
 /** A small body, checked against the envelope if the request came in one. */

@@ -2,22 +2,21 @@ import * as z from "zod/mini";
 import { listPulls, showPull } from "../../verbs/pull/read.ts";
 import { submitMerge } from "../../verbs/pull/submit_merge.ts";
 import type { Route } from "../route.ts";
-import { hubWorkspace, listingWorkspace } from "./hub_workspace.ts";
-import { jsonRoute, pageOf, paging, wirePage } from "./json_route.ts";
+import { jsonRoute } from "./json_route.ts";
+import { listingRoute, paging } from "./listing_route.ts";
 import { filter, signedEvent, text } from "./schemas/fields.ts";
 import { pullState, pullSummary, shownPull } from "./schemas/pull.ts";
 
 export const PULL_ROUTES: readonly Route[] = [
-  jsonRoute({
+  listingRoute({
     name: "listPulls",
-    method: "GET",
     path: "/hub/pulls",
     access: "read",
     summary: "Pull requests",
+    kind: "pr",
     query: z.object({ ...paging, state: z.optional(pullState), base: filter, author: filter }),
-    answer: pageOf(pullSummary),
-    run: async (visit, { query }) =>
-      wirePage(await listPulls(await listingWorkspace(visit, "pr", query), query)),
+    item: pullSummary,
+    list: listPulls,
   }),
   jsonRoute({
     name: "showPull",
@@ -26,7 +25,7 @@ export const PULL_ROUTES: readonly Route[] = [
     access: "read",
     summary: "One pull request, with what still blocks its merge",
     answer: shownPull,
-    run: async (visit) => showPull(await hubWorkspace(visit), visit.params.id),
+    run: (visit) => showPull(visit, visit.params.id),
   }),
   jsonRoute({
     name: "mergePull",
@@ -38,8 +37,7 @@ export const PULL_ROUTES: readonly Route[] = [
     answer: z.object({ pr: text, base: text, commit: text, event: text }),
     async run(visit, { body }) {
       const merge = { ...body, pr: visit.params.id };
-      const workspace = await hubWorkspace(visit);
-      const { updates, ...merged } = await submitMerge(workspace, visit.caller, merge);
+      const { updates, ...merged } = await submitMerge(visit, visit.caller, merge);
       visit.applied(updates);
       return merged;
     },

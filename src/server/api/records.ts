@@ -5,19 +5,19 @@ import { listSessions, showSession } from "../../verbs/session/read.ts";
 import { submitEvent } from "../../verbs/submit.ts";
 import { listTasks, showTask } from "../../verbs/task/read.ts";
 import type { Route } from "../route.ts";
-import { hubWorkspace, listingWorkspace } from "./hub_workspace.ts";
-import { jsonRoute, pageOf, paging, wirePage } from "./json_route.ts";
+import { jsonRoute } from "./json_route.ts";
+import { listingRoute, paging } from "./listing_route.ts";
 import { filter, signedEvent, text } from "./schemas/fields.ts";
 import { memory, sessionSummary, shownSession } from "./schemas/session.ts";
 import { shownTask, task } from "./schemas/task.ts";
 
 export const RECORD_ROUTES: readonly Route[] = [
-  jsonRoute({
+  listingRoute({
     name: "listSessions",
-    method: "GET",
     path: "/hub/sessions",
     access: "read-sessions",
     summary: "Sessions",
+    kind: "session",
     query: z.object({
       ...paging,
       branch: filter,
@@ -27,9 +27,8 @@ export const RECORD_ROUTES: readonly Route[] = [
       signer: filter,
       decisions: z.optional(z.enum(["open", "answered"])),
     }),
-    answer: pageOf(sessionSummary),
-    run: async (visit, { query }) =>
-      wirePage(await listSessions(await listingWorkspace(visit, "session", query), query)),
+    item: sessionSummary,
+    list: listSessions,
   }),
   jsonRoute({
     name: "showSession",
@@ -38,7 +37,7 @@ export const RECORD_ROUTES: readonly Route[] = [
     access: "read-sessions",
     summary: "One session, with every record of its log",
     answer: shownSession,
-    run: async (visit) => showSession(await hubWorkspace(visit), visit.params.id),
+    run: (visit) => showSession(visit, visit.params.id),
   }),
   jsonRoute({
     name: "showMemory",
@@ -47,23 +46,22 @@ export const RECORD_ROUTES: readonly Route[] = [
     access: "read-sessions",
     summary: "What the sessions have learned",
     answer: memory,
-    run: async (visit) => showMemory(await hubWorkspace(visit)),
+    run: (visit) => showMemory(visit),
   }),
-  jsonRoute({
+  listingRoute({
     name: "listTasks",
-    method: "GET",
     path: "/hub/tasks",
     access: "read",
     summary: "Tasks",
+    kind: "task",
     query: z.object({
       ...paging,
       state: z.optional(z.enum(["free", "held", "lapsed", "open", "closed"])),
       parent: filter,
       holder: filter,
     }),
-    answer: pageOf(task),
-    run: async (visit, { query }) =>
-      wirePage(await listTasks(await listingWorkspace(visit, "task", query), query)),
+    item: task,
+    list: listTasks,
   }),
   jsonRoute({
     name: "showTask",
@@ -72,7 +70,7 @@ export const RECORD_ROUTES: readonly Route[] = [
     access: "read",
     summary: "One task, with its children and every record of its log",
     answer: shownTask,
-    run: async (visit) => showTask(await hubWorkspace(visit), visit.params.id),
+    run: (visit) => showTask(visit, visit.params.id),
   }),
   jsonRoute({
     name: "appendEvent",
@@ -83,8 +81,7 @@ export const RECORD_ROUTES: readonly Route[] = [
     body: z.object(signedEvent),
     answer: z.object({ ref: text, commit: text }),
     async run(visit, { body }) {
-      const workspace = await hubWorkspace(visit);
-      const { ref, commit, updates } = await submitEvent(workspace, visit.caller, body);
+      const { ref, commit, updates } = await submitEvent(visit, visit.caller, body);
       visit.applied(updates);
       return { ref, commit };
     },

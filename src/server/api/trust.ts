@@ -4,10 +4,9 @@ import { rulesSchema } from "../../policy/document.ts";
 import { whoami } from "../../policy/whoami.ts";
 import { listMembers, trustLog } from "../../verbs/trust/members.ts";
 import { parseRules, showPolicy, writePolicy } from "../../verbs/trust/policy.ts";
-import { workspaceOf } from "../../verbs/workspace.ts";
 import type { Route } from "../route.ts";
-import { hubWorkspace } from "./hub_workspace.ts";
-import { asClientError, jsonRoute, pageOf, paging, readBody, wirePage } from "./json_route.ts";
+import { asClientError, jsonRoute, readBody } from "./json_route.ts";
+import { listingRoute, paging } from "./listing_route.ts";
 import { members, policy, standing, trustEntry } from "./schemas/trust.ts";
 
 export const TRUST_ROUTES: readonly Route[] = [
@@ -27,17 +26,16 @@ export const TRUST_ROUTES: readonly Route[] = [
     access: "read",
     summary: "The roots, and every key that is or was a member",
     answer: members,
-    run: async (visit) => listMembers(await hubWorkspace(visit)),
+    run: (visit) => listMembers(visit),
   }),
-  jsonRoute({
+  listingRoute({
     name: "trustLog",
-    method: "GET",
     path: "/hub/log",
     access: "read",
     summary: "The trust log",
     query: z.object(paging),
-    answer: pageOf(trustEntry),
-    run: async (visit, { query }) => wirePage(await trustLog(await hubWorkspace(visit), query)),
+    item: trustEntry,
+    list: trustLog,
   }),
   jsonRoute({
     name: "showPolicy",
@@ -46,7 +44,7 @@ export const TRUST_ROUTES: readonly Route[] = [
     access: "read",
     summary: "The rules in force",
     answer: policy,
-    run: ({ hub }) => showPolicy(workspaceOf(hub)),
+    run: (visit) => showPolicy(visit),
   }),
   {
     name: "setPolicy",
@@ -61,7 +59,7 @@ export const TRUST_ROUTES: readonly Route[] = [
     async handle(request, visit) {
       const bytes = await readBody(request, visit);
       const rules = asClientError(() => parseRules(bytes, "the body"));
-      const { updates, ...view } = await writePolicy(workspaceOf(visit.hub), visit.caller, rules);
+      const { updates, ...view } = await writePolicy(visit, visit.caller, rules);
       visit.applied(updates);
       return Response.json(view);
     },
