@@ -19,7 +19,14 @@ let problems = 0;
 
 const dispatcher = {
   async apply(repositories: readonly Watched[], once: boolean): Promise<number> {
-    await Promise.all(repositories.map((watched) => applyTo(watched, once)));
+    const ruled = repositories.filter(({ triggers }) => triggers.length > 0);
+    for (const [name, station] of stations) {
+      if (ruled.some((watched) => watched.name === name)) continue;
+      // Its lock goes, so that a `wake` run by hand is not left to a dispatcher with no rules.
+      station.stop();
+      stations.delete(name);
+    }
+    await Promise.all(ruled.map((watched) => applyTo(watched, once)));
     return problems;
   },
   moved(repository: string, refs: readonly string[]): void {
@@ -41,11 +48,6 @@ async function applyTo({ name, gitDir, triggers }: Watched, once: boolean): Prom
     problems += 1;
     warn(message);
   };
-  if (triggers.length === 0) {
-    // Its lock goes, so that a `wake` run by hand is not left to a dispatcher with no rules.
-    stations.get(name)?.stop();
-    return void stations.delete(name);
-  }
   try {
     const station = stations.get(name) ??
       new Station(openHub(openRepository(gitDir), workerContext(gitDir, warn)), {

@@ -63,28 +63,18 @@ export async function runProgram(
 
 /** The end of what a program wrote, both streams together. */
 class Tail {
-  #chunks: Uint8Array[] = [];
-  #held = 0;
+  #kept = new Uint8Array();
   #total = 0;
 
   async read(stream: ReadableStream<Uint8Array>): Promise<void> {
     for await (const chunk of stream) {
-      this.#chunks.push(chunk);
-      this.#held += chunk.length;
+      this.#kept = concat([this.#kept, chunk]).subarray(-MAX_OUTPUT_BYTES);
       this.#total += chunk.length;
-      if (this.#held > 2 * MAX_OUTPUT_BYTES) {
-        this.#chunks = [this.#bytes()];
-        this.#held = MAX_OUTPUT_BYTES;
-      }
     }
   }
 
   text(): string {
-    const dropped = this.#total - MAX_OUTPUT_BYTES;
-    return (dropped > 0 ? `[${dropped} earlier bytes not kept]\n` : "") + decode(this.#bytes());
-  }
-
-  #bytes(): Uint8Array {
-    return concat(this.#chunks).slice(-MAX_OUTPUT_BYTES);
+    const dropped = this.#total - this.#kept.length;
+    return (dropped > 0 ? `[${dropped} earlier bytes not kept]\n` : "") + decode(this.#kept);
   }
 }

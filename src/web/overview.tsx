@@ -5,7 +5,7 @@ import { standingOf, type Trust } from "../hub/trust/trust.ts";
 import { repositoryBudget } from "../policy/budget.ts";
 import { readPolicy } from "../policy/document.ts";
 import { logPoints } from "../verbs/point/log.ts";
-import { wakeStatus } from "../verbs/serve/wake_status.ts";
+import { runJournal, stillFailing } from "../verbs/serve/wake_runs.ts";
 import { NoHub } from "./hub/members.tsx";
 import { PullLine } from "./hub/pulls.tsx";
 import { Answers } from "./hub/sessions.tsx";
@@ -159,7 +159,7 @@ function renewal(key: string, capabilities: readonly string[]): string[] {
 }
 
 const FailedWakes: FC<{ view: View }> = ({ view }) => {
-  const { failing } = wakeStatus(view.workspace.repo);
+  const failing = stillFailing(runJournal(view.workspace.repo).list());
   return (
     <Card title="Failed wakes">
       <Rows

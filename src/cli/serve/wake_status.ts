@@ -1,5 +1,4 @@
-import type { Run } from "../../verbs/serve/wake_runs.ts";
-import { wakeStatus } from "../../verbs/serve/wake_status.ts";
+import { type Run, runJournal, stillFailing } from "../../verbs/serve/wake_runs.ts";
 import { planPass } from "../../wake/plan.ts";
 import { command } from "../command.ts";
 import { count, json, withDefault } from "../flags.ts";
@@ -21,7 +20,7 @@ export default command({
     using workspace = workspaceFor(call);
     const { rules: loaded } = ruledOf(workspace);
     const jobs = await planPass(workspace.hub, loaded.map(({ trigger }) => trigger));
-    const status = wakeStatus(workspace.repo);
+    const kept = runJournal(workspace.repo).list();
 
     const rules = loaded.map(({ trigger, program }) => {
       const due = jobs.filter((job) => job.trigger === trigger).length;
@@ -29,8 +28,8 @@ export default command({
       const { path, timeoutSeconds } = program;
       return { name, ref, on, program: path, concurrency, timeoutSeconds, due };
     });
-    const runs = status.runs.slice(0, flags.limit);
-    terminal.show({ rules, runs, failing: status.failing }, flags.json, () =>
+    const runs = kept.slice(0, flags.limit);
+    terminal.show({ rules, runs, failing: stillFailing(kept) }, flags.json, () =>
       [
         table(
           ["RULE", "REF", "ON", "PROGRAM", "DUE"],

@@ -7,6 +7,8 @@ import { type Ruled, WakeSupervisor } from "../../wake/supervisor.ts";
 import type { Terminal } from "../terminal.ts";
 import { onHangUp } from "./signals.ts";
 
+type NamedPlace = RulesPlace & { readonly name: string };
+
 export interface Waking {
   readonly supervisor: WakeSupervisor;
   /** Resolves once the first rules are in force. */
@@ -24,7 +26,7 @@ export function describeRun({ rule, event, ref, status, reason }: Run): string {
  */
 export function keepWaking(
   reach: Reach,
-  repositories: () => readonly (RulesPlace & { readonly name: string })[],
+  repositories: () => readonly NamedPlace[],
   context: Context,
   terminal: Terminal,
 ): Waking {
@@ -32,27 +34,26 @@ export function keepWaking(
     terminal.note(`wake ${repository}: ${describeRun(run)}`);
   });
 
-  const inForce = new Map<string, Ruled>();
-  function load(): Promise<unknown> {
-    const places = repositories();
-    const before = new Map(inForce);
-    for (const [name, ruled] of inForce) inForce.set(name, { ...ruled, rules: [] });
-    for (const place of places) {
-      const { name, commonDir: gitDir } = place;
-      try {
-        const rules = loadRules(place, context.env);
-        if (rules) inForce.set(name, { name, gitDir, rules });
-      } catch (error) {
-        const kept = before.get(name);
-        if (kept) inForce.set(name, kept);
-        const next = kept ? "its last good rules stay in force" : "it wakes nothing until SIGHUP";
-        const hint = error instanceof WaymarkError && error.hint ? `\nhint: ${error.hint}` : "";
-        context.warn(`wake ${name}: ${messageOf(error)}; ${next}${hint}`);
-      }
+  let inForce: readonly Ruled[] = [];
+
+  function read(place: NamedPlace): Ruled | undefined {
+    const { name, commonDir: gitDir } = place;
+    try {
+      const rules = loadRules(place, context.env);
+      return rules && { name, gitDir, rules };
+    } catch (error) {
+      const kept = inForce.find((ruled) => ruled.name === name);
+      const next = kept ? "its last good rules stay in force" : "it wakes nothing until SIGHUP";
+      const hint = error instanceof WaymarkError && error.hint ? `\nhint: ${error.hint}` : "";
+      context.warn(`wake ${name}: ${messageOf(error)}; ${next}${hint}`);
+      return kept;
     }
-    const applied = supervisor.apply([...inForce.values()], { once: false });
-    const count = [...inForce.values()].flatMap(({ rules }) => rules).length;
-    terminal.note(`wake: ${count} rule(s) in force`);
+  }
+
+  function load(): Promise<unknown> {
+    inForce = repositories().flatMap((place) => read(place) ?? []);
+    const applied = supervisor.apply(inForce, { once: false });
+    terminal.note(`wake: ${inForce.flatMap(({ rules }) => rules).length} rule(s) in force`);
     return applied;
   }
 

@@ -1,6 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import * as z from "zod/mini";
 import { encode } from "../../bytes.ts";
+import type { RefUpdate } from "../../git/refs/store.ts";
 import type { Signer } from "../../ssh/signer.ts";
 import { audienceOf, checkBinding, type Verifier } from "./audience.ts";
 import { ENVELOPE_SCHEME } from "./challenge.ts";
@@ -28,13 +29,6 @@ const signedRequest = z.object({
 /** An envelope whose signature has been checked. */
 export type Envelope = Proof<z.infer<typeof signedRequest>>;
 
-/** One ref command of a push. `null` stands for the zero id. */
-export interface Command {
-  readonly name: string;
-  readonly from: string | null;
-  readonly to: string | null;
-}
-
 /** What an envelope is signed for. */
 export interface EnvelopeTerms {
   /** The RepoID. */
@@ -42,7 +36,7 @@ export interface EnvelopeTerms {
   readonly method: string;
   readonly url: URL;
   /** Every ref command of a push. */
-  readonly commands?: readonly Command[];
+  readonly commands?: readonly RefUpdate[];
   /** The body of a JSON request. A pack is bound by the commands instead. */
   readonly body?: Uint8Array;
   readonly nonce: string;
@@ -83,7 +77,7 @@ export async function openEnvelope(
 }
 
 /** Throws unless the envelope was signed for exactly these commands, in any order. */
-export function checkCommands({ claim }: Envelope, commands: readonly Command[]): void {
+export function checkCommands({ claim }: Envelope, commands: readonly RefUpdate[]): void {
   const signed = claim.commandsDigest ??
     digestOfCommands(claim.commands.map(({ ref, from, to }) => ({ name: ref, from, to })));
   if (signed !== digestOfCommands(commands)) {
@@ -103,7 +97,7 @@ function operationOf(method: string, path: string): string {
   return service ?? `${method.toUpperCase()} ${path.replace(/^(\/[^/]+)\.git(?=\/|$)/, "$1")}`;
 }
 
-function digestOfCommands(commands: readonly Command[]): string {
+function digestOfCommands(commands: readonly RefUpdate[]): string {
   const lines = commands.map(({ name, from, to }) => `${JSON.stringify([name, from, to])}\n`);
   return digestOf(encode(lines.sort().join("")));
 }

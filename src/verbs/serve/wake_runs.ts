@@ -16,7 +16,7 @@ const run = z.object({
   /** Why it did not succeed. */
   reason: z.nullable(z.string()),
   exitCode: z.nullable(z.number()),
-  /** The end of its stdout and stderr, with secrets masked. */
+  /** The end of its stdout and stderr, with secrets masked. It belongs on no page. */
   output: z.string(),
   /** When a running server will try it again. */
   retryAt: z.nullable(z.string()),
@@ -36,4 +36,13 @@ export function wakeFolder(repo: Pick<Repository, "commonDir">): string {
 /** The latest runs in a repository. */
 export function runJournal(repo: Pick<Repository, "commonDir">): Journal<Run> {
   return new Journal(`${wakeFolder(repo)}/runs`, run, WAKE_RUNS_KEPT);
+}
+
+/** For each rule and event whose latest finished run did not succeed, that run. Newest first. */
+export function stillFailing(runs: readonly Run[]): Run[] {
+  const attempts = Map.groupBy(
+    runs.filter(({ status }) => status !== "running"),
+    ({ rule, event, commit }) => `${commit} ${event} ${rule}`,
+  );
+  return [...attempts.values()].map(([run]) => run).filter(({ status }) => status !== "succeeded");
 }
