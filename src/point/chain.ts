@@ -1,4 +1,4 @@
-import { decode } from "../bytes.ts";
+import { decode, encode } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import type { Oid } from "../git/hash.ts";
 import { userIdentity } from "../git/identity.ts";
@@ -8,8 +8,10 @@ import { batchesOf } from "./batches.ts";
 import { changeOf } from "./code_state.ts";
 import { eventOn } from "./events.ts";
 import { CHAIN_BYTES } from "./limits.ts";
-import { type Manifest, timestampOf } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
 import type { Point } from "./read.ts";
+import { bannedTextFinder } from "./redaction/banned.ts";
+import { redactLabels, textRemover } from "./redaction/edit.ts";
 import { titleOf } from "./title.ts";
 import { writePoint } from "./write.ts";
 
@@ -40,6 +42,8 @@ export function emptyLink(repo: Repository): Link {
 export interface ChainFacts extends Pick<Manifest, "source" | "git"> {
   /** Those of the first Point. Each of the others has the one before it. */
   readonly parents: readonly Oid[];
+  /** By default, `commit` if there is a code commit, and `stash` if not. */
+  readonly kind?: string;
   readonly title?: string;
   readonly hubSession?: string;
 }
@@ -49,27 +53,40 @@ export function writeChain(
   repo: Repository,
   context: Context,
   links: readonly Link[],
-  { title, hubSession, source, git, parents }: ChainFacts,
+  { kind, title, hubSession, source, git, parents }: ChainFacts,
 ): Point[] {
   const now = context.now();
   const change = git.commit ? changeOf(repo, git.commit) : null;
+  const findBanned = bannedTextFinder(repo);
   const points: Point[] = [];
   for (const [index, { session, prompt }] of links.entries()) {
     const words = title?.trim() || prompt || change?.subject || "Conversation, continued";
     const part = links.length > 1 ? ` (${index + 1}/${links.length})` : "";
     const manifest: Manifest = {
       version: 2,
-      kind: git.commit ? "commit" : "stash",
+      kind: kind ?? (git.commit ? "commit" : "stash"),
       title: titleOf(words).title + part,
-      created_at: timestampOf(now),
+      created_at: now.toISOString().replace(/\.\d+Z$/, "+00:00"),
       parents: index === 0 ? [...parents] : [points[index - 1].id],
       source,
       git,
     };
-    const draft = { manifest, session, replaces: [], hubSession: hubSession ?? null, change };
+    const banned = findBanned(encode(JSON.stringify({ manifest, change })));
+    const labels = redactLabels({ manifest, change }, textRemover(banned));
+    const draft = { ...labels, session, replaces: [], hubSession: hubSession ?? null };
     points.push(writePoint(repo, draft, userIdentity(repo, now)));
   }
   return points;
+}
+
+/** Writes a `merge` Point, which unites directions of context and says nothing of its own. */
+export function writeMerge(
+  repo: Repository,
+  context: Context,
+  facts: Pick<ChainFacts, "title" | "parents" | "git">,
+): Point {
+  const source = { agent: "waymark", session: null };
+  return writeChain(repo, context, [emptyLink(repo)], { ...facts, kind: "merge", source })[0];
 }
 
 function firstPrompt(bytes: Uint8Array): string | undefined {

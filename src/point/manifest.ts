@@ -25,8 +25,3 @@ export const manifestSchema = once(() => {
   });
 });
 export type Manifest = z.infer<ReturnType<typeof manifestSchema>>;
-
-/** A moment as `created_at` spells it. */
-export function timestampOf(at: Date): string {
-  return at.toISOString().replace(/\.\d+Z$/, "+00:00");
-}

@@ -3,7 +3,8 @@ import type { Repository } from "../git/repository.ts";
 import type { TranscriptEvent } from "../harness/read.ts";
 import { defaultScanner, type Scanner } from "../secrets/scanner.ts";
 import { eventOn } from "./events.ts";
-import { bannedTextMasker } from "./redaction/banned.ts";
+import { bannedTextFinder } from "./redaction/banned.ts";
+import { redactLine, textRemover } from "./redaction/edit.ts";
 
 /** An event as it is stored. */
 export interface MaskedEvent extends TranscriptEvent {
@@ -18,11 +19,13 @@ export function eventMasker(
   repo: Repository,
   ownRules?: Scanner,
 ): (event: TranscriptEvent) => MaskedEvent {
-  const maskBanned = bannedTextMasker(repo);
+  const findBanned = bannedTextFinder(repo);
   return ({ id, line }) => {
     const { bytes, count } = defaultScanner.maskLines(line);
-    const clean = maskBanned(bytes);
-    const masked = { id, line: clean, count: count + (clean === bytes ? 0 : 1) };
+    const banned = findBanned(bytes);
+    const masked = banned.length === 0
+      ? { id, line: bytes, count }
+      : { id, line: encode(redactLine(decode(bytes), [], textRemover(banned))), count: count + 1 };
     return ownRules ? maskFurther(ownRules, masked) : masked;
   };
 }

@@ -26,8 +26,6 @@ export interface Trailers {
   readonly change: Change | null;
 }
 
-export const NO_TRAILERS: Trailers = { replaces: [], hubSession: null, change: null };
-
 /** Many CI and preview services pass over a commit that says so, and a Point has nothing to build. */
 const SKIP_CI = "[skip ci]";
 

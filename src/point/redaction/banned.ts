@@ -7,8 +7,8 @@ import * as z from "zod/mini";
 import { decode, encode } from "../../bytes.ts";
 import type { Repository } from "../../git/repository.ts";
 import { once } from "../../once.ts";
+import { eventOn } from "../events.ts";
 import { readLocal, writeLocal } from "../local.ts";
-import { redactLine, textRemover } from "./edit.ts";
 
 /** Anything shorter is more likely a common word than a secret. */
 const LEAST_LENGTH = 6;
@@ -39,16 +39,21 @@ export function banText(repo: Repository, text: string): void {
   writeLocal(pathOf(repo), banned, { mode: 0o600 });
 }
 
-/** What masks the banned texts in an event's line. A line with none comes back as the same array. */
-export function bannedTextMasker(repo: Repository): (line: Uint8Array) => Uint8Array {
+/** What gives the banned texts that a JSON object holds. */
+export function bannedTextFinder(repo: Repository): (json: Uint8Array) => string[] {
   const banned = readLocal(bannedSchema, pathOf(repo));
-  if (!banned) return (line) => line;
-  return (line) => {
-    const found = banned.texts.flatMap((text) => find(line, text, banned.salt) ?? []);
-    if (found.length === 0) return line;
-    const texts = found.map((spelling): string => JSON.parse(`"${spelling}"`));
-    return encode(redactLine(decode(line), [], textRemover(texts)));
+  if (!banned) return () => [];
+  return (json) => {
+    const spelled = inOurSpelling(json);
+    return banned.texts.flatMap((text) => find(spelled, text, banned.salt) ?? [])
+      .map((spelling): string => JSON.parse(`"${spelling}"`));
   };
+}
+
+/** Some encoders write `\u00fc`, `\u0026` or `\/` for characters that need no escape. */
+function inOurSpelling(json: Uint8Array): Uint8Array {
+  const text = decode(json);
+  return /\\[u/]/.test(text) ? encode(JSON.stringify(eventOn(text) ?? text)) : json;
 }
 
 /** Rabin-Karp: each window's hash comes from the last one's, and only a likely one is digested. */

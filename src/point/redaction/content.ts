@@ -8,7 +8,7 @@ import { MASK } from "../../secrets/spans.ts";
 import { eventOn, LEGACY_EVENT } from "../events.ts";
 import type { Point } from "../read.ts";
 import { titleOf } from "../title.ts";
-import { redactLine, type Removal, textRemover, tombstoneOf } from "./edit.ts";
+import { redactLabels, redactLine, type Removal, textRemover, tombstoneOf } from "./edit.ts";
 import { lineRemains, type Remains, textRemains } from "./remains.ts";
 
 /** A title cut short is taken to hold a removed text if it ends with this much of its start. */
@@ -27,21 +27,16 @@ export function redactContent(repo: Repository, point: Point, removal: Removal):
     .filter((event) => removal.events.includes(String(event?.id)))
     .flatMap((event) => viewEvent(event).items)
     .flatMap((item) => item.kind === "prompt" ? item.text : []);
-  const clean = (title: string): string =>
-    [...removal.texts, ...removedWords].reduce(withoutRemnant, remove(title));
-  const title = clean(point.manifest.title);
-  const branch = point.manifest.git.branch && remove(point.manifest.git.branch);
-  const change = point.change && {
-    ...point.change,
-    subject: clean(point.change.subject),
-    files: point.change.files.filter(({ path }) => remove(path) === path),
-  };
-  const isSameText = after.join("\n") === before.join("\n");
-  const isSame = isSameText && title === point.manifest.title &&
-    branch === point.manifest.git.branch && JSON.stringify(change) === JSON.stringify(point.change);
-  if (isSame) return point;
-  const manifest = { ...point.manifest, title, git: { ...point.manifest.git, branch } };
-  return { ...point, manifest, change, session: isSameText ? point.session : store(repo, after) };
+  const starts = [...removal.texts, ...removedWords];
+  const { manifest, change } = point;
+  const labels = redactLabels(
+    point,
+    remove,
+    (title) => starts.reduce(withoutRemnant, remove(title)),
+  );
+  const isSameText = after.every((piece, index) => piece === before[index]);
+  if (isSameText && JSON.stringify(labels) === JSON.stringify({ manifest, change })) return point;
+  return { ...point, ...labels, session: isSameText ? point.session : store(repo, after) };
 }
 
 /** One Point from two redactions of it that were made apart. Whatever either removed is gone. */

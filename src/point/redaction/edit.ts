@@ -2,6 +2,7 @@
 import { type Fields, isFields } from "../../harness/fields.ts";
 import { MASK } from "../../secrets/spans.ts";
 import { eventOn } from "../events.ts";
+import type { Point } from "../read.ts";
 
 /** What a redaction removes: whole events, by id, and texts wherever they appear. */
 export interface Removal {
@@ -18,6 +19,26 @@ export function textRemover(texts: readonly string[]): (text: string) => string 
   const spellings = new Set(texts.flatMap((text) => [text, escaped(text), escaped(escaped(text))]));
   const longestFirst = [...spellings].filter(Boolean).sort((a, b) => b.length - a.length);
   return (text) => longestFirst.reduce(outsideMasks, text);
+}
+
+/** What a Point says beside its conversation. */
+export type Labels = Pick<Point, "manifest" | "change">;
+
+/** A Point's title, code branch, and its commit's subject and paths, redacted. */
+export function redactLabels(
+  { manifest, change }: Labels,
+  remove: (text: string) => string,
+  removeFromTitle: (title: string) => string = remove,
+): Labels {
+  const git = { ...manifest.git, branch: manifest.git.branch && remove(manifest.git.branch) };
+  return {
+    manifest: { ...manifest, title: removeFromTitle(manifest.title), git },
+    change: change && {
+      ...change,
+      subject: removeFromTitle(change.subject),
+      files: change.files.filter(({ path }) => remove(path) === path),
+    },
+  };
 }
 
 /** A JSON value with `remove` applied to its strings and keys. The same value if nothing changes. */

@@ -2,9 +2,9 @@
 import { failure, notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { openCatalog } from "../../point/catalog.ts";
+import { writeMerge } from "../../point/chain.ts";
 import { codeState } from "../../point/code_state.ts";
 import { lockPoints } from "../../point/local.ts";
-import { writeMerge } from "../../point/merge.ts";
 import { fetchedTip, readPosition, writePosition } from "../../point/position.ts";
 import { missingNodes, recordPoints } from "../../point/record.ts";
 import {

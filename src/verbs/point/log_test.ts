@@ -5,7 +5,7 @@ import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { indexPath } from "../../cache/cache.ts";
 import { remove } from "../../files.ts";
 import { openCatalog } from "../../point/catalog.ts";
-import { writeMerge } from "../../point/merge.ts";
+import { writeMerge } from "../../point/chain.ts";
 import { nodeRef } from "../../point/refs.ts";
 import { createBranch, deleteBranch, listBranches, mergePoints, switchBranch } from "./branch.ts";
 import { logPoints } from "./log.ts";

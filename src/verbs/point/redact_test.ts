@@ -189,3 +189,26 @@ Deno.test("a text is also removed from the title of a prepared capture", async (
   await redact(agent, { name: "master", text });
   equal(await holdsText(box, "repo", text), false);
 });
+
+Deno.test("a redacted text stays out of later titles and labels, and however JSON spells it", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const text = "süß&geheim/x";
+  const agent = new Talker(box, "repo", "plain");
+  agent.record(`the word is ${text}`);
+  await redact(agent, { name: "master", text });
+
+  const escaped = String.raw`{"id":"py","type":"user","text":"say s\u00fc\u00df\u0026geheim\/x"}`;
+  Deno.writeTextFileSync(agent.path, `${escaped}\n`, { append: true });
+  agent.save({ title: `Rotate ${text}` });
+  deepEqual(agent.prompts().at(-1), "say [REDACTED]");
+  equal(agent.point("master").manifest.title, "Rotate [REDACTED]");
+
+  box.git("repo", "switch", "--quiet", "--create", `drop-${text}`);
+  agent.save({ commit: box.commit("repo", `Drop ${text}`, { [text]: "", "kept": "" }) });
+  const { manifest, change } = agent.point("master");
+  deepEqual(
+    [manifest.title, manifest.git.branch, change!.subject, change!.files.map(({ path }) => path)],
+    ["Drop [REDACTED]", "drop-[REDACTED]", "Drop [REDACTED]", ["kept"]],
+  );
+});
