@@ -4,7 +4,8 @@ import type { RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { readTree } from "../../git/tree.ts";
 import type { Catalog } from "../catalog.ts";
-import { listTips, NODE_REFS, nodeRef } from "../refs.ts";
+import { missingNodes } from "../record.ts";
+import { listTips, nodeRef } from "../refs.ts";
 import type { Replacements } from "./rewrite.ts";
 
 /** Moves every Point ref to the last version of its Point, in one transaction. */
@@ -15,14 +16,9 @@ export function moveRefs(repo: Repository, catalog: Catalog, replaced: Replaceme
     const to = replaced.get(id);
     if (to) updates.push({ name, from: id, to: name.endsWith(`/nodes/${id}`) ? null : to });
   }
-  const nodes = new Set(repo.refs.list(NODE_REFS).map(({ id }) => id));
-  for (const id of new Set(replaced.values())) {
-    if (!nodes.has(id)) updates.push({ name: nodeRef(id), from: null, to: id });
-  }
-  for (const id of replaced.keys()) {
-    if (nodes.has(id)) updates.push({ name: nodeRef(id), from: id, to: null });
-  }
-  repo.refs.update(updates);
+  const gone = [...replaced.keys()].filter((id) => repo.refs.get(nodeRef(id)) === id)
+    .map((id) => ({ name: nodeRef(id), from: id, to: null }));
+  repo.refs.update([...updates, ...missingNodes(repo, [...new Set(replaced.values())]), ...gone]);
   catalog.store.forgetUnreached();
 }
 

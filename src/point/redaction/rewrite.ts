@@ -9,22 +9,24 @@ import type { Outline } from "../catalog/outline.ts";
 import { inGroups } from "../groups.ts";
 import { type Point, readPoint } from "../read.ts";
 import { writePoint } from "../write.ts";
-import { uniteContent } from "./content.ts";
+import { redactContent, uniteContent } from "./content.ts";
+import type { Removal } from "./edit.ts";
 import { type Current, soundVersions, trueVersions } from "./versions.ts";
 
 /** From each Point that is superseded to the one that now stands in for it. */
 export type Replacements = ReadonlyMap<Oid, Oid>;
 
-/** Changes a Point's content, or gives back the same Point. */
-export interface Edit {
-  appliesTo(id: Oid): boolean;
-  apply(repo: Repository, point: Point): Point;
+/** What to remove, and from which Points. */
+export interface Edit extends Removal {
+  readonly points: ReadonlySet<Oid>;
 }
 
 export interface Rewritten {
   readonly replaced: Replacements;
   /** From each false claim, and each Point that follows from it, to the Point that it would alter. */
   readonly forged: ReadonlyMap<Oid, Oid>;
+  /** How many Points held what the edit removes. */
+  readonly edited: number;
 }
 
 /**
@@ -34,10 +36,11 @@ export interface Rewritten {
 export function rewrite(repo: Repository, catalog: Catalog, edit?: Edit): Rewritten {
   const replaced = new Map<Oid, Oid>();
   const forged = new Map<Oid, Oid>();
-  if (!edit && catalog.replacedIds().length === 0) return { replaced, forged };
+  let edited = 0;
+  if (!edit && catalog.replacedIds().length === 0) return { replaced, forged, edited };
   const current = (id: Oid): Oid => replaced.get(id) ?? id;
   const needsWork = (claimed: readonly Outline[]): boolean =>
-    claimed.length > 1 || edit?.appliesTo(claimed[0].id) ||
+    claimed.length > 1 || edit?.points.has(claimed[0].id) ||
     claimed[0].parents.some((id) => replaced.has(id) || forged.has(id));
 
   inGroups(repo, (repo) => {
@@ -49,32 +52,34 @@ export function rewrite(repo: Repository, catalog: Catalog, edit?: Edit): Rewrit
         ? trueVersions(repo, claimed, current)
         : soundVersions(repo, claimed, current, forged);
       for (const versions of groups) {
-        const last = lastVersion(repo, versions, current, edit);
-        for (const { id } of versions) if (id !== last.id) replaced.set(id, last.id);
+        const latest = latestOf(versions);
+        const united = latest.reduce((ours, theirs) => uniteContent(repo, ours, theirs));
+        const isTarget = edit && versions.some(({ id }) => edit.points.has(id));
+        const content = isTarget ? redactContent(repo, united, edit) : united;
+        if (content !== united) edited++;
+        const last = lastVersion(repo, latest, content, current);
+        for (const { id } of versions) if (id !== last) replaced.set(id, last);
       }
     }
   });
-  return { replaced, forged };
+  return { replaced, forged, edited };
 }
 
-/** The version that stands for all these, written if none of them is that already. */
+/** The version that stands for the latest ones, written unless one of them has that content. */
 function lastVersion(
   repo: Repository,
-  versions: readonly Point[],
+  latest: readonly Point[],
+  content: Point,
   current: Current,
-  edit?: Edit,
-): Point {
-  const latest = latestOf(versions);
-  const united = latest.reduce((ours, theirs) => uniteContent(repo, ours, theirs));
-  const edited = versions.some(({ id }) => edit?.appliesTo(id))
-    ? edit!.apply(repo, united)
-    : united;
-  const parents = [...new Set(edited.manifest.parents.map(current))];
-  if (edited === latest[0] && parents.join() === edited.manifest.parents.join()) return edited;
+): Oid {
+  const parents = [...new Set(content.manifest.parents.map(current))];
+  if (content === latest[0] && parents.join() === content.manifest.parents.join()) {
+    return content.id;
+  }
 
   const replaces = [...new Set(latest.flatMap((point) => [...point.replaces, point.id]))];
-  const manifest = { ...edited.manifest, parents };
-  return writePoint(repo, { ...edited, manifest, replaces }, edited.commit.author);
+  const manifest = { ...content.manifest, parents };
+  return writePoint(repo, { ...content, manifest, replaces }, content.commit.author).id;
 }
 
 /** The versions that no other one replaces, in an order that is the same in every clone. */

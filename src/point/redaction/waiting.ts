@@ -2,11 +2,11 @@ import { listFolder, readText, remove, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { listWaitingFiles, readConversation, writeConversation } from "../conversation.ts";
 import { listCaptures, STAGES, writeCapture } from "../pending.ts";
-import { redactLine, type Removal, textRemover } from "./edit.ts";
+import { redactLine, textRemover } from "./edit.ts";
 
 /** Redacts what waits in every worktree, as the next Point would bring the content back. */
-export function redactWaiting({ commonDir }: Repository, removal: Removal): number {
-  const removeTexts = textRemover(removal.texts);
+export function redactWaiting({ commonDir }: Repository, texts: readonly string[]): number {
+  const removeTexts = textRemover(texts);
   const linked = listFolder(`${commonDir}/worktrees`).map(({ name }) => `worktrees/${name}`);
   let count = 0;
   for (const gitDir of [".", ...linked].map((path) => `${commonDir}/${path}`)) {

@@ -8,7 +8,6 @@ import { lockPoints } from "../../point/local.ts";
 import type { PointSummary } from "../../point/read.ts";
 import { eraseReplaced, moveRefs } from "../../point/redaction/apply.ts";
 import { banText } from "../../point/redaction/banned.ts";
-import { redactContent } from "../../point/redaction/content.ts";
 import type { Removal } from "../../point/redaction/edit.ts";
 import { rewrite } from "../../point/redaction/rewrite.ts";
 import { redactWaiting } from "../../point/redaction/waiting.ts";
@@ -54,7 +53,7 @@ export async function redact(client: Client, options: RedactOptions): Promise<Re
   const target = targetOf(client, options);
   let done = NOTHING;
   const redactHere = async (): Promise<void> => {
-    if (target) done = sum(done, await removeContent(client, target.points, target.removal));
+    if (target) done = sum(done, await redactPoints(client, target));
   };
   await redactHere();
   if (options.text !== undefined) {
@@ -82,24 +81,40 @@ export async function redact(client: Client, options: RedactOptions): Promise<Re
   return { ...done, point, remote, pushed };
 }
 
-/** Removes texts from some Points and all that follow from them. `missing` are not in this clone. */
+/**
+ * Removes content from some Points, and texts from all that follow from them too. `missing` are not
+ * in this clone.
+ */
 export async function redactPoints(
-  scope: Scope,
-  { points, texts }: { readonly points: readonly Oid[]; readonly texts: readonly string[] },
+  { repo }: Scope,
+  { points, events = [], texts = [] }: Partial<Removal> & { readonly points: readonly Oid[] },
 ): Promise<Redacted & { readonly missing: readonly Oid[] }> {
-  const { present = [], missing = [] } = byPresence(scope, points);
-  return { ...await removeContent(scope, present, { events: [], texts }), missing };
-}
-
-function byPresence({ repo }: Scope, ids: readonly Oid[]): { present?: Oid[]; missing?: Oid[] } {
+  using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
-  return Object.groupBy(ids, (id) => catalog.find(id) ? "present" : "missing");
+  const all = catalog.outlines().toArray();
+  const present = new Set(all.map(({ id }) => id));
+  const found = points.map((id) => present.has(id) ? id : catalog.find(id)?.id);
+  const targets = new Set(found.filter((id) => id !== undefined));
+  // What is said once tends to be said again, so a text is also looked for in all that follows.
+  for (const { id, parents } of texts.length > 0 ? all.reverse() : []) {
+    if (parents.some((parent) => targets.has(parent))) targets.add(id);
+  }
+
+  using _kept = keepNewPacks(repo);
+  const { replaced, edited } = rewrite(repo, catalog, { events, texts, points: targets });
+  moveRefs(repo, catalog, replaced);
+  return {
+    rewritten: [...replaced].map(([from, to]) => ({ from, to })),
+    edited,
+    waiting: redactWaiting(repo, texts),
+    kept: await eraseReplaced(repo, catalog),
+    missing: points.filter((_, index) => !found[index]),
+  };
 }
 
-interface Target {
+interface Target extends Partial<Removal> {
   readonly named: Oid;
   readonly points: readonly Oid[];
-  readonly removal: Removal;
   /** If so, finding nothing to remove means that this is a repeat, not a mistake. */
   readonly wasRedacted: boolean;
 }
@@ -114,12 +129,11 @@ function targetOf({ repo }: Scope, { name, event, text, push }: RedactOptions): 
   if (text !== undefined) {
     const points = catalog.lineage([named]).toArray();
     const wasRedacted = catalog.replacedIds().length > 0;
-    return { named, points, removal: { events: [], texts: [text] }, wasRedacted };
+    return { named, points, texts: [text], wasRedacted };
   }
 
   const found = findEvent(repo, catalog.walk([named]), event!);
-  const removal = { events: [found.id], texts: [] };
-  return { named, points: [found.point], removal, wasRedacted: true };
+  return { named, points: [found.point], events: [found.id], wasRedacted: true };
 }
 
 /**
@@ -142,40 +156,6 @@ function findEvent(
   const [only] = started;
   if (only && name.length >= LEAST_PREFIX) return { id: only[0], point: only[1] };
   throw notFound(`no event in that lineage has the id ${name}`, "`waymark point show` lists ids");
-}
-
-async function removeContent(
-  { repo }: Scope,
-  points: readonly Oid[],
-  removal: Removal,
-): Promise<Redacted> {
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
-  const all = catalog.outlines().toArray();
-  const present = new Set(all.map(({ id }) => id));
-  const targets = new Set(points.map((id) => present.has(id) ? id : catalog.require(id).id));
-  // What is said once tends to be said again, so a text is also looked for in all that follows.
-  for (const { id, parents } of removal.texts.length > 0 ? all.reverse() : []) {
-    if (parents.some((parent) => targets.has(parent))) targets.add(id);
-  }
-
-  let edited = 0;
-  using _kept = keepNewPacks(repo);
-  const { replaced } = rewrite(repo, catalog, {
-    appliesTo: (id) => targets.has(id),
-    apply(repo, point) {
-      const redacted = redactContent(repo, point, removal);
-      if (redacted !== point) edited++;
-      return redacted;
-    },
-  });
-  moveRefs(repo, catalog, replaced);
-  return {
-    rewritten: [...replaced].map(([from, to]) => ({ from, to })),
-    edited,
-    waiting: redactWaiting(repo, removal),
-    kept: await eraseReplaced(repo, catalog),
-  };
 }
 
 function sum(first: Redacted, second: Redacted): Redacted {
