@@ -1,5 +1,6 @@
 import { viewEvent } from "../harness/view.ts";
 import { eventOn } from "../point/events.ts";
+import type { PointSummary } from "../point/read.ts";
 
 /** Text to look for in tool calls. */
 export interface Sought {
@@ -8,10 +9,15 @@ export interface Sought {
   readonly squeezed: string;
 }
 
-/** The event whose call holds the most of what was sought, and how many characters of it. */
-export interface Sighting {
+/** A Point with its events, as lines. */
+export interface Conversation {
+  readonly point: PointSummary;
+  readonly lines: readonly string[];
+}
+
+/** Just before one of a Point's events, or at its end. */
+export interface Place extends Conversation {
   readonly index: number;
-  readonly weight: number;
 }
 
 /** Lines of code as things to look for. One with no word in it could be anywhere. */
@@ -22,20 +28,29 @@ export function seek(lines: readonly string[]): Sought[] {
   });
 }
 
-/** Of a Point's events, the first of those whose calls hold the most of `sought`. */
-export function findCall(lines: readonly string[], sought: readonly Sought[]): Sighting | null {
+/** The first of the events whose calls hold the most of `sought`, and how many characters of it. */
+export function findCall(
+  conversations: Iterable<Conversation>,
+  sought: readonly Sought[],
+): Place & { readonly weight: number } | null {
   const total = weigh(sought);
-  let best: Sighting | null = null;
-  for (const [index, line] of lines.entries()) {
-    const likely = sought.filter(({ word }) => line.includes(word));
-    if (weigh(likely) <= (best?.weight ?? 0)) continue;
-    const calls = viewEvent(eventOn(line)).items
-      .flatMap((item) => item.kind === "call" && !isOnlyGit(item.text) ? squeeze(item.text) : []);
-    const weight = weigh(likely.filter(({ squeezed }) => calls.some((c) => c.includes(squeezed))));
-    if (weight > (best?.weight ?? 0)) best = { index, weight };
-    if (weight === total) break;
+  let best = null;
+  for (const { point, lines } of total > 0 ? conversations : []) {
+    for (const [index, line] of lines.entries()) {
+      const likely = sought.filter(({ word }) => line.includes(word));
+      if (weigh(likely) <= (best?.weight ?? 0)) continue;
+      const weight = weigh(heldByCalls(line, likely));
+      if (weight > (best?.weight ?? 0)) best = { point, lines, index, weight };
+      if (weight === total) return best;
+    }
   }
   return best;
+}
+
+function heldByCalls(line: string, sought: readonly Sought[]): Sought[] {
+  const calls = viewEvent(eventOn(line)).items
+    .flatMap((item) => item.kind === "call" && !isOnlyGit(item.text) ? squeeze(item.text) : []);
+  return sought.filter(({ squeezed }) => calls.some((call) => call.includes(squeezed)));
 }
 
 /** How many characters there are to find. */

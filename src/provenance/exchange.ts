@@ -3,7 +3,7 @@ import type { Oid } from "../git/hash.ts";
 import { viewEvent } from "../harness/view.ts";
 import { eventOn, readEventLines } from "../point/events.ts";
 import type { PointSummary } from "../point/read.ts";
-import { findCall, type Sought, weigh } from "./calls.ts";
+import { type Conversation, findCall, type Place, type Sought } from "./calls.ts";
 import { MAX_LINKED_POINTS, MAX_POINTS_SEARCHED } from "./limits.ts";
 import type { Points } from "./links.ts";
 
@@ -20,13 +20,6 @@ export interface Exchange {
   readonly reply: Utterance | null;
 }
 
-/** Just before one of a Point's events, or at its end. */
-interface Place {
-  readonly point: PointSummary;
-  readonly lines: readonly string[];
-  readonly index: number;
-}
-
 type Said = Utterance & { readonly kind: "prompt" | "reply" };
 
 /**
@@ -41,16 +34,16 @@ export function findExchange(
   if (linked.length === 0) return { prompt: null, reply: null };
   const place = findPlace(points, linked, clues);
 
-  let reply: Said | undefined;
-  for (const said of saidAfter(points, place)) {
-    if (said.kind === "prompt") break;
+  let reply: Utterance | null = null;
+  for (const { kind, ...said } of saidAfter(points, place)) {
+    if (kind === "prompt") break;
     reply = said;
   }
-  for (const said of saidBefore(points, place)) {
-    if (said.kind === "prompt") return { prompt: utterance(said), reply: utterance(reply) };
+  for (const { kind, ...said } of saidBefore(points, place)) {
+    if (kind === "prompt") return { prompt: said, reply };
     reply ??= said;
   }
-  return { prompt: null, reply: utterance(reply) };
+  return { prompt: null, reply };
 }
 
 function findPlace(
@@ -60,16 +53,19 @@ function findPlace(
 ): Place {
   const oldestFirst = linked.slice(0, MAX_POINTS_SEARCHED).reverse()
     .sort((a, b) => Date.parse(a.manifest.created_at) - Date.parse(b.manifest.created_at));
-  const conversations = new Map<Oid, string[]>();
-  const linesOf = (point: PointSummary): string[] =>
-    conversations.getOrInsertComputed(point.id, () => readEventLines(points.repo, point));
+  const known = new Map<Oid, Conversation>();
+  const read = (point: PointSummary): Conversation =>
+    known.getOrInsertComputed(
+      point.id,
+      () => ({ point, lines: readEventLines(points.repo, point) }),
+    );
   for (const sought of clues) {
-    const place = bestCall(oldestFirst, linesOf, sought) ??
-      bestCall(withWorkPending(points, oldestFirst[0]), linesOf, sought);
+    const place = findCall(oldestFirst.values().map(read), sought) ??
+      findCall(withWorkPending(points, oldestFirst[0]).map(read), sought);
     if (place) return place;
   }
-  const lines = linesOf(linked[0]);
-  return { point: linked[0], lines, index: lines.length };
+  const last = read(linked[0]);
+  return { ...last, index: last.lines.length };
 }
 
 /** An edit can be in an earlier Point only if the work tree held changes from then on. */
@@ -78,24 +74,6 @@ function* withWorkPending(points: Points, start: PointSummary): Generator<PointS
     if (!point.manifest.git.dirty) return;
     yield point;
   }
-}
-
-function bestCall(
-  candidates: Iterable<PointSummary>,
-  linesOf: (point: PointSummary) => string[],
-  sought: readonly Sought[],
-): Place | null {
-  let best: Place | null = null;
-  let bestWeight = 0;
-  for (const point of sought.length > 0 ? candidates : []) {
-    const lines = linesOf(point);
-    const sighting = findCall(lines, sought);
-    if (sighting === null || sighting.weight <= bestWeight) continue;
-    best = { point, lines, index: sighting.index };
-    bestWeight = sighting.weight;
-    if (bestWeight === weigh(sought)) break;
-  }
-  return best;
 }
 
 function* saidBefore(points: Points, { point, lines, index }: Place): Generator<Said> {
@@ -122,10 +100,6 @@ function saidOn(point: PointSummary, line: string): Said[] {
       ? { kind: item.kind, text: item.text, at: time, point: point.id, event: id }
       : []
   );
-}
-
-function utterance(said: Said | undefined): Utterance | null {
-  return said ? { text: said.text, at: said.at, point: said.point, event: said.event } : null;
 }
 
 function earlier({ catalog }: Points, point: PointSummary): Generator<PointSummary> {

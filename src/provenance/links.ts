@@ -142,7 +142,7 @@ function recentAncestors({ repo }: Points, change: CodeChange, points: Point[]):
 
 function wroteIt({ repo }: Points, point: Point, change: CodeChange): boolean {
   const sought = change.added();
-  const weight = findCall(readEventLines(repo, point), sought)?.weight ?? 0;
+  const weight = findCall([{ point, lines: readEventLines(repo, point) }], sought)?.weight ?? 0;
   return weight >= Math.max(TELLING_LENGTH, weigh(sought) / 4);
 }
 
