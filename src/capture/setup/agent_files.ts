@@ -5,6 +5,7 @@ import type { Repository } from "../../git/repository.ts";
 import { git } from "../../git/stock.ts";
 import type { Agent } from "../../harness/adapter.ts";
 import type { Fields } from "../../harness/fields.ts";
+import { withoutBlock } from "../../point/hooks/marked.ts";
 import { selfCommand } from "../../program.ts";
 import type { WiredFile } from "../config.ts";
 import { WIRING } from "../wiring.ts";
@@ -16,7 +17,7 @@ import {
   withServer,
 } from "./json_settings.ts";
 import { LAUNCHER } from "./launcher.ts";
-import { parseToml, withoutTomlServer, withTomlServer } from "./toml_settings.ts";
+import { parseToml, withTomlServer } from "./toml_settings.ts";
 
 /** A repository with a work tree. */
 export type Checkout = Repository & { readonly workTree: string };
@@ -95,8 +96,8 @@ export function writeSettings(path: string, text: string): void {
 export function unwire({ holds, scope, path, existed }: WiredFile): void {
   const text = readText(path);
   if (text === undefined) return;
-  const removeServer = path.endsWith(".toml") ? withoutTomlServer : withoutServer;
-  const rest = holds === "hooks" ? withoutHooks(text, path) : removeServer(text, path);
+  const without = holds === "hooks" ? withoutHooks : withoutServer;
+  const rest = path.endsWith(".toml") ? withoutBlock(text) : without(text, path);
   if (rest === text) return;
   const isEmpty = /^\s*(\{\s*\}\s*)?$/.test(rest);
   if (existed || !isEmpty) return writeSettings(path, rest);

@@ -2,6 +2,7 @@
 // for them. Each does first source an `rc` script, and ours puts Waymark's part back.
 import { join } from "pathe";
 import { readText, remove, stat, writeAtomically } from "../../files.ts";
+import { withBlock, withoutBlock } from "../../point/hooks/marked.ts";
 import { capturePath } from "../config.ts";
 import { type Checkout, isPrivate, writeSettings } from "./agent_files.ts";
 import { HOOK_OWNER } from "./git_hooks.ts";
@@ -12,7 +13,6 @@ const LOCAL = "lefthook-local.yml";
 
 const SCRIPT = "lefthook.sh";
 const SOURCED = `"${COMMON_DIR}/waymark/capture/${SCRIPT}"`;
-const BLOCK = `# >>> waymark\nrc: '${SOURCED}'\n# <<< waymark\n`;
 
 /** Settings that name a script, or may bring one in from elsewhere. Ours would take its place. */
 const HAS_SCRIPT = /^[ \t"[]*(rc|extends|remotes)\b/m;
@@ -25,14 +25,14 @@ export function usesLefthook(repo: Checkout): boolean {
 export function joinLefthook(repo: Checkout, hooks: readonly string[]): string[] {
   const [main, local] = ["lefthook", "lefthook-local"].map((name) => settingsNamed(repo, name));
   const path = join(repo.workTree, LOCAL);
-  const theirs = (readText(path) ?? "").replace(BLOCK, "");
+  const theirs = withoutBlock(readText(path) ?? "");
   if ([...main.map(readText), theirs].some((text = "") => HAS_SCRIPT.test(text))) return [];
   if (local.some((file) => file !== path) || /^\{/m.test(theirs) || !isPrivate(repo, path)) {
     return [];
   }
 
   writeAtomically(capturePath(repo, SCRIPT), restoringScript(hooks));
-  writeSettings(path, theirs.replace(/(?<=[^\n])$/, "\n") + BLOCK);
+  writeSettings(path, withBlock(theirs, `rc: '${SOURCED}'`));
   return theirs === "" ? [LOCAL] : [];
 }
 
@@ -45,8 +45,10 @@ export function restoresItself(hookPath: string): boolean {
 export function leaveLefthook(repo: Checkout): void {
   const path = join(repo.workTree, LOCAL);
   const text = readText(path);
-  if (text === BLOCK) remove(path);
-  else if (text?.includes(BLOCK)) writeSettings(path, text.replace(BLOCK, ""));
+  if (!text) return;
+  const theirs = withoutBlock(text);
+  if (theirs === "") remove(path);
+  else writeSettings(path, theirs);
 }
 
 function settingsNamed({ workTree }: Checkout, name: string): string[] {

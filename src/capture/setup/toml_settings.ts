@@ -2,8 +2,7 @@
 import { parse, stringify, TomlError } from "smol-toml";
 import { failure } from "../../errors.ts";
 import { type Fields, fieldsOf } from "../../harness/fields.ts";
-
-const OURS = /^# >>> waymark\r?\n[^]*?^# <<< waymark(\r?\n|$)/m;
+import { withBlock, withoutBlock } from "../../point/hooks/marked.ts";
 
 /** The settings in a file's text. */
 export function parseToml(text: string, path: string): Fields {
@@ -17,17 +16,8 @@ export function parseToml(text: string, path: string): Fields {
 
 /** A server of that name that the user wrote is left as it is. */
 export function withTomlServer(text: string, path: string, [command, ...args]: string[]): string {
-  const theirs = withoutTomlServer(text);
-  if ("waymark" in fieldsOf(parseToml(theirs, path).mcp_servers)) return text;
-  const table = stringify({ mcp_servers: { waymark: { command, args } } }).trim();
-  const block = `# >>> waymark\n${table}\n# <<< waymark\n`;
-  const edited = OURS.test(text)
-    ? text.replace(OURS, () => block)
-    : theirs.replace(/(?<=[^\n])$/, "\n") + block;
+  if ("waymark" in fieldsOf(parseToml(withoutBlock(text), path).mcp_servers)) return text;
+  const edited = withBlock(text, stringify({ mcp_servers: { waymark: { command, args } } }).trim());
   parseToml(edited, path);
   return edited;
-}
-
-export function withoutTomlServer(text: string): string {
-  return text.replace(OURS, "");
 }

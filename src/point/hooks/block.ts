@@ -1,5 +1,6 @@
 import type { Env } from "../../context.ts";
 import { selfCommand, shellQuote } from "../../program.ts";
+import { blockIn, marked } from "./marked.ts";
 
 /** Waymark's part of one git hook. It sits between two marks, so it can share the file. */
 export interface GitHook {
@@ -27,24 +28,11 @@ export function isShellScript(text: string): boolean {
   return /^#! ?\S*\/(env +)?(ba|da|z|k|a)?sh\b.*\n/.test(text);
 }
 
-/** The owner's block in a hook file. */
-export function blockIn(text: string, owner: string): string | undefined {
-  const start = text.indexOf(`# >>> waymark ${owner}\n`);
-  const closing = `# <<< waymark ${owner}\n`;
-  const end = text.indexOf(closing, start);
-  return start < 0 || end < 0 ? undefined : text.slice(start, end + closing.length);
-}
-
 /** The file with the hook's block, straight after the first line: what follows may `exit`. */
-export function withBlock(text: string, hook: GitHook): string {
+export function withHook(text: string, hook: GitHook): string {
   const block = blockOf(hook);
   const earlier = blockIn(text, hook.owner);
   return text.replace(earlier ?? /(?<=\n)/, () => block);
-}
-
-/** The file as it was before the owner's block went in. */
-export function withoutBlock(text: string, owner: string): string {
-  return text.replace(blockIn(text, owner) ?? "", "");
 }
 
 /** Whether the file holds nothing but Waymark's blocks. */
@@ -64,5 +52,5 @@ export function blockOf({ owner, script, blocking, readsInput }: GitHook): strin
       "WAYMARK_INPUT",
     ]
     : [run];
-  return [`# >>> waymark ${owner}`, ...lines, `# <<< waymark ${owner}\n`].join("\n");
+  return marked(lines.join("\n"), owner);
 }

@@ -1,16 +1,7 @@
 import { relative } from "pathe";
 import { ifPresent, readText, remove, stat, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
-import {
-  blockIn,
-  blockOf,
-  type GitHook,
-  isOnlyBlocks,
-  isShellScript,
-  SHEBANG,
-  withBlock,
-  withoutBlock,
-} from "./block.ts";
+import { blockOf, type GitHook, isOnlyBlocks, isShellScript, SHEBANG, withHook } from "./block.ts";
 import {
   forwardingFolder,
   isForwarding,
@@ -19,6 +10,7 @@ import {
   startForwarding,
   stopForwardingIfUnused,
 } from "./forwarding.ts";
+import { blockIn, withoutBlock } from "./marked.ts";
 
 /** What git will run for a hook. */
 export interface GitHookStatus {
@@ -28,11 +20,6 @@ export interface GitHookStatus {
    */
   readonly state: "installed" | "outdated" | "foreign" | "absent";
   readonly path: string;
-}
-
-export interface InstallOptions {
-  /** Write nothing under `core.hooksPath`, which may be tracked or shared, even where there is room. */
-  readonly compose?: boolean;
 }
 
 export function gitHookStatus(repo: Repository, hook: GitHook): GitHookStatus {
@@ -46,11 +33,14 @@ export function gitHookStatus(repo: Repository, hook: GitHook): GitHookStatus {
   return { state: block === blockOf(hook) && isRunnable(path) ? "installed" : "outdated", path };
 }
 
-/** Makes git run the hook's script, beside any other hook. A second run brings it up to date. */
+/**
+ * Makes git run the hook's script, beside any other hook. A second run brings it up to date. With
+ * `compose`, it writes nothing under `core.hooksPath`, which may be tracked or shared.
+ */
 export function installGitHook(
   repo: Repository,
   hook: GitHook,
-  { compose = false }: InstallOptions = {},
+  { compose = false } = {},
 ): GitHookStatus {
   const before = gitHookStatus(repo, hook);
   const isCareful = compose || before.state === "foreign";
@@ -59,7 +49,7 @@ export function installGitHook(
   const path = hookPath(repo, hook);
   const text = readText(path);
   if (text === undefined) keepOutOfCommits(repo, path);
-  writeAtomically(path, withBlock(text ?? SHEBANG, hook), { mode: 0o777 });
+  writeAtomically(path, withHook(text ?? SHEBANG, hook), { mode: 0o777 });
   return gitHookStatus(repo, hook);
 }
 
