@@ -11,19 +11,18 @@ import { APPROVALS } from "./approvals.ts";
 import { ENABLE_AGAIN, fail, type Finding, ok, warn } from "./finding.ts";
 
 export function checkAgent(capture: Capture, agent: Agent): Finding {
-  const { title, approval } = WIRING[agent];
   const files = capture.config.files
     .filter((file) => file.agent === agent && file.holds === "hooks")
     .map(({ path }) => path);
-  if (files.length === 0) return warn(title, "it is installed, but has no hooks", ENABLE_AGAIN);
+  if (files.length === 0) return warn("it is installed, but has no hooks", ENABLE_AGAIN);
   const working = files.filter((path) => hasHooks(settingsAt(path), agent));
   if (working.length === 0) {
-    return fail(title, `the hooks are missing or out of date in ${files[0]}`, ENABLE_AGAIN);
+    return fail(`the hooks are missing or out of date in ${files[0]}`, ENABLE_AGAIN);
   }
   const off = settingsFiles(capture, agent).find((path) => turnsHooksOff(settingsAt(path), agent));
-  if (off) return fail(title, `the hooks are turned off in ${off}`, "turn them on there");
+  if (off) return fail(`the hooks are turned off in ${off}`, "turn them on there");
   const waiting = APPROVALS[agent](capture, working);
-  return waiting ? warn(title, waiting, approval) : ok(title, `hooks in ${working.join(" and ")}`);
+  return waiting ? warn(waiting, WIRING[agent].approval) : ok(`hooks in ${working.join(" and ")}`);
 }
 
 /** The files whose settings reach the agent's hooks, whether or not they hold them. */

@@ -17,18 +17,20 @@ import { checkAgent } from "./agents.ts";
 import { ENABLE_AGAIN, fail, type Finding, ok, warn } from "./finding.ts";
 import { rehearse } from "./rehearsal.ts";
 
+/** A finding, with the name of its check. */
+export type Diagnosis = { readonly check: string } & Finding;
+
 type Check = readonly [name: string, run: () => Finding | Finding[] | Promise<Finding[]>];
 
 /** What is wrong with capture here, and how to fix it. It changes nothing in the clone. */
-export async function diagnose(context: Context): Promise<Finding[]> {
+export async function diagnose(context: Context): Promise<Diagnosis[]> {
   const here = { gitDir: context.cwd, workTree: context.cwd, env: context.env };
-  const findings = await run(["git", () => ok("git", git(here, ["version"]))]);
+  const findings = await run(["git", () => ok(git(here, ["version"]))]);
   using repo = findRepositoryIfAny(context.cwd, context.env);
-  if (!repo?.workTree) {
-    return [...findings, warn("capture", "this is not a clone", "run this in one")];
-  }
+  const stop = (finding: Finding): Diagnosis[] => [...findings, { check: "capture", ...finding }];
+  if (!repo?.workTree) return stop(warn("this is not a clone", "run this in one"));
   const config = readCaptureConfig(repo);
-  if (!config) return [...findings, warn("capture", "it is not enabled", "run `waymark enable`")];
+  if (!config) return stop(warn("it is not enabled", "run `waymark enable`"));
 
   const capture = { repo, config, context };
   const installed = installedAgents(context.env);
@@ -50,20 +52,21 @@ export async function diagnose(context: Context): Promise<Finding[]> {
 }
 
 /** A check that cannot be made has found a fault. */
-async function run([name, check]: Check): Promise<Finding[]> {
+async function run([check, find]: Check): Promise<Diagnosis[]> {
   try {
-    return [await check()].flat();
+    return [await find()].flat().map((finding) => ({ check, ...finding }));
   } catch (error) {
-    return [fail(name, messageOf(error), error instanceof WaymarkError && error.hint || null)];
+    const hint = error instanceof WaymarkError && error.hint || null;
+    return [{ check, ...fail(messageOf(error), hint) }];
   }
 }
 
 function checkProgram({ repo }: Capture): Finding {
   const word = /^program=(.*)$/m.exec(readText(capturePath(repo, "run")) ?? "")?.[1];
-  if (!word) return fail("program", "the script that hooks call is missing", ENABLE_AGAIN);
+  if (!word) return fail("the script that hooks call is missing", ENABLE_AGAIN);
   const path = word.replace(/^'(.*)'$/, "$1").replaceAll("'\\''", "'");
-  if (stat(path)) return ok("program", `hooks start ${path}`);
-  return fail("program", `hooks start ${path}, which was moved or deleted`, ENABLE_AGAIN);
+  if (stat(path)) return ok(`hooks start ${path}`);
+  return fail(`hooks start ${path}, which was moved or deleted`, ENABLE_AGAIN);
 }
 
 function checkGitHooks({ repo, config }: Capture): Finding {
@@ -73,21 +76,17 @@ function checkGitHooks({ repo, config }: Capture): Finding {
     const { state, path } = gitHookStatus(repo, hook);
     return state !== "installed" && !restoresItself(path);
   }).map(({ name }) => name).join(", ");
-  return lost
-    ? fail("git hooks", `missing or replaced: ${lost}`, ENABLE_AGAIN)
-    : ok("git hooks", names);
+  return lost ? fail(`missing or replaced: ${lost}`, ENABLE_AGAIN) : ok(names);
 }
 
 function checkFailures({ repo }: Capture): Finding[] {
   const hint = "`waymark point save` takes what it missed, and `waymark enable` clears this report";
   const findings = listFailures(repo)
-    .map(({ hook, at, message }) => fail("hooks", `${hook} failed at ${at}: ${message}`, hint));
-  return findings.length > 0 ? findings : [ok("hooks", "none has failed")];
+    .map(({ hook, at, message }) => fail(`${hook} failed at ${at}: ${message}`, hint));
+  return findings.length > 0 ? findings : [ok("none has failed")];
 }
 
 function checkWaiting({ repo }: Capture): Finding[] {
   const events = listWaiting(repo).reduce((sum, { waiting }) => sum + waiting.events, 0);
-  return events
-    ? [ok("waiting", `${events} event(s) wait for a commit or \`waymark point save\``)]
-    : [];
+  return events ? [ok(`${events} event(s) wait for a commit or \`waymark point save\``)] : [];
 }

@@ -1,6 +1,5 @@
 /** What one of the doctor's checks found. */
 export interface Finding {
-  readonly check: string;
   /** `warn`: something is missed, or waits for the user. `fail`: something is broken. */
   readonly state: "ok" | "warn" | "fail";
   readonly detail: string;
@@ -9,14 +8,14 @@ export interface Finding {
 
 export const ENABLE_AGAIN = "run `waymark enable` again";
 
-export function ok(check: string, detail: string): Finding {
-  return { check, state: "ok", detail, hint: null };
+export function ok(detail: string): Finding {
+  return { state: "ok", detail, hint: null };
 }
 
-export function warn(check: string, detail: string, hint: string): Finding {
-  return { check, state: "warn", detail, hint };
+export function warn(detail: string, hint: string): Finding {
+  return { state: "warn", detail, hint };
 }
 
-export function fail(check: string, detail: string, hint: string | null): Finding {
-  return { check, state: "fail", detail, hint };
+export function fail(detail: string, hint: string | null): Finding {
+  return { state: "fail", detail, hint };
 }

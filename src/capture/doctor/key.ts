@@ -9,13 +9,13 @@ export async function checkKey(clone: Keyed): Promise<Finding> {
   const { fingerprint } = (await workspace.signer()).publicKey;
   if (!await workspace.hub.trust()) {
     const hint = "run `waymark hub enable`, or `waymark hub init` if there is none anywhere";
-    return warn("key", "there is no hub here, so no session is written", hint);
+    return warn("there is no hub here, so no session is written", hint);
   }
   const me = await whoami(workspace.hub, { kind: "local", subject: fingerprint });
   const hint = "ask an operator to run `waymark hub grant` for it, then run `waymark hub sync`";
-  if (me.why) return fail("key", me.why, hint);
+  if (me.why) return fail(me.why, hint);
   if (!holds(me.capabilities, "hub.session")) {
-    return fail("key", `${fingerprint} lacks hub.session`, hint);
+    return fail(`${fingerprint} lacks hub.session`, hint);
   }
-  return ok("key", `${fingerprint} signs sessions${me.expiresAt ? ` until ${me.expiresAt}` : ""}`);
+  return ok(`${fingerprint} signs sessions${me.expiresAt ? ` until ${me.expiresAt}` : ""}`);
 }

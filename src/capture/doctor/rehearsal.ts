@@ -13,8 +13,6 @@ import { sessionNamedBy } from "../hooks/named.ts";
 import { gitHooks } from "../setup/git_hooks.ts";
 import { ENABLE_AGAIN, fail, type Finding, ok } from "./finding.ts";
 
-const CHECK = "test capture";
-
 /** Commits as an agent would in a scratch repository, through this clone's own launcher. */
 export function rehearse(capture: Capture): Finding {
   const folder = Deno.makeTempDirSync({ prefix: "waymark-doctor-" });
@@ -53,8 +51,8 @@ function commitIn(cwd: string, { repo, context }: Capture): Finding {
   using catalog = openCatalog(scratch);
   const hasTrailer = sessionNamedBy(readCommit(scratch.objects, commit).message) !== undefined;
   if (hasTrailer && catalog.by("commit", commit).length > 0) {
-    return ok(CHECK, "an agent's commit in a scratch repository got its trailer and its Point");
+    return ok("an agent's commit in a scratch repository got its trailer and its Point");
   }
   const cause = listFailures(scratch)[0]?.message ?? "the hooks did not run";
-  return fail(CHECK, `an agent's commit was not captured: ${cause}`, ENABLE_AGAIN);
+  return fail(`an agent's commit was not captured: ${cause}`, ENABLE_AGAIN);
 }

@@ -1,5 +1,4 @@
-import { diagnose } from "../../capture/doctor/doctor.ts";
-import type { Finding } from "../../capture/doctor/finding.ts";
+import { diagnose, type Diagnosis } from "../../capture/doctor/doctor.ts";
 import { failure } from "../../errors.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
@@ -21,6 +20,6 @@ export default command({
   },
 });
 
-function describe({ check, state, detail, hint }: Finding): string {
+function describe({ check, state, detail, hint }: Diagnosis): string {
   return `${LABELS[state]}  ${check}: ${detail}${hint ? `\n      ${hint}` : ""}`;
 }
