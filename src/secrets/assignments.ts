@@ -1,5 +1,4 @@
 import { MAX_TOKEN_LENGTH } from "./limits.ts";
-import { judgeOption } from "./options.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import { endOf, matchFrom, type Rule, type Span } from "./spans.ts";
 import { isCredential, type Kind } from "./values.ts";
@@ -30,6 +29,10 @@ const WORD = /(?:[^\s"'`\\]|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
 /** A word that also ends where the next argument, setting or query parameter starts. */
 const ITEM = /(?:[^\s"'`\\;,)}&]|&(?!\w{1,64}=|&)|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
 const END_OF_LINE = /[ \t]*(?:[\r\n#"]|\\+[rn"]|$)/y;
+
+/** `--password VALUE` and its like, and curl's `-u NAME:VALUE`. With `=`, it is an assignment. */
+const OPTION =
+  /(?:--(?:password|token|api-key|secret) (?!-)\\{0,8}["']?|(?:-u|--user) \\{0,8}["']?[\w.@-]{1,64}:(?!\d+\b|\/))([^\s"'`\\]{6,4096})/y;
 
 const RULES: Record<Kind, string> = {
   "password": "password or secret",
@@ -76,6 +79,15 @@ function judge(text: string, cue: number): Span | null {
     end: quoted || value.length < 127 ? end : endOfWord(text, end),
     rule: RULES[kind],
   };
+}
+
+/** The credential given to the command's option that starts at `position`, if it has one. */
+function judgeOption(text: string, position: number): Span | null {
+  const match = matchFrom(OPTION, text, position);
+  // Without a digit, it is more likely the next word of a sentence about the option.
+  if (match === null || !/\d/.test(match[1]) || isPlaceholder(match[1])) return null;
+  const end = endOf(match);
+  return { start: end - match[1].length, end, rule: "credential in a command" };
 }
 
 function judgeAuthorization(text: string, position: number): Span | null {
