@@ -37,11 +37,11 @@ export function keysOf({ manifest, hubSession, change, replaces }: Point): Set<s
     parent: parents,
     replaces,
   };
-  return new Set(
-    Object.entries(values).flatMap(([field, list]) =>
-      list.flatMap((value) =>
-        value === null || value === undefined ? [] : keyOf(field as Field, value)
-      )
-    ),
-  );
+  const keys = new Set<string>();
+  for (const field of Object.keys(values) as Field[]) {
+    for (const value of values[field]) {
+      if (value !== null && value !== undefined) keys.add(keyOf(field, value));
+    }
+  }
+  return keys;
 }
