@@ -6,7 +6,7 @@ import { ARCHIVES } from "../../harness/live.ts";
 import { markResumed } from "../../harness/resumed.ts";
 import type { WrittenTranscript } from "../../harness/write.ts";
 import { brief, framedBriefing, messagesOf } from "../../point/briefing/briefing.ts";
-import { type Catalog, openCatalog } from "../../point/catalog.ts";
+import { openCatalog } from "../../point/catalog.ts";
 import { eventOn, parseEvent, readEventLines } from "../../point/events.ts";
 import { lockPoints } from "../../point/local.ts";
 import { activeTips, readPosition, writePosition } from "../../point/position.ts";
@@ -25,20 +25,22 @@ const BOUNDARY_BYTES = encode(markResumed("")).length;
 
 /** Makes Points the active parents, and gives them. In a fresh clone it fetches them first. */
 export async function resume(scope: Scope, names: readonly string[] = []): Promise<Oid[]> {
-  const { repo } = scope;
+  const { repo, context } = scope;
   const tips = await tipsOrFetched(scope, names);
   try {
-    const markBoundary = await boundaryMarker(scope);
+    // Only in an agent's own shell is there a conversation to mark.
+    if (AGENTS.some((agent) => ARCHIVES[agent].running(context.cwd, context.env))) {
+      await (await import("./boundary.ts")).markBoundary(scope);
+    }
     using _lock = lockPoints(repo);
     using catalog = openCatalog(repo);
     const { branch, chosen, parents } = readPosition(repo, catalog);
-    markBoundary?.(catalog, parents);
     const isBranchTip = tips.join() === repo.refs.get(headRef(branch));
     const position = { branch, parents: tips, chosen: names.length > 0 ? !isBranchTip : chosen };
     if (tips.join() !== parents.join() || position.chosen !== chosen) writePosition(repo, position);
   } catch (error) {
     if (!isReadOnly(error)) throw error;
-    scope.context.warn("the repository is read-only, so these are not made the active parents");
+    context.warn("the repository is read-only, so these are not made the active parents");
   }
   return tips;
 }
@@ -78,22 +80,6 @@ export async function resumeInto(
 export function bytesOf(budget: number = DEFAULT_BUDGET): number {
   if (budget >= LEAST_BUDGET) return Math.floor(budget * BYTES_PER_TOKEN);
   throw misuse(`a budget of ${budget} tokens holds no briefing`, `give at least ${LEAST_BUDGET}`);
-}
-
-/** The code for this is loaded only in an agent's own shell, which is where there is one to mark. */
-async function boundaryMarker(
-  scope: Scope,
-): Promise<((catalog: Catalog, parents: readonly Oid[]) => void) | undefined> {
-  const { repo, context } = scope;
-  if (!AGENTS.some((agent) => ARCHIVES[agent].running(context.cwd, context.env))) return undefined;
-  const [{ markBoundary }, { underOwnRules }, { liveTranscripts }] = await Promise.all([
-    import("../../point/boundary.ts"),
-    import("./own_rules.ts"),
-    import("./save.ts"),
-  ]);
-  const live = liveTranscripts(scope);
-  const from = live && await underOwnRules(repo, live);
-  return from && ((catalog, parents) => markBoundary(repo, context, catalog, from, parents));
 }
 
 async function tipsOrFetched(scope: Scope, names: readonly string[]): Promise<Oid[]> {
