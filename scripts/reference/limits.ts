@@ -65,6 +65,11 @@ const ROWS: readonly (readonly [what: string, limit: string, past?: string])[] =
     `${secrets.MAX_PACK_RULES}, of ${secrets.MAX_PATTERN_LENGTH} characters each`,
   ],
   [
+    "The `.gitattributes` files that a merge reads",
+    `${size(policy.MAX_ATTRIBUTE_BYTES)} a side, and ${count(policy.MAX_ATTRIBUTE_STEPS)} steps`,
+    "A file that both sides changed is a conflict",
+  ],
+  [
     "A file that both sides of a merge changed",
     `${size(policy.MAX_MERGED_FILE_BYTES)}, and ${
       count(policy.MAX_MERGED_HUNKS)
