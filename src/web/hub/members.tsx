@@ -51,12 +51,7 @@ export async function membersPage(view: View): Promise<Page> {
         <Facts
           of={{
             RepoID: <code>{trust.repoId}</code>,
-            Roots: trust.roots.map(({ fingerprint }) => (
-              <MemberLink
-                view={view}
-                id={fingerprint}
-              />
-            )),
+            Roots: trust.roots.map((root) => <MemberLink view={view} id={root.fingerprint} />),
             Quorum: `${trust.threshold} of ${trust.roots.length}`,
             Checkpoint: trust.checkpoints.slice(-1).map((time) => <When view={view} at={time} />),
           }}

@@ -1,15 +1,15 @@
 import type { FC } from "hono/jsx";
 import { short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
+import { commentOf } from "../../verbs/trust/subject.ts";
 import { pathTo, type View, withQuery } from "../site.ts";
 
 type Link = FC<{ view: View; id: string }>;
 
 /** What a key is called: its comment, up to any `@`. Whoever granted it chose that. */
 export function nameOf({ trust }: View, fingerprint: string): string {
-  const comment = trust?.members.get(fingerprint)?.grants.at(-1)?.publicKey.split(" ").slice(2)
-    .join(" ");
-  return comment?.split("@")[0].trim().slice(0, 40) || fingerprint.slice(0, 15);
+  const comment = commentOf(trust?.members.get(fingerprint)?.grants.at(-1)?.publicKey);
+  return comment.split("@")[0].trim().slice(0, 40) || fingerprint.slice(0, 15);
 }
 
 /** Ids made near each other in time share their start, so it is the end that tells them apart. */
