@@ -1,45 +1,63 @@
+import { type InputOptions, type Plugin, rolldown } from "rolldown";
 import { remove } from "../../src/files.ts";
 import { deno, filesBelow, ROOT } from "./checkout.ts";
-import { regroup } from "./regroup.ts";
-
-/** The browser platform picks the builds of packages that import no slow `node:` module. */
-const BUNDLE = ["bundle", "--quiet", "--platform=browser", "--external=node:*"];
-
-/** The MCP SDK uses all of zod. Bundled with the rest, it would make every command load all of it. */
-const SDK = "@modelcontextprotocol/sdk";
-const SDK_IMPORT = new RegExp(`(?<=from )"${SDK}/[^"]+"`, "g");
+import { familyCopies, type Graph } from "./copies.ts";
 
 /** Bundles the program and its workers into `folder`, as `main.js` and chunks that load on demand. */
 export async function bundle(folder: string): Promise<void> {
   const workers = filesBelow(`${ROOT}/src`).filter((path) => path.endsWith("_worker.ts"));
   const entries = ["main.ts", ...workers.map((path) => `src/${path}`)];
-  const draft = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "waymark-draft-" }));
+  const packages = Deno.makeTempDirSync({ prefix: "waymark-packages-" });
   try {
-    await deno(
-      ...BUNDLE,
-      "--code-splitting",
-      `--external=${SDK}/*`,
-      `--outdir=${draft}`,
-      ...entries,
-    );
-    await bundleSdk(draft);
-    await regroup(draft, entries.map((entry) => entry.replace(/\.ts$/, "")), folder);
+    const options = optionsFor(entries, await installPackages(packages));
+    const { plugin, chunkOf } = familyCopies(await graphOf(options));
+    await using build = await rolldown({ ...options, plugins: [plugin] });
+    await build.write({
+      dir: folder,
+      // Compressing the syntax too makes no command start sooner.
+      minify: { compress: false, mangle: true, codegen: { removeWhitespace: true } },
+      codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf }] },
+    });
   } finally {
-    remove(draft);
+    remove(packages);
   }
 }
 
-/** Bundles whatever the chunks import of the SDK as one more chunk, and points them to that. */
-async function bundleSdk(draft: string): Promise<void> {
-  const exports: string[] = [];
-  for (const name of filesBelow(draft)) {
-    const code = Deno.readTextFileSync(`${draft}/${name}`).replace(SDK_IMPORT, (specifier) => {
-      exports.push(`export * from ${specifier};`);
-      return '"./mcp-sdk.js"';
-    });
-    Deno.writeTextFileSync(`${draft}/${name}`, code);
+/** Lays out the locked packages as the bundler expects them, and gives their folder. */
+async function installPackages(folder: string): Promise<string> {
+  for (const name of ["deno.json", "deno.lock"]) {
+    Deno.copyFileSync(`${ROOT}/${name}`, `${folder}/${name}`);
   }
-  const path = `${draft}/mcp-sdk.js`;
-  Deno.writeTextFileSync(path, exports.join("\n"));
-  Deno.writeFileSync(path, await deno(...BUNDLE, "--config=deno.json", path));
+  const config = `--config=${folder}/deno.json`;
+  await deno("install", "--quiet", "--frozen", "--node-modules-dir=auto", config);
+  return `${folder}/node_modules`;
+}
+
+function optionsFor(entries: readonly string[], packages: string): InputOptions {
+  return {
+    cwd: ROOT,
+    input: Object.fromEntries(entries.map((path) => [path.replace(/\.ts$/, ""), `./${path}`])),
+    external: /^node:/,
+    // This picks the builds of packages that import no slow `node:` module.
+    platform: "browser",
+    resolve: { modules: ["node_modules", packages] },
+    transform: { jsx: { importSource: "hono/jsx" } },
+    moduleTypes: { ".css": "text" },
+    preserveEntrySignatures: false,
+    checks: { bundlerTimings: false, ineffectiveDynamicImport: false },
+    onwarn(warning): never {
+      throw new Error(warning.message);
+    },
+  };
+}
+
+async function graphOf(options: InputOptions): Promise<Graph> {
+  const graph = new Map<string, readonly string[]>();
+  const recorder: Plugin = {
+    name: "graph",
+    moduleParsed: ({ id, importedIds }) => void graph.set(id, importedIds),
+  };
+  await using build = await rolldown({ ...options, plugins: [recorder] });
+  await build.generate();
+  return graph;
 }

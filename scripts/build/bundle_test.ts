@@ -21,13 +21,8 @@ Deno.test("the bundle", async (t) => {
     deepEqual(holding(/BigUint64Array[^]+SafeWeakMap/).map(({ name }) => name), []);
   });
 
-  await t.step(
-    "keeps zod's translations, and all that comes with them, to the MCP command",
-    () => {
-      const shared = holding(/Ung(ü|\\xFC)ltige Eingabe/).filter(({ name }) =>
-        !name.startsWith("shared_mcp-")
-      );
-      deepEqual(shared.map(({ name }) => name), []);
-    },
-  );
+  await t.step("keeps all of zod that Waymark does not use to the MCP command", () => {
+    const owners = holding(/\$ZodCIDRv6/).map(({ name }) => name.split("-")[0]);
+    deepEqual([...new Set(owners)], ["mcp"]);
+  });
 });

@@ -24,9 +24,12 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   whoami: { commands: ["trust/whoami.ts"] },
   save: { commands: ["point/save.ts"] },
   resume: { commands: ["point/resume.ts", "point/log.ts"], folders: ["point/"] },
-  why: { commands: ["provenance/why.ts", "provenance/verify.ts"] },
+  why: { commands: ["provenance/why.ts"] },
+  verify: { commands: ["provenance/verify.ts"] },
   sync: { commands: ["sync/sync.ts"], loads: ["sync/hub_client.ts", "transport/disk.ts"] },
   credential: { commands: ["serve/credential_helper.ts"], loads: ["verbs/serve/credential.ts"] },
+  // The MCP SDK uses all of zod, which would otherwise load with every command that shares its copy.
+  mcp: { commands: ["provenance/mcp.ts"] },
   hook: {
     commands: ["capture/hook.ts"],
     loads: [

@@ -1,7 +1,3 @@
-/** The body of the module in which `@pkgjs/parseargs` copies every method of every built-in. */
-const COPYING =
-  /(?<=parseargs\/[^"\n]+\/primordials\.js"\(exports, module\) \{\n)[^]+?module\.exports = primordials;/;
-
 /** `ObjectFreeze` is a static method, `ArrayPrototypeMap` takes its receiver first, `…Apply` a list. */
 const ON_DEMAND = String.raw`module.exports = new Proxy({}, {
   get(_, name) {
@@ -15,8 +11,9 @@ const ON_DEMAND = String.raw`module.exports = new Proxy({}, {
 
 /**
  * The flag parser uses twenty of the 700 methods that it copies as it loads, and the copying takes a
- * sixth as long as Deno takes to start. In a chunk that holds it, this looks each up when asked for.
+ * sixth as long as Deno takes to start. This gives a stand-in for the module that does it, which looks
+ * each up when asked for.
  */
-export function withLazyPrimordials(code: string): string {
-  return code.replace(COPYING, () => ON_DEMAND);
+export function lazyPrimordials(path: string): string | undefined {
+  return /parseargs.internal.primordials\.js$/.test(path) ? ON_DEMAND : undefined;
 }
