@@ -19,8 +19,11 @@ const LATE_OPTIMISING = [
   "--regexp-tier-up-ticks=50",
 ];
 
+/** With less, the buffers of a pack that is being sent set off a full collection on every clone. */
+const ROOM_TO_SERVE = "--initial-old-space-size=80";
+
 /** V8's flags in the offline build, whose launcher chooses by the command. */
-export const V8_FOR_SERVE: string = [...MEMORY, WHOLE_CACHE].join();
+export const V8_FOR_SERVE: string = [...MEMORY, WHOLE_CACHE, ROOM_TO_SERVE].join();
 export const V8_FOR_THE_REST: string = [...MEMORY, WHOLE_CACHE, ...LATE_OPTIMISING].join();
 
 /**
