@@ -27,9 +27,12 @@ export async function checkConnectivity(
     return { missing: [], adopted: [] };
   }
   const pace = new Pace();
-  const history = { objects: quarantine, shallow: quarantine.repo.shallow };
   try {
-    const haves = enoughOf(known, await pace.run(edgeOf(quarantine, tips)));
+    const edge = await pace.run(edgeOf(quarantine, tips));
+    const haves = enoughOf(known, edge);
+    // Behind an edge that is known there is nothing to check, so the walk may end there.
+    const ends = haves === edge ? edge.union(quarantine.repo.shallow()) : quarantine.repo.shallow();
+    const history = { objects: quarantine, shallow: () => ends };
     const selection = await selectObjects(history, { wants: tips, haves });
     const missing = [];
     const adopted = [];

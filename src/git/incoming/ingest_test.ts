@@ -191,6 +191,19 @@ Deno.test("an object that is merely present does not vouch for its history", asy
   assert.deepEqual(trusting, { missing: [], adopted: [] });
 });
 
+Deno.test("a branch that moves forward has nothing read behind its old tip", async () => {
+  using box = new Sandbox();
+  using repo = initRepository(box.path("repo"));
+  // The walk would fail at this absent parent.
+  const old = commitOf(tree.id, commit.id);
+  for (const { type, bytes } of [old, tree]) repo.objects.write(type, bytes);
+  const next = commitOf(tree.id, old.id);
+  using quarantine = new Quarantine(repo);
+  await ingestPack(quarantine, [packOf(next)]);
+  const found = await checkConnectivity(quarantine, [next.id], [old.id]);
+  assert.deepEqual(found, { missing: [], adopted: [] });
+});
+
 Deno.test("only what the accepted tips reach is admitted, as files or as a pack", async () => {
   for (const count of [2, 40]) {
     using box = new Sandbox();
