@@ -1,9 +1,6 @@
+import { sleep } from "../waiting.ts";
+
 const SLICE_MS = 8;
-/**
- * While it has work at hand, the runtime polls its sockets only once in 61 turns of its loop. That
- * many take 0.1 ms, where the shortest timer is idle for 2 ms. The test fails if this stops working.
- */
-const TURNS = 64;
 
 /** Quick steps yield only once in this many, as a look at the clock costs as much as one of them. */
 export const STRIDE = 1024;
@@ -15,14 +12,17 @@ export const STRIDE = 1024;
  */
 export class Pace {
   #since = Date.now();
+  #timer?: Promise<void>;
 
   isDue(): boolean {
     // This clock is the cheaper to read, and a jump in it only brings one rest forward.
     return Math.abs(Date.now() - this.#since) >= SLICE_MS;
   }
 
+  /** Waits for a timer that was set a slice ago. It is due, so others get a turn and none is idle. */
   async rest(): Promise<void> {
-    for (let turn = 0; turn < TURNS; turn++) await new Promise((resolve) => setImmediate(resolve));
+    await this.#timer;
+    this.#timer = sleep(SLICE_MS / 2);
     this.#since = Date.now();
   }
 
