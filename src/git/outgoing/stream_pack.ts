@@ -5,13 +5,9 @@ import { chunksOf, peeksOf } from "../pack/stored_bytes.ts";
 import { type Piece, piecesOf } from "./entries.ts";
 import type { Plan } from "./plan.ts";
 
-/** A planned pack as bytes for the wire. */
-export async function* streamPack(
-  objects: ObjectStore,
-  plan: Plan,
-  options?: { readonly offsetDeltas: boolean },
-): AsyncGenerator<Uint8Array> {
-  for await (const piece of sealedPieces(objects, plan, options)) yield* bytesOf(piece);
+/** A planned pack as bytes. */
+export async function* streamPack(objects: ObjectStore, plan: Plan): AsyncGenerator<Uint8Array> {
+  for await (const piece of sealedPieces(objects, plan)) yield* bytesOf(piece);
 }
 
 /** The same as a few pieces, mostly spans, which are enough to send it again and again. */

@@ -1,8 +1,9 @@
 import { refusal } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import type { Piece } from "../../git/outgoing/entries.ts";
 import { planToSend } from "../../git/outgoing/pack_for.ts";
 import type { Plan } from "../../git/outgoing/plan.ts";
-import { bytesOf, streamPack } from "../../git/outgoing/stream_pack.ts";
+import { sealedPieces } from "../../git/outgoing/stream_pack.ts";
 import type { PackFile } from "../../git/pack/pack_file.ts";
 import { isWaymark, peeledOf } from "../../git/protocol/advertisement.ts";
 import type { Round } from "../../git/protocol/negotiation.ts";
@@ -28,8 +29,8 @@ export interface Order extends NonNullable<Round["pack"]> {
   readonly isSource: boolean;
 }
 
-/** The pack's bytes, and between them lines of progress. */
-export async function* sendPack(visit: Visit, order: Order): AsyncGenerator<Uint8Array | string> {
+/** A line of progress, then the pack. Each piece can be read until the next is asked for. */
+export async function* sendPack(visit: Visit, order: Order): AsyncGenerator<Piece | string> {
   const { repo } = visit;
   const { history, wants, haves, filter, flags, isSource } = order;
   const offsetDeltas = flags.includes("ofs-delta");
@@ -49,13 +50,12 @@ export async function* sendPack(visit: Visit, order: Order): AsyncGenerator<Uint
     const recipe = await recipeFor(repo, { key, packs, offsetDeltas, plan });
     if (recipe) {
       yield `Sending ${recipe.count} objects.\n`;
-      for (const piece of recipe.pieces) yield* bytesOf(piece);
-      return;
+      return yield* recipe.pieces;
     }
   }
   const planned = await plan();
   yield `Sending ${planned.size} objects.\n`;
-  yield* streamPack(repo.objects, planned, { offsetDeltas });
+  yield* sealedPieces(repo.objects, planned, { offsetDeltas });
 }
 
 async function planFor(

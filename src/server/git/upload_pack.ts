@@ -1,7 +1,9 @@
 /** Fetches and clones, in protocols v0 and v2. */
 import { messageOf, notFound, WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { bytesOf } from "../../git/outgoing/stream_pack.ts";
 import { Pace } from "../../git/pace.ts";
+import { peeksOf } from "../../git/pack/stored_bytes.ts";
 import {
   type FetchRequest,
   parseFetchV2,
@@ -86,8 +88,14 @@ async function* framed(
   yield answer;
   try {
     for await (const part of sendPack(visit, order)) {
-      if (typeof part !== "string") yield hasBands ? onBand("data", part) : part;
-      else if (showsProgress) yield onBand("progress", part);
+      if (typeof part === "string") {
+        if (showsProgress) yield onBand("progress", part);
+      } else if (hasBands) {
+        // Framing makes a copy, so reading need not.
+        for (const chunk of bytesOf(part, peeksOf)) yield onBand("data", chunk);
+      } else {
+        yield* bytesOf(part);
+      }
     }
     if (hasBands) yield FLUSH;
   } catch (error) {
