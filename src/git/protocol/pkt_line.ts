@@ -41,12 +41,6 @@ export function lengthPrefix(payloadBytes: number): string {
   return (payloadBytes + PREFIX_BYTES).toString(16).padStart(PREFIX_BYTES, "0");
 }
 
-/** One packet that carries exactly this. */
-export function packet(payload: string | Uint8Array): Uint8Array {
-  const bytes = typeof payload === "string" ? encode(payload) : payload;
-  return concat([encode(lengthPrefix(bytes.length)), bytes]);
-}
-
 /** A packet for each line, with its newline added. No flush follows. */
 export function packetLines(lines: readonly string[]): Uint8Array {
   return encode(lines.map((line) => `${lengthPrefix(utf8Length(line) + 1)}${line}\n`).join(""));

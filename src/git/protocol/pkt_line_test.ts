@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { concat, decode, encode } from "../../bytes.ts";
 import { WaymarkError } from "../../errors.ts";
-import { DELIMITER, FLUSH, packet, packetLines, PacketReader } from "./pkt_line.ts";
+import { DELIMITER, FLUSH, lengthPrefix, packetLines, PacketReader } from "./pkt_line.ts";
 import { dataBand, onBand } from "./side_band.ts";
 
 function* cut(bytes: Uint8Array, size: number) {
@@ -10,10 +10,10 @@ function* cut(bytes: Uint8Array, size: number) {
 }
 
 Deno.test("packets are framed as in git's documents", () => {
-  assert.equal(decode(packet("a")), "0005a");
-  assert.equal(decode(packet("")), "0004");
+  assert.equal(lengthPrefix(1), "0005");
+  assert.equal(lengthPrefix(0), "0004");
   assert.equal(decode(packetLines(["foobar", "é"])), "000bfoobar\n0007é\n");
-  assert.throws(() => packet(new Uint8Array(65_517)), /too long/);
+  assert.throws(() => lengthPrefix(65_517), /too long/);
 });
 
 Deno.test("sections and the bytes after them survive being cut anywhere", async () => {
@@ -45,10 +45,8 @@ Deno.test("bad lengths, cut packets and overlong messages are refused", async ()
 Deno.test("the side band separates data from progress, and throws errors", async () => {
   const data = new Uint8Array(200_000).map((_, at) => at);
   const bytes = concat([onBand("progress", "half way"), onBand("data", data), FLUSH]);
-  const progress: string[] = [];
-  const band = dataBand(new PacketReader(cut(bytes, 5000)), (text) => progress.push(text));
+  const band = dataBand(new PacketReader(cut(bytes, 5000)));
   assert.deepEqual(concat(await Array.fromAsync(band)), data);
-  assert.deepEqual(progress, ["half way"]);
 
   const broken = new PacketReader([onBand("error", "disk full\n")]);
   await assert.rejects(Array.fromAsync(dataBand(broken)), /the remote said: disk full/);

@@ -22,19 +22,16 @@ export function onBand(band: keyof typeof BANDS, content: string | Uint8Array): 
   return framed;
 }
 
-/** The data band, up to a flush. Progress goes to `onProgress`; the error band is thrown. */
-export async function* dataBand(
-  reader: PacketReader,
-  onProgress?: (text: string) => void,
-): AsyncGenerator<Uint8Array> {
+/** The data band, up to a flush. Progress is dropped, and the error band is thrown. */
+export async function* dataBand(reader: PacketReader): AsyncGenerator<Uint8Array> {
   while (true) {
     const found = await reader.next();
     if (found === "end") throw failure("the remote hung up before it had finished", "try again");
     if (typeof found === "string") return;
-    const content = found.subarray(1);
-    if (found[0] === BANDS.data) yield content;
-    else if (found[0] === BANDS.progress) onProgress?.(decode(content));
-    else if (found[0] === BANDS.error) throw failure(`the remote said: ${decode(content).trim()}`);
-    else throw failure(`the remote said: ${decode(found).trim()}`);
+    if (found[0] === BANDS.data) yield found.subarray(1);
+    else if (found[0] !== BANDS.progress) {
+      const said = found[0] === BANDS.error ? found.subarray(1) : found;
+      throw failure(`the remote said: ${decode(said).trim()}`);
+    }
   }
 }

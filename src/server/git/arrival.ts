@@ -10,8 +10,7 @@ import type { RefUpdate } from "../../git/refs/store.ts";
 import { GENESIS_REF } from "../../hub/names.ts";
 import { type Objection, refuse } from "../../policy/verdict.ts";
 import type { Visit } from "../visit.ts";
-import { reachOf } from "./reach.ts";
-import { isLog, withoutLogs } from "./visible_refs.ts";
+import { isLog, reachOf, withoutLogs } from "./visible_refs.ts";
 
 /** A delta can copy any byte of its base, and whether the push then succeeds tells which it was. */
 export function mayPushThin({ access }: Visit): boolean {

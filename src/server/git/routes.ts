@@ -35,10 +35,9 @@ export async function advertise(request: Request, visit: Visit): Promise<Respons
 
 /** Pushers who ask together share one listing. It is made after all have asked, so is never stale. */
 function advertiseToPushers(repo: Repository): Promise<Uint8Array> {
-  const listing = upcoming.get(repo) ?? new Promise((resolve) => setImmediate(resolve)).then(() => {
+  return upcoming.getOrInsertComputed(repo, async () => {
+    await new Promise((resolve) => setImmediate(resolve));
     upcoming.delete(repo);
     return advertiseV0(repo, "git-receive-pack", withoutLogs({ repo }));
   });
-  upcoming.set(repo, listing);
-  return listing;
 }

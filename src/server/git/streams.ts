@@ -1,8 +1,9 @@
 /** The bodies of git's requests and answers, neither of which may wait for ever on a client. */
 import { concat } from "../../bytes.ts";
-import { messageOf, misuse, WaymarkError } from "../../errors.ts";
+import { messageOf, misuse } from "../../errors.ts";
 import type { Service } from "../../git/protocol/advertisement.ts";
 import { BadPackets } from "../../git/protocol/pkt_line.ts";
+import { within } from "../../waiting.ts";
 import { HttpError } from "../problem.ts";
 import { MAX_DISCARDED_BYTES, MAX_STALL_MS } from "./limits.ts";
 
@@ -20,16 +21,13 @@ export function bodyOf(
   const body: AsyncIterableIterator<Uint8Array> = {
     [Symbol.asyncIterator]: () => body,
     async next(): Promise<IteratorResult<Uint8Array>> {
-      const { promise: stalled, reject } = Promise.withResolvers<never>();
-      const timer = setTimeout(() => reject(new HttpError(408, "the client went silent")), stallMs);
-      try {
-        const value = await Promise.race([read(), stalled]);
-        return value ? { value } : { done: true, value };
-      } catch (error) {
-        throw error instanceof WaymarkError ? error : new BrokenRequest(messageOf(error));
-      } finally {
-        clearTimeout(timer);
-      }
+      const next = read().then((value) => value ? { value } : { done: true as const, value });
+      const result = await within(stallMs, next).catch((error) => {
+        // The client hung up, or sent a body that cannot be unzipped.
+        throw new HttpError(400, `the request could not be read: ${messageOf(error)}`);
+      });
+      if (!result) throw new HttpError(408, "the client went silent");
+      return result;
     },
   };
   return body;
@@ -59,13 +57,6 @@ export async function wholeBodyOf(request: Request, bounds: Bounds): Promise<Uin
     chunks.push(chunk);
   }
   return concat(chunks);
-}
-
-/** The client hung up, or sent a body that cannot be unzipped. */
-class BrokenRequest extends HttpError {
-  constructor(why: string) {
-    super(400, `the request could not be read: ${why}`);
-  }
 }
 
 /** Rethrows an error from reading a request. Bad framing is then the client's fault, not a 500. */

@@ -1,5 +1,6 @@
-/** Which refs a listing shows. What a caller may read at all is the door's to say. */
+/** Which refs a listing shows, and what they reach. What a caller may read at all is the door's to say. */
 import { MAX_SEPARATE_PREFIXES } from "../../git/protocol/limits.ts";
+import { type Closure, closureOf } from "../../git/reach/closure.ts";
 import type { Ref } from "../../git/refs/store.ts";
 import { Unauthenticated } from "../../hub/auth/proof.ts";
 import { GENESIS_REF, HUB_PREFIX, logRef, MEMORY_REF, TRUST_PREFIX } from "../../hub/names.ts";
@@ -58,6 +59,17 @@ export async function refsForV2(
 /** Whether the caller may read a ref, and the one that it stands for if it is symbolic. */
 export function mayRead({ access }: Visit, { name, target }: Ref): boolean {
   return access.ref(name) && (target === undefined || access.ref(target));
+}
+
+/**
+ * What the refs that the caller may read lead to, which is all that is ever served to them.
+ * With `sourceOnly`, logs do not count.
+ */
+export function reachOf(visit: Visit, { sourceOnly = false } = {}): Promise<Closure> {
+  const refs = visit.repo.refs.list().filter((ref) =>
+    mayRead(visit, ref) && !(sourceOnly && isLog(ref.name))
+  );
+  return closureOf(visit.repo, refs.map(({ id }) => id));
 }
 
 function headOf({ repo, access }: Visit): Ref[] {

@@ -7,8 +7,7 @@ import { areBehind } from "../../git/reach/closure.ts";
 import type { Ref } from "../../git/refs/store.ts";
 import type { Redaction } from "../../hub/redactions.ts";
 import type { Visit } from "../visit.ts";
-import { reachOf } from "./reach.ts";
-import { isLog, mayRead } from "./visible_refs.ts";
+import { isLog, mayRead, reachOf } from "./visible_refs.ts";
 
 /** Where wanted tips are looked for, the likeliest and cheapest first. */
 const PLACES = ["refs/heads/", "refs/tags/", "refs/meta/", "refs/"];
