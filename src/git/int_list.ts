@@ -11,11 +11,6 @@ export class IntList {
     this.#items[index] = value;
   }
 
-  /** Good until the next push. */
-  view(): Int32Array {
-    return this.#items.subarray(0, this.length);
-  }
-
   push(value: number): void {
     if (this.length === this.#items.length) {
       this.#items = new Int32Array(this.#items.buffer.transfer(2 * this.#items.byteLength));

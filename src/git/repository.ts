@@ -97,6 +97,11 @@ export function openRepository(path: string, options: OpenOptions = {}): Reposit
   };
 }
 
+/** The same repository, opened again so that reading a missing object never fetches it. */
+export function withoutFetching({ gitDir, env }: Repository): Repository {
+  return openRepository(gitDir, { env: { ...env, GIT_NO_LAZY_FETCH: "1" } });
+}
+
 /** The short name of the branch that `HEAD` is on, born or not; `null` when detached. */
 export function currentBranch({ refs }: Pick<Repository, "refs">): string | null {
   const target = refs.target("HEAD");

@@ -47,7 +47,7 @@ function findNamed(repo: Repository, name: string): Oid | undefined {
   const ref = expandRefName(repo, name);
   if (ref) return commitAt(repo, repo.refs.get(ref)!);
   if (hex.length < MIN_ABBREVIATION || !/^[0-9a-f]+$/.test(hex)) return undefined;
-  const commits = new Set(repo.objects.withPrefix(hex).flatMap((id) => commitAt(repo, id) ?? []));
+  const commits = new Set(repo.database.withPrefix(hex).flatMap((id) => commitAt(repo, id) ?? []));
   if (commits.size > 1) {
     throw misuse(`${name} is the start of ${commits.size} commit ids`, "give more of the id");
   }

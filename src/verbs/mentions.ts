@@ -65,7 +65,7 @@ export function instructionsNamed(repo: Repository, name: string): Oid {
   const commit = findRevision(repo, revision);
   const entry = commit && entryAt(repo.objects, readCommit(repo.objects, commit).tree, path);
   if (entry) return entry.id;
-  const abbreviated = /^[0-9a-f]{4,}$/.test(id) ? repo.objects.withPrefix(id) : [];
+  const abbreviated = /^[0-9a-f]{4,}$/.test(id) ? repo.database.withPrefix(id) : [];
   if (abbreviated.length === 1) return abbreviated[0];
   throw notFound(
     `${JSON.stringify(name)} names no committed file, folder or object`,

@@ -3,11 +3,10 @@
  * a new pack would hide a loose copy. So, as in git, an object that arrives again is compared.
  */
 import { refusal, WaymarkError } from "../../errors.ts";
-import { digest, type Oid, SHA256 } from "../hash.ts";
+import { type Oid, SHA256 } from "../hash.ts";
 import type { IdTable } from "../id_table.ts";
-import { encodeHeader } from "../object.ts";
 import type { ObjectDatabase } from "../objects/database.ts";
-import { hashChunks, LARGE_BLOB } from "../objects/large.ts";
+import { rehash } from "../objects/large.ts";
 import type { ObjectSource } from "../objects/store.ts";
 import { Pace, STRIDE } from "../pace.ts";
 import type { NewPack } from "../pack/new_pack.ts";
@@ -24,8 +23,8 @@ export async function checkCollisions(
   for (const id of await pace.run(heldAmong(database, pack.ids))) {
     if (pace.isDue()) await pace.rest();
     if (borrowed.has(id)) continue;
-    const ours = await strongIdOf(database, id).catch(ifDamaged);
-    if (ours === undefined || ours === await strongIdOf(incoming ??= pack.open(), id)) continue;
+    const ours = await rehash(SHA256, database, id).catch(ifDamaged);
+    if (!ours || ours.id === (await rehash(SHA256, incoming ??= pack.open(), id))?.id) continue;
     throw refusal(
       `object ${id} is here already with other content: that is a SHA-1 collision`,
       "rewrite the history without it",
@@ -51,15 +50,6 @@ function* heldAmong(database: ObjectDatabase, ids: IdTable): Generator<void, Oid
     }
   }
   return Array.from(new Uint32Array(held).sort(), (number) => ids.idOf(number));
-}
-
-async function strongIdOf(source: ObjectSource, id: Oid): Promise<Oid | undefined> {
-  const header = source.header(id);
-  if (!header) return undefined;
-  const chunks = header.size > LARGE_BLOB && source.stream(id);
-  if (chunks) return await hashChunks(SHA256, header, chunks);
-  const object = source.find(id);
-  return object && digest(SHA256, encodeHeader(header), object.bytes).toHex();
 }
 
 /** A copy that is damaged is no rival, and the new one mends it. */

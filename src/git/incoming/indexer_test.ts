@@ -33,7 +33,7 @@ Deno.test("other tools' packs get git's index, byte for byte", { ignore: !fixtur
     assert.deepEqual(pack.index(), Deno.readFileSync(`${fixtures}/${name}.idx`), name);
 
     const reader = pack.open();
-    for (const id of reader.withPrefix("")) {
+    for (const id of reader.list()) {
       const { type, bytes } = reader.find(id)!;
       assert.equal(hashObject(pack.hash, type, bytes), id);
       assert.deepEqual(reader.header(id), { type, size: bytes.length });

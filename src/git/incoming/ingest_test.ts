@@ -223,7 +223,7 @@ Deno.test("only what the accepted tips reach is admitted, as files or as a pack"
     await trimQuarantine(quarantine, [tip.id]);
     quarantine.admit();
     assert.deepEqual(
-      repo.objects.withPrefix("").sort(),
+      repo.database.withPrefix("").sort(),
       [tip, root, ...kept].map(({ id }) => id).sort(),
     );
     assert.equal(repo.database.packs().length, count === 2 ? 0 : 1);

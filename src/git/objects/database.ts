@@ -60,10 +60,11 @@ export class ObjectDatabase implements ObjectStore, Disposable {
     return this.#search(id, (source) => source.stream(id));
   }
 
+  /** The ids that start with these hex digits. */
   withPrefix(prefix: string): Oid[] {
     this.refresh();
     const sources = [...this.looseFolders(), ...this.#packs.values()];
-    return [...new Set(sources.flatMap((source) => source.withPrefix(prefix)))];
+    return [...new Set(sources.flatMap((source) => source.list(prefix)))];
   }
 
   read(id: Oid): GitObject {
@@ -92,11 +93,6 @@ export class ObjectDatabase implements ObjectStore, Disposable {
   /** Whether it is a partial clone's, which may lack any object. */
   isPartial(): boolean {
     return this.#options.fetchMissing !== undefined;
-  }
-
-  /** The same objects, opened again so that reading a missing one never fetches it. */
-  withoutFetching(): ObjectDatabase {
-    return new ObjectDatabase(this.folder, this.hash, { alternates: this.#options.alternates });
   }
 
   /** Every pack that can be read now, borrowed ones too. */

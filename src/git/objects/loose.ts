@@ -46,7 +46,8 @@ export class LooseObjects implements ObjectSource {
     return header && contentOf(this.pathOf(id), encodeHeader(header).length);
   }
 
-  withPrefix(prefix: string): Oid[] {
+  /** Its ids, or those that start with these hex digits. */
+  list(prefix: string = ""): Oid[] {
     return this.inFans((fan) => fan.startsWith(prefix.slice(0, 2)))
       .filter((id) => id.startsWith(prefix));
   }

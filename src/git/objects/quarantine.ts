@@ -60,14 +60,6 @@ export class Quarantine implements ObjectStore, Disposable {
     return held ? [held.bytes] : this.#sourceOf(id).stream(id);
   }
 
-  withPrefix(prefix: string): Oid[] {
-    const written = this.#written.keys().filter((id) => id.startsWith(prefix));
-    const stored = [...this.packs(), this.repo.objects].flatMap((source) =>
-      source.withPrefix(prefix)
-    );
-    return [...new Set([...written, ...stored])];
-  }
-
   prefetch(ids: Iterable<Oid>): void {
     this.repo.objects.prefetch([...ids].filter((id) => !this.holds(id)));
   }
@@ -148,7 +140,7 @@ export class Quarantine implements ObjectStore, Disposable {
     if (!this.#rest) {
       const objects = new Map(this.#written);
       for (const { reader } of unpacked) {
-        for (const id of reader.withPrefix("")) objects.set(id, reader.find(id)!);
+        for (const id of reader.list()) objects.set(id, reader.find(id)!);
       }
       this.#rest = objects.size < MANY
         ? new NewLoose(loose, objects)

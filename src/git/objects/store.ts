@@ -11,8 +11,6 @@ export interface ObjectSource {
   header(id: Oid): ObjectHeader | undefined;
   /** An object's content a chunk at a time, for those too large to hold. */
   stream(id: Oid): Chunks | undefined;
-  /** The ids that start with these hex digits. */
-  withPrefix(prefix: string): Oid[];
 }
 
 /** A repository's objects. */

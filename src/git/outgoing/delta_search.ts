@@ -96,7 +96,7 @@ function* candidatesOf(
 ): Generator<void, Candidate[]> {
   const pathsOf = (numbers: readonly number[]): Set<number> =>
     new Set(numbers.map((number) => selection.pathAt(number)));
-  let ours = Array.from(plan.order.view().filter((number) => plan.bases[number] === NO_BASE));
+  let ours = plan.order.filter((number) => plan.bases[number] === NO_BASE);
   const paths = pathsOf(thin ? ours : []);
   const theirs = selection.numbers("known").filter((number) => paths.has(selection.pathAt(number)));
   if (!reconsiders) {
@@ -129,7 +129,7 @@ function* candidatesOf(
 /** For each object, the length of the longest chain of deltas on it. */
 function heightsOf(plan: Plan): Int32Array {
   const heights = new Int32Array(plan.ids.size);
-  for (const number of plan.order.view()) {
+  for (const number of plan.order) {
     let height = 1;
     for (let base = plan.bases[number]; plan.includes(base); base = plan.bases[base]) {
       if (heights[base] >= height) break;

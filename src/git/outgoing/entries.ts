@@ -62,7 +62,7 @@ export function basesFirst(plan: Plan): Uint32Array {
   const numbers = new Uint32Array(plan.size);
   const isListed = new Uint8Array(plan.ids.size);
   let count = 0;
-  for (let link of plan.order.view()) {
+  for (let link of plan.order) {
     const start = count;
     for (; plan.includes(link) && !isListed[link]; link = plan.bases[link]) {
       isListed[numbers[count++] = link] = 1;

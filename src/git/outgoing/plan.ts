@@ -1,6 +1,5 @@
 import type { Oid } from "../hash.ts";
 import type { IdTable } from "../id_table.ts";
-import { IntList } from "../int_list.ts";
 import { corrupt } from "../object.ts";
 import { STRIDE } from "../pace.ts";
 import { type Layout, layoutOf, NO_BASE } from "../pack/layout.ts";
@@ -17,7 +16,7 @@ const UNMEASURED = -1;
 /** How each object of a new pack will be written. Objects go by their number in `ids`. */
 export class Plan {
   /** The objects, in the order of the packs that have them, so that long runs can be copied. */
-  readonly order: IntList = new IntList();
+  readonly order: number[] = [];
   /** What each is a delta on: another object of the plan, or one that the reader has. */
   readonly bases: Int32Array;
   /** How many deltas it takes to rebuild each. */
@@ -62,7 +61,7 @@ export class Plan {
   needs(): { packs: Set<PackFile>; rewritten: Oid[] } {
     const packs = new Set<PackFile>();
     const rewritten: Oid[] = [];
-    for (const number of this.order.view()) {
+    for (const number of this.order) {
       const source = this.sources[number];
       if (source) packs.add(source.pack);
       else rewritten.push(this.ids.idOf(number));
@@ -86,7 +85,7 @@ export function* planPack(
     unplaced = yield* takeFrom(pack, plan, unplaced, readerHas);
   }
   for (const number of unplaced) plan.order.push(number);
-  for (const number of plan.order.view()) measure(plan, number);
+  for (const number of plan.order) measure(plan, number);
   return plan;
 }
 

@@ -55,7 +55,7 @@ const repo = { hash: SHA1, database, objects: database } as unknown as Repositor
 async function ingestAndRead(pack: Uint8Array) {
   using quarantine = new Quarantine(repo);
   await ingestPack(quarantine, [pack]);
-  for (const id of quarantine.withPrefix("")) {
+  for (const id of quarantine.packs().flatMap((pack) => pack.list())) {
     assert.doesNotThrow(() => {
       const { type, bytes } = quarantine.read(id);
       assert.equal(hashObject(SHA1, type, bytes), id);
@@ -69,7 +69,7 @@ async function ingestAndRead(pack: Uint8Array) {
 function readAll(data: Uint8Array, index: Uint8Array) {
   const files = { data: heldBytes(data), index: heldBytes(index), modified: 0 };
   const pack = new PackFile("pack", SHA1, files);
-  const ids = pack.withPrefix("");
+  const ids = pack.list();
   for (const id of ids) [pack.header(id), pack.find(id)];
   const table = new IdTable(SHA1);
   return new Pace().run(planPack(table, [...new Set(ids.map((id) => table.add(id)))], [pack]));

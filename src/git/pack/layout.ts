@@ -49,10 +49,6 @@ export class Layout {
     return this.#ranks[place];
   }
 
-  placeAt(rank: number): number {
-    return this.#places[rank];
-  }
-
   startOf(place: number): number {
     return this.index.offsets[place];
   }

@@ -89,7 +89,8 @@ export class PackFile implements ObjectSource, Disposable {
     });
   }
 
-  withPrefix(prefix: string): Oid[] {
+  /** Its ids, or those that start with these hex digits. */
+  list(prefix: string = ""): Oid[] {
     return this.index.withPrefix(prefix);
   }
 

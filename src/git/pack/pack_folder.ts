@@ -1,6 +1,7 @@
 /** Changing which packs a repository has, beside other processes that read and change them too. */
 import { basename, dirname } from "pathe";
 import { ifPresent, listFolder, openInFolder, remove, stat } from "../../files.ts";
+import { sleep } from "../../waiting.ts";
 import type { Repository } from "../repository.ts";
 import type { PackFile } from "./pack_file.ts";
 
@@ -15,7 +16,10 @@ export const GOING = "going";
 const COMPANIONS = ["rev", "bitmap", "mtimes", "promisor", "keep"];
 
 /** The repository's own packs, not those that it borrows. */
-export function ownPacks({ database }: Repository, packs: readonly PackFile[]): PackFile[] {
+export function ownPacks(
+  { database }: Repository,
+  packs: readonly PackFile[] = database.packs(),
+): PackFile[] {
   return packs.filter(({ stem }) => dirname(stem) === database.packFolder);
 }
 
@@ -56,9 +60,17 @@ export function removePacks({ database }: Repository, packs: readonly PackFile[]
  */
 export type PacksLock = "copying" | "erasing";
 
+/** The lock, and the repository's own packs as they were once it was taken. */
+export interface LockedPacks extends Disposable {
+  readonly packs: readonly PackFile[];
+}
+
 /** Takes the lock, unless that would mean waiting. */
-export function tryLockPacks(repo: Repository, purpose: PacksLock): Disposable | undefined {
-  return tryLock(repo, "packs.lock", { alone: purpose === "erasing" });
+export function tryLockPacks(repo: Repository, purpose: PacksLock): LockedPacks | undefined {
+  using stack = new DisposableStack();
+  if (!stack.use(tryLock(repo, "packs.lock", { alone: purpose === "erasing" }))) return undefined;
+  const { packs } = stack.use(repo.database.snapshot());
+  return Object.assign(stack.move(), { packs: ownPacks(repo, packs) });
 }
 
 /** Takes the system's lock on one of Waymark's files, unless that would mean waiting. */
@@ -74,11 +86,11 @@ export function tryLock(
 }
 
 /** Takes the lock, however long that takes. */
-export async function lockPacks(repo: Repository, purpose: PacksLock): Promise<Disposable> {
+export async function lockPacks(repo: Repository, purpose: PacksLock): Promise<LockedPacks> {
   while (true) {
     const lock = tryLockPacks(repo, purpose);
     if (lock) return lock;
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await sleep(RETRY_MS);
   }
 }
 

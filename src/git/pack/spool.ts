@@ -43,23 +43,15 @@ export class Spool implements StoredBytes {
 
   /** Replaces the first bytes. */
   overwriteStart(bytes: Uint8Array): void {
+    const file = this.flush();
+    file.seekSync(0, Deno.SeekMode.Start);
+    writeAll(file, bytes);
     this.#reader = undefined;
-    if (!this.#file) {
-      this.#waiting = [bytes, this.#join().subarray(bytes.length)];
-      return;
-    }
-    this.#file.seekSync(0, Deno.SeekMode.Start);
-    writeAll(this.#file, bytes);
   }
 
   truncate(size: number): void {
-    if (this.#file) {
-      this.flush().truncateSync(size);
-      this.#flushed = size;
-    } else {
-      this.#waiting = [this.#join().subarray(0, size)];
-    }
-    this.size = size;
+    this.flush().truncateSync(size);
+    this.size = this.#flushed = size;
     this.#settled = this.#reader = undefined;
   }
 

@@ -39,8 +39,7 @@ const memories = new WeakMap<Repository["database"], Memory>();
 
 /** The closure of these tips. Throws `MissingObject` for a commit or tree that is not here. */
 export function closureOf(repo: Repository, tips: Iterable<Oid>): Promise<Closure> {
-  const memory = memories.get(repo.database) ?? { walks: [], turn: Promise.resolve() };
-  memories.set(repo.database, memory);
+  const memory = memories.getOrInsert(repo.database, { walks: [], turn: Promise.resolve() });
   const closure = memory.turn.then(() => walk(repo, new Set(tips), memory.walks));
   memory.turn = closure.catch(() => {});
   return closure;

@@ -19,8 +19,7 @@ Deno.test("walks that build on earlier ones, or on the other side's tips, miss n
   const bare = box.open(box.init("repo", "--bare"));
   const property = fc.property(histories, picks, async (history, rounds) => {
     using objects = new Quarantine(bare);
-    using database = bare.database.withoutFetching();
-    const repo = { ...bare, objects, database };
+    const repo = { ...box.open("repo"), objects };
     const commits: { id: string; reach: Set<string> }[] = [];
     for (const [back, ...files] of history) {
       const parents = back.flatMap((steps) => commits.at(-1 - steps) ?? []);

@@ -1,7 +1,7 @@
 import { syncFolder } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import { isCommit } from "../objects/store.ts";
-import { dropCommitGraph, lockPacks, ownPacks } from "../pack/pack_folder.ts";
+import { dropCommitGraph, lockPacks } from "../pack/pack_folder.ts";
 import { selectObjects } from "../reach/select.ts";
 import { isStaged, worktreeHeads } from "../reach/worktrees.ts";
 import type { Repository } from "../repository.ts";
@@ -62,17 +62,16 @@ async function stillNeeded(
 
 async function removeEverywhere(repo: Repository, doomed: ReadonlySet<Oid>): Promise<void> {
   const { database } = repo;
-  using _alone = await lockPacks(repo, "erasing");
-  using snapshot = database.snapshot();
+  using locked = await lockPacks(repo, "erasing");
   const commits = new Set([...doomed].filter((id) => isCommit(database, id)));
   if (commits.size > 0) {
     dropCommitGraph(repo);
     dropFromReflogs(repo, commits);
   }
 
-  for (const pack of ownPacks(repo, snapshot.packs)) {
+  for (const pack of locked.packs) {
     if (!doomed.values().some((id) => pack.has(id))) continue;
-    await replacePack(repo, pack, pack.withPrefix("").filter((id) => !doomed.has(id)));
+    await replacePack(repo, pack, pack.list().filter((id) => !doomed.has(id)));
   }
   syncFolder(database.packFolder);
 

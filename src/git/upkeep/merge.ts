@@ -6,6 +6,7 @@ import type { PackFile } from "../pack/pack_file.ts";
 import {
   isPinned,
   isStockGcRunning,
+  lockPacks,
   MERGED_PREFIX,
   ownPacks,
   removePacks,
@@ -27,25 +28,32 @@ export async function mergeSmallPacks(repo: Repository): Promise<void> {
   const { database } = repo;
   if (merging.has(database) || !crowdOf(repo, database.openPacks())) return;
   if (database.openPacks().length < TOO_MANY && isStockGcRunning(repo)) return;
-  using lock = tryLockPacks(repo, "copying");
-  if (!lock) return;
-  using snapshot = database.snapshot();
+  using locked = tryLockPacks(repo, "copying");
+  if (!locked) return;
   merging.add(database);
   try {
-    const crowd = crowdOf(repo, snapshot.packs)?.filter(isMergeable) ?? [];
+    const crowd = crowdOf(repo, locked.packs)?.filter(isMergeable) ?? [];
     if (crowd.length > 1) await mergePacks(repo, crowd);
   } finally {
     merging.delete(database);
   }
 }
 
+/** Gathers the loose objects and all packs but the largest, without a walk or a search for deltas. */
+export async function gatherNewObjects(repo: Repository): Promise<number> {
+  using locked = await lockPacks(repo, "copying");
+  const packs = locked.packs.filter(isMergeable).sort((a, b) => b.data.size - a.data.size).slice(1);
+  const loose = repo.database.loose.list();
+  return packs.length + loose.length < 2 ? 0 : await mergePacks(repo, packs, loose);
+}
+
 /** Replaces packs and loose objects with one pack that holds them all. Counts its objects. */
-export async function mergePacks(
+async function mergePacks(
   repo: Repository,
   packs: readonly PackFile[],
   loose: readonly Oid[] = [],
 ): Promise<number> {
-  const ids = [...packs.flatMap((pack) => pack.withPrefix("")), ...loose];
+  const ids = [...packs.flatMap((pack) => pack.list()), ...loose];
   using merged = await copyObjects(repo, ids, packs);
   merged.install(MERGED_PREFIX);
   removePacks(repo, packs);
@@ -69,7 +77,7 @@ export async function replacePack(
 }
 
 /** A pack of unreachable objects stays apart, as it records how long each has been so. */
-export function isMergeable(pack: PackFile): boolean {
+function isMergeable(pack: PackFile): boolean {
   return !isPinned(pack) && !stat(`${pack.stem}.mtimes`);
 }
 

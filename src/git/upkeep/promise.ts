@@ -24,7 +24,7 @@ export async function promiseTrees(
   if (trees.length === 0) return;
   const { database } = repo;
   const isGone = (id: Oid): boolean => doomed.has(id) || !database.has(id);
-  const promised = ownPacks(repo, database.packs()).filter(({ stem }) => stat(`${stem}.promisor`));
+  const promised = ownPacks(repo).filter(({ stem }) => stat(`${stem}.promisor`));
   const { promised: kept = [], unpromised = [] } = Object.groupBy(
     trees,
     (tree) => promised.some((pack) => pack.has(tree)) ? "promised" : "unpromised",
@@ -36,12 +36,10 @@ export async function promiseTrees(
   if (kept.length + lacking.length > 0) addPromisorRemote(repo);
   if (lacking.length === 0) return;
 
-  using _shared = await lockPacks(repo, "copying");
-  using snapshot = database.snapshot();
-  const ours = ownPacks(repo, snapshot.packs)
-    .filter(({ stem }) => readText(`${stem}.promisor`) === MARKER);
+  using locked = await lockPacks(repo, "copying");
+  const ours = locked.packs.filter(({ stem }) => readText(`${stem}.promisor`) === MARKER);
   const ids = [
-    ...ours.flatMap((pack) => pack.withPrefix("")),
+    ...ours.flatMap((pack) => pack.list()),
     ...lacking.flatMap((tree) => [tree, ...readTree(database, tree).map(({ id }) => id)]),
   ];
   using pack = await copyObjects(repo, ids.filter((id) => !isGone(id)), ours);

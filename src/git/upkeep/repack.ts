@@ -7,19 +7,12 @@ import { Pace } from "../pace.ts";
 import { layoutOf } from "../pack/layout.ts";
 import type { NewPack } from "../pack/new_pack.ts";
 import type { PackFile } from "../pack/pack_file.ts";
-import {
-  dropCommitGraph,
-  isPinned,
-  lockPacks,
-  ownPacks,
-  removePacks,
-} from "../pack/pack_folder.ts";
+import { dropCommitGraph, isPinned, lockPacks, removePacks } from "../pack/pack_folder.ts";
 import { findReachable, type Reachable, rootsOf } from "../reach/reachable.ts";
 import { selectObjects } from "../reach/select.ts";
 import type { Selection } from "../reach/selection.ts";
 import type { Repository } from "../repository.ts";
 import { encodeTimes, timesOf } from "./cruft.ts";
-import { isMergeable, mergePacks } from "./merge.ts";
 
 export interface RepackOptions {
   readonly now: Date;
@@ -43,11 +36,10 @@ export interface Repacked {
  */
 export async function repack(repo: Repository, options: RepackOptions): Promise<Repacked> {
   const { database } = repo;
-  using _shared = await lockPacks(repo, "copying");
-  using snapshot = database.snapshot();
-  const own = Map.groupBy(ownPacks(repo, snapshot.packs), isPinned);
+  using locked = await lockPacks(repo, "copying");
+  const own = Map.groupBy(locked.packs, isPinned);
   const [packs = [], pinned = []] = [own.get(false), own.get(true)];
-  const loose = database.loose.withPrefix("");
+  const loose = database.loose.list();
 
   const now = Math.floor(options.now.getTime() / 1000);
   const { selection, broken } = await findReachable(repo);
@@ -71,17 +63,6 @@ export async function repack(repo: Repository, options: RepackOptions): Promise<
   removePacks(repo, packs);
   for (const id of loose) remove(database.loose.pathOf(id));
   return { ...counts, pruned: expired.length };
-}
-
-/** Gathers the loose objects and all packs but the largest, without a walk or a search for deltas. */
-export async function gatherNewObjects(repo: Repository): Promise<number> {
-  const { database } = repo;
-  using _shared = await lockPacks(repo, "copying");
-  using snapshot = database.snapshot();
-  const packs = ownPacks(repo, snapshot.packs).filter(isMergeable)
-    .sort((a, b) => b.data.size - a.data.size).slice(1);
-  const loose = database.loose.withPrefix("");
-  return packs.length + loose.length < 2 ? 0 : await mergePacks(repo, packs, loose);
 }
 
 /** The objects to keep, by their number in the selection, and since when each other is unreachable. */
@@ -108,7 +89,7 @@ function sortOut(
       times.set(id, Math.max(timeAt(place), times.get(id) ?? 0));
     }
   }
-  for (const id of pinned.flatMap((pack) => pack.withPrefix(""))) {
+  for (const id of pinned.flatMap((pack) => pack.list())) {
     const number = ids.numberOf(id);
     if (number !== undefined) isOurs[number] = 0;
     times.delete(id);

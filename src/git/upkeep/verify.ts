@@ -3,9 +3,8 @@ import { messageOf } from "../../errors.ts";
 import type { Oid } from "../hash.ts";
 import { IdTable } from "../id_table.ts";
 import { scanPack } from "../incoming/indexer.ts";
-import { hashObject } from "../object.ts";
 import type { Inspector } from "../objects/check/inspector.ts";
-import { hashChunks, LARGE_BLOB } from "../objects/large.ts";
+import { rehash } from "../objects/large.ts";
 import type { ObjectSource } from "../objects/store.ts";
 import { Pace } from "../pace.ts";
 import { checkChecksum } from "../pack/checksum.ts";
@@ -32,7 +31,7 @@ export async function verifyObjects(
     }
   };
 
-  const loose = database.loose.withPrefix("");
+  const loose = database.loose.list();
   await verifyEach(database.loose, loose);
   using snapshot = database.snapshot();
   const packs = ownPacks(repo, snapshot.packs);
@@ -63,17 +62,11 @@ async function isSound({ data, hash, index }: PackFile, { inspect }: Inspector):
 }
 
 async function verifyObject(source: ObjectSource, id: Oid, inspector: Inspector): Promise<void> {
-  const { hash } = inspector;
-  const header = source.header(id);
-  const chunks = header?.type === "blob" && header.size > LARGE_BLOB && source.stream(id);
-  const object = chunks ? undefined : source.find(id);
-  const actual = chunks
-    ? await hashChunks(hash, header, chunks)
-    : object && hashObject(hash, object.type, object.bytes);
+  const actual = await rehash(inspector.hash, source, id);
   // A `gc` has packed it since it was listed.
-  if (actual === undefined) return;
-  if (actual !== id) throw new Error("its content does not match its id");
-  inspector.inspect(id, object?.type ?? "blob", object?.bytes);
+  if (!actual) return;
+  if (actual.id !== id) throw new Error("its content does not match its id");
+  inspector.inspect(id, actual.type, actual.bytes);
 }
 
 /** Bases lie before their deltas, and mostly just before, so this order finds them cached. */

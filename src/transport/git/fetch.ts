@@ -1,12 +1,11 @@
 import type { PackFile } from "../../git/pack/pack_file.ts";
-import { lockPacks, ownPacks } from "../../git/pack/pack_folder.ts";
+import { lockPacks } from "../../git/pack/pack_folder.ts";
 import type { Ref } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { GitResult } from "../../git/stock.ts";
 import { MAX_REFS_PER_COMMAND } from "../limits.ts";
 import { type FetchOptions, LOGS } from "../transport.ts";
 import { isHttp } from "../url.ts";
-import { fetchesAroundErasure, SENDER_FAILED } from "./erased.ts";
 import { Incoming } from "./incoming.ts";
 import { gitFailure, type Way } from "./way.ts";
 
@@ -32,6 +31,16 @@ const WHOLE_HISTORY = "--depth=2147483646";
 
 /** A log's earlier blobs may have been redacted here, so the remote must build no delta on them. */
 const WITHOUT_HAVES = ["-c", "fetch.negotiationAlgorithm=noop"];
+
+/** How git says that the sender gave up, as it does when a blob to build deltas on was erased. */
+const SENDER_FAILED = /corruption on the remote side|pack-objects died/;
+
+/** This asks for no such deltas, which is enough where the erased record is here already. */
+const FETCH_PACK = ["fetch-pack", "--quiet", "--no-progress", "--keep", "--stdin"];
+
+/** Has the sender leave out what it has erased. That takes an account with a shell. */
+const LENIENT_SENDER =
+  `git -c 'uploadpack.packObjectsHook=f() { "$@" --missing=allow-promisor; }; f' upload-pack`;
 
 /** `git fetch`, tried again in another way after each failure that has one. */
 export async function fetch(
@@ -65,9 +74,9 @@ export async function fetch(
   // Protocol v0 serves only the tips of the moment, and one may have moved on since it was listed.
   if (/unadvertised object|not our ref/.test(result.stderr)) result = await attempt("name", args);
   if (incoming && !isHttp(remote.url) && SENDER_FAILED.test(result.stderr)) {
-    for (const command of fetchesAroundErasure(remote.url)) {
+    for (const flags of [[], [`--upload-pack=${LENIENT_SENDER}`]]) {
       if (result.code === 0) break;
-      const retried = await attempt("name", command);
+      const retried = await attempt("name", [...FETCH_PACK, ...flags, remote.url]);
       if (retried.code === 0) result = retried;
     }
   }
@@ -89,9 +98,8 @@ export async function fetch(
  */
 async function reinstall(repo: Repository, isFetched: (pack: PackFile) => boolean): Promise<void> {
   const { replacePack } = await import("../../git/upkeep/merge.ts");
-  using _shared = await lockPacks(repo, "copying");
-  using snapshot = repo.database.snapshot();
-  for (const pack of ownPacks(repo, snapshot.packs).filter(isFetched)) {
-    await replacePack(repo, pack, pack.withPrefix(""));
+  using locked = await lockPacks(repo, "copying");
+  for (const pack of locked.packs.filter(isFetched)) {
+    await replacePack(repo, pack, pack.list());
   }
 }

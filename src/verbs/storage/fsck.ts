@@ -2,7 +2,7 @@ import { messageOf, WaymarkError } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { Inspector, toleranceOf } from "../../git/objects/check/inspector.ts";
 import { findReachable, rootsOf } from "../../git/reach/reachable.ts";
-import type { Repository } from "../../git/repository.ts";
+import { type Repository, withoutFetching } from "../../git/repository.ts";
 import { verifyObjects } from "../../git/upkeep/verify.ts";
 import { walkCommits } from "../../git/walk.ts";
 import type { Hub } from "../../hub/hub.ts";
@@ -52,8 +52,7 @@ class Findings {
 
 /** Checks every object, that no history has a hole, every log and every Point. Changes nothing. */
 export async function fsck(hub: Hub): Promise<FsckResult> {
-  using database = hub.repo.database.withoutFetching();
-  const repo = { ...hub.repo, database, objects: database };
+  using repo = withoutFetching(hub.repo);
   const found = new Findings();
   const redacted = new Set<Oid>();
   const seen = new Inspector(repo.hash, toleranceOf(repo.config));

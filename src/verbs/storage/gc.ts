@@ -1,8 +1,9 @@
 import { failure, messageOf } from "../../errors.ts";
 import { listFolder, stat } from "../../files.ts";
 import { ownPacks, tryLock } from "../../git/pack/pack_folder.ts";
-import type { Repository } from "../../git/repository.ts";
-import { gatherNewObjects, repack, type Repacked } from "../../git/upkeep/repack.ts";
+import { type Repository, withoutFetching } from "../../git/repository.ts";
+import { gatherNewObjects } from "../../git/upkeep/merge.ts";
+import { repack, type Repacked } from "../../git/upkeep/repack.ts";
 import { sweepTemporaries } from "../../git/upkeep/sweep.ts";
 import type { Hub } from "../../hub/hub.ts";
 import { purgeRedacted } from "../../hub/purge.ts";
@@ -39,8 +40,7 @@ const NOTHING: Repacked = { packed: 0, unreachable: 0, pruned: 0, broken: [] };
 export async function gc(hub: Hub, options: GcOptions = {}): Promise<GcResult> {
   const { auto = false, grace = DEFAULT_GRACE_SECONDS } = options;
   const { context } = hub;
-  using database = hub.repo.database.withoutFetching();
-  const repo = { ...hub.repo, database, objects: database };
+  using repo = withoutFetching(hub.repo);
   using _alone = lockGc(repo);
   const before = footprintOf(repo);
   const swept = sweepTemporaries(repo);
@@ -75,12 +75,12 @@ function lockGc(repo: Repository): Disposable {
 
 function footprintOf(repo: Repository): Footprint {
   const { database } = repo;
-  const loose = database.loose.withPrefix("").map((id) => database.loose.pathOf(id));
+  const loose = database.loose.list().map((id) => database.loose.pathOf(id));
   const packed = listFolder(database.packFolder).map(({ name }) =>
     `${database.packFolder}/${name}`
   );
   return {
-    packs: ownPacks(repo, database.packs()).length,
+    packs: ownPacks(repo).length,
     looseObjects: loose.length,
     bytes: [...loose, ...packed].reduce((sum, path) => sum + (stat(path)?.size ?? 0), 0),
   };

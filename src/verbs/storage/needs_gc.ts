@@ -10,15 +10,15 @@ const MANY_OBJECTS = 6700;
 /** Whether reading has become slower, or storage larger, than a `gc` would make it. Cheap. */
 export function needsGc(repo: Repository): boolean {
   if (isStockGcRunning(repo)) return false;
-  const packs = ownPacks(repo, repo.database.packs());
-  return packs.length > MANY_PACKS || looseEstimate(repo) > MANY_OBJECTS || hasOutgrown(repo) ||
+  return ownPacks(repo).length > MANY_PACKS || looseEstimate(repo) > MANY_OBJECTS ||
+    hasOutgrown(repo) ||
     leftoversIn(repo.database.packFolder).length > 0;
 }
 
 /** Whether enough has come since the last search for deltas to pay for another. */
 export function hasOutgrown(repo: Repository): boolean {
   let [fresh, searched] = [looseEstimate(repo), 0];
-  for (const pack of ownPacks(repo, repo.database.packs())) {
+  for (const pack of ownPacks(repo)) {
     if (isMerged(pack)) fresh += pack.index.count;
     else searched += pack.index.count;
   }
