@@ -2,7 +2,7 @@
 import type { Oid } from "../git/hash.ts";
 import type { Ref } from "../git/refs/store.ts";
 import { GENESIS_REF, parseLogRef, POLICY_REF, TRUST_REF } from "../hub/names.ts";
-import { tipsUnder } from "../transport/marks.ts";
+import { tipsUnder } from "../transport/answers.ts";
 import type { Survey } from "../transport/transport.ts";
 import { contains } from "./ancestry.ts";
 import { backOff } from "./backoff.ts";

@@ -7,12 +7,12 @@ import { keepNewPacks } from "../git/pack/keep.ts";
 import type { Wanted } from "../git/reach/select.ts";
 import { RefConflict, type RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
+import { acceptance, rejection } from "./answers.ts";
 import { receivePack } from "./packs.ts";
-import { acceptance, rejection } from "./report.ts";
 import type { PushOptions, PushResult } from "./transport.ts";
 
 /** Copies what `wants` reach, less any blob that is gone, into a quarantine or else into `to`. */
-export function copyObjects(
+export function copyHistory(
   from: Repository,
   to: Repository,
   wanted: Wanted,
@@ -50,7 +50,7 @@ async function moveRefs(
   const wants = updates.map((update) => update.to!);
   const haves = updates.flatMap((update) => update.from ?? []);
   using quarantine = new Quarantine(to);
-  await copyObjects(from, to, { wants, haves }, quarantine);
+  await copyHistory(from, to, { wants, haves }, quarantine);
   const { missing: [gap] } = await checkConnectivity(quarantine, wants, haves);
   if (gap) throw new MissingObject(gap.id);
   await quarantine.settle();

@@ -5,8 +5,8 @@ import type { Oid } from "../git/hash.ts";
 import { stampOfRefs } from "../git/refs/stamp.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
+import { tipsUnder } from "./answers.ts";
 import { gitTransport } from "./git/transport.ts";
-import { tipsUnder } from "./marks.ts";
 import { askPrePushHook } from "./pre_push.ts";
 import { pushUrlsOf, type Remote } from "./remote.ts";
 import { LOGS, type Transport } from "./transport.ts";
@@ -46,8 +46,8 @@ export function plainTransport(repo: Repository, remote: Remote): Transport {
     async fetch(wants, { haves = [], into } = {}) {
       if (wants.length === 0) return;
       using source = open();
-      const { copyObjects } = await import("./copy.ts");
-      await copyObjects(source, repo, { wants: wants.map(({ id }) => id), haves }, into);
+      const { copyHistory } = await import("./copy.ts");
+      await copyHistory(source, repo, { wants: wants.map(({ id }) => id), haves }, into);
     },
     async push(updates, options = {}) {
       using target = open();

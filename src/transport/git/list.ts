@@ -1,5 +1,5 @@
 import type { Oid } from "../../git/hash.ts";
-import { markOfBytes } from "../marks.ts";
+import { markOfBytes } from "../answers.ts";
 import type { Survey } from "../transport.ts";
 import { gitFailure, type Way } from "./way.ts";
 

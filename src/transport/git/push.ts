@@ -1,10 +1,10 @@
 import { failure } from "../../errors.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";
 import type { GitResult } from "../../git/stock.ts";
+import { acceptance, rejection } from "../answers.ts";
 import { MAX_REFS_PER_COMMAND } from "../limits.ts";
 import { OUR_PUSH } from "../pre_push.ts";
 import { pushUrlsOf } from "../remote.ts";
-import { acceptance, rejection } from "../report.ts";
 import type { PushOptions, PushResult } from "../transport.ts";
 import { withoutCredentials } from "../url.ts";
 import { survey } from "./list.ts";

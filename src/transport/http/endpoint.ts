@@ -174,11 +174,17 @@ function isRedirect({ status, headers }: Pick<Answer, "status" | "headers">): bo
 }
 
 /** As much of a body as a message may quote. */
-export async function beginningOf({ body }: Answer): Promise<string> {
-  let bytes = new Uint8Array();
+export async function beginningOf(answer: Answer): Promise<string> {
+  return decode((await readPast(answer, MAX_ERROR_BYTES)).subarray(0, MAX_ERROR_BYTES));
+}
+
+/** All of a body, or as much as had come when it went past the limit. */
+export async function readPast({ body }: Answer, maxBytes: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
   for await (const chunk of body) {
-    bytes = concat([bytes, chunk]);
-    if (bytes.length >= MAX_ERROR_BYTES) break;
+    chunks.push(chunk);
+    if ((size += chunk.length) > maxBytes) break;
   }
-  return decode(bytes.subarray(0, MAX_ERROR_BYTES));
+  return concat(chunks);
 }

@@ -12,9 +12,8 @@ import {
 import { dataBand } from "../../git/protocol/side_band.ts";
 import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
+import { acceptance, markOfBytes, rejection } from "../answers.ts";
 import { MAX_LISTING_BYTES } from "../limits.ts";
-import { markOfBytes } from "../marks.ts";
-import { acceptance, rejection } from "../report.ts";
 import {
   AGENT,
   type FetchOptions,
@@ -23,7 +22,7 @@ import {
   type Survey,
   type Transport,
 } from "../transport.ts";
-import type { Answer, Call, Endpoint } from "./endpoint.ts";
+import { type Answer, type Call, type Endpoint, readPast } from "./endpoint.ts";
 
 /** A hub marks each listing, and leaves out one whose mark the request names. */
 const MARK_HEADER = "Waymark-Mark";
@@ -144,15 +143,10 @@ export class HttpTransport implements Transport {
   }
 
   /** Read to its end, which lets the connection serve the next request. */
-  async #bytesOf({ body }: Answer): Promise<Uint8Array> {
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of body) {
-      size += chunk.length;
-      if (size > MAX_LISTING_BYTES) throw this.#garbled(`it is over ${MAX_LISTING_BYTES} bytes`);
-      chunks.push(chunk);
-    }
-    return concat(chunks);
+  async #bytesOf(answer: Answer): Promise<Uint8Array> {
+    const bytes = await readPast(answer, MAX_LISTING_BYTES);
+    if (bytes.length <= MAX_LISTING_BYTES) return bytes;
+    throw this.#garbled(`it is over ${MAX_LISTING_BYTES} bytes`);
   }
 
   /** A whole message. One that stops early must not read as a shorter one. */
