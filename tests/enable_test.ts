@@ -310,3 +310,21 @@ Deno.test("doctor reads each agent's switches as that agent documents them", asy
   const disabled = { hooksConfig: { disabled: [hookCommand("gemini")] } };
   match(await doctor({ [user]: disabled }), /fail {2}Gemini CLI: the hooks are turned off/);
 });
+
+Deno.test("files that are not UTF-8 keep their bytes through enable and disable", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  const files = Object.entries({
+    ".git/hooks/post-commit": "#!/bin/sh\necho grüße\n",
+    ".git/info/exclude": "gehälter.csv\n",
+    ".gemini/settings.json": '{\n  // für mich\n  "ui": {}\n}\n',
+    ".codex/config.toml": "# für mich\n",
+  }).map(([name, text]) => ({
+    path: box.write(`work/${name}`, "", 0o755),
+    latin1: Uint8Array.from(text, (letter) => letter.charCodeAt(0)),
+  }));
+  for (const { path, latin1 } of files) Deno.writeFileSync(path, latin1);
+  await box.ok("work", "enable");
+  await box.ok("work", "disable");
+  for (const { path, latin1 } of files) deepEqual(Deno.readFileSync(path), latin1, path);
+});

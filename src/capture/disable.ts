@@ -2,11 +2,11 @@ import type { Context } from "../context.ts";
 import { remove } from "../files.ts";
 import { removeLockModel } from "../git/lock.ts";
 import type { Repository } from "../git/repository.ts";
+import { editExcludes } from "../point/hooks/excludes.ts";
 import { uninstallGitHook } from "../point/hooks/install.ts";
 import { capturePath, readCaptureConfig, type WiredFile } from "./config.ts";
 import { isCheckout, isPrivate, unwire } from "./setup/agent_files.ts";
 import { forgetClone } from "./setup/clones.ts";
-import { editExcludes } from "./setup/excludes.ts";
 import { GIT_HOOK_NAMES, HOOK_OWNER } from "./setup/git_hooks.ts";
 import { undoSettings } from "./setup/git_settings.ts";
 import { leaveLefthook } from "./setup/lefthook.ts";
@@ -29,7 +29,7 @@ export async function disable(repo: Repository, context: Context): Promise<Disab
   files.forEach(unwire);
   if (isCheckout(repo)) leaveLefthook(repo);
   files.push(...forgetClone(repo, config?.files ?? []));
-  editExcludes(repo, () => []);
+  editExcludes(repo, HOOK_OWNER, () => []);
   const gitHooks = GIT_HOOK_NAMES.flatMap((name) => [name, ...SET_ASIDE.map((end) => name + end)])
     .filter((name) => uninstallGitHook(repo, { name, owner: HOOK_OWNER }));
   undoSettings(repo, config?.git ?? {});

@@ -4,6 +4,7 @@ import { failure, messageOf } from "../errors.ts";
 import { stat } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Agent, AGENTS } from "../harness/adapter.ts";
+import { editExcludes } from "../point/hooks/excludes.ts";
 import { startForwarding } from "../point/hooks/forwarding.ts";
 import { installGitHook } from "../point/hooks/install.ts";
 import {
@@ -23,8 +24,7 @@ import {
   writeSettings,
 } from "./setup/agent_files.ts";
 import { forgetClone, rememberClone } from "./setup/clones.ts";
-import { editExcludes } from "./setup/excludes.ts";
-import { gitHooks } from "./setup/git_hooks.ts";
+import { gitHooks, HOOK_OWNER } from "./setup/git_hooks.ts";
 import { applySettings, planSettings } from "./setup/git_settings.ts";
 import { installedAgents } from "./setup/installed.ts";
 import { writeLauncher } from "./setup/launcher.ts";
@@ -115,7 +115,7 @@ function installGitHooks(repo: Checkout, { key }: CaptureConfig): Enabled["gitHo
   const hooks = gitHooks(key !== null);
   if (usesLefthook(repo)) {
     const created = joinLefthook(repo, hooks.map(({ name }) => name));
-    editExcludes(repo, (names) => [...names, ...created]);
+    editExcludes(repo, HOOK_OWNER, (names) => [...names, ...created]);
   } else if (stat(`${repo.workTree}/.husky`)) {
     // In a fresh clone, the first `npm install` is yet to point git at husky's hooks.
     startForwarding(repo);
@@ -134,7 +134,11 @@ function writeAgentFiles(
     files.filter(test).map(({ path }) => relative(repo.workTree, path));
   const created = namesOf(({ scope, existed }) => scope === "clone" && !existed);
   const shared = namesOf(({ scope }) => scope === "shared");
-  editExcludes(repo, (names) => [...names, ...created].filter((name) => !shared.includes(name)));
+  editExcludes(
+    repo,
+    HOOK_OWNER,
+    (names) => [...names, ...created].filter((name) => !shared.includes(name)),
+  );
   if (files.some(({ scope }) => scope === "user")) rememberClone(repo);
   for (const [path, text] of texts) {
     try {

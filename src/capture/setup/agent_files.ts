@@ -1,5 +1,6 @@
 // Which of an agent's settings files get our hooks and MCP server, and writing them.
 import { dirname, join, relative } from "pathe";
+import { encodeExactly, readExactly } from "../../exact_text.ts";
 import { ifPresent, listFolder, readText, remove, stat, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { git } from "../../git/stock.ts";
@@ -70,7 +71,7 @@ function realPath(path: string): string {
 export function wiredTexts(repo: Repository, files: readonly WiredFile[]): Map<string, string> {
   const texts = new Map<string, string>();
   for (const { agent, holds, scope, path } of files.filter(({ scope }) => scope !== "team")) {
-    const text = texts.get(path) ?? readText(path) ?? "";
+    const text = texts.get(path) ?? readExactly(path) ?? "";
     const server = [...scope === "shared" ? ["waymark"] : selfCommand(repo.env), "mcp"];
     const addServer = path.endsWith(".toml") ? withTomlServer : withServer;
     texts.set(
@@ -88,13 +89,13 @@ export function settingsAt(path: string): Fields {
 
 /** Writes through a link, as dotfiles often are, and keeps the file as private as it was. */
 export function writeSettings(path: string, text: string): void {
-  if (text === readText(path)) return;
-  writeAtomically(realPath(path), text, { mode: stat(path)?.mode ?? undefined });
+  if (text === readExactly(path)) return;
+  writeAtomically(realPath(path), encodeExactly(text), { mode: stat(path)?.mode ?? undefined });
 }
 
 /** Takes our part out of a file, and removes a file that we made and nobody added to. */
 export function unwire({ holds, scope, path, existed }: WiredFile): void {
-  const text = readText(path);
+  const text = readExactly(path);
   if (text === undefined) return;
   const without = holds === "hooks" ? withoutHooks : withoutServer;
   const rest = path.endsWith(".toml") ? withoutBlock(text) : without(text, path);

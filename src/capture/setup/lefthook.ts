@@ -1,6 +1,7 @@
 // Every `lefthook install`, and so every `npm install`, writes its hooks anew, wherever git looks
 // for them. Each does first source an `rc` script, and ours puts Waymark's part back.
 import { join } from "pathe";
+import { readExactly } from "../../exact_text.ts";
 import { readText, remove, stat, writeAtomically } from "../../files.ts";
 import { withBlock, withoutBlock } from "../../point/hooks/marked.ts";
 import { capturePath } from "../config.ts";
@@ -25,7 +26,7 @@ export function usesLefthook(repo: Checkout): boolean {
 export function joinLefthook(repo: Checkout, hooks: readonly string[]): string[] {
   const [main, local] = ["lefthook", "lefthook-local"].map((name) => settingsNamed(repo, name));
   const path = join(repo.workTree, LOCAL);
-  const theirs = withoutBlock(readText(path) ?? "");
+  const theirs = withoutBlock(readExactly(path) ?? "");
   if ([...main.map(readText), theirs].some((text = "") => HAS_SCRIPT.test(text))) return [];
   if (local.some((file) => file !== path) || /^\{/m.test(theirs) || !isPrivate(repo, path)) {
     return [];
@@ -44,7 +45,7 @@ export function restoresItself(hookPath: string): boolean {
 /** Takes out what `joinLefthook` added. */
 export function leaveLefthook(repo: Checkout): void {
   const path = join(repo.workTree, LOCAL);
-  const text = readText(path);
+  const text = readExactly(path);
   if (!text) return;
   const theirs = withoutBlock(text);
   if (theirs === "") remove(path);

@@ -1,7 +1,9 @@
 import { relative } from "pathe";
+import { encodeExactly, readExactly } from "../../exact_text.ts";
 import { ifPresent, readText, remove, stat, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { blockOf, type GitHook, isOnlyBlocks, isShellScript, SHEBANG, withHook } from "./block.ts";
+import { editExcludes } from "./excludes.ts";
 import {
   forwardingFolder,
   isForwarding,
@@ -47,9 +49,9 @@ export function installGitHook(
   if (isForwarding(repo) || (isCareful && !mayEdit(repo, before.path))) startForwarding(repo);
 
   const path = hookPath(repo, hook);
-  const text = readText(path);
-  if (text === undefined) keepOutOfCommits(repo, path);
-  writeAtomically(path, withHook(text ?? SHEBANG, hook), { mode: 0o777 });
+  const text = readExactly(path);
+  if (text === undefined) keepOutOfCommits(repo, path, hook.owner);
+  writeAtomically(path, encodeExactly(withHook(text ?? SHEBANG, hook)), { mode: 0o777 });
   return gitHookStatus(repo, hook);
 }
 
@@ -58,11 +60,11 @@ export function uninstallGitHook(repo: Repository, hook: Pick<GitHook, "name" | 
   let found = false;
   for (const folder of [forwardingFolder(repo), ownHooksFolder(repo)]) {
     const path = `${folder}/${hook.name}`;
-    const text = readText(path);
+    const text = readExactly(path);
     if (text === undefined || !blockIn(text, hook.owner)) continue;
     const rest = withoutBlock(text, hook.owner);
     if (rest === SHEBANG) remove(path);
-    else writeAtomically(path, rest, { mode: 0o777 });
+    else writeAtomically(path, encodeExactly(rest), { mode: 0o777 });
     found = true;
   }
   stopForwardingIfUnused(repo);
@@ -89,11 +91,9 @@ function isRunnable(path: string): boolean {
 }
 
 /** A hook names this machine's Waymark, so one inside the work tree is not for sharing. */
-function keepOutOfCommits(repo: Repository, path: string): void {
+function keepOutOfCommits(repo: Repository, path: string, owner: string): void {
   if (!repo.workTree || !path.startsWith(`${repo.workTree}/`)) return;
   if (path.startsWith(`${repo.commonDir}/`)) return;
-  const exclude = `${repo.commonDir}/info/exclude`;
-  const pattern = `/${relative(repo.workTree, path).replace(/[*?[\\]/g, "\\$&")}`;
-  const lines = readText(exclude)?.trimEnd().split("\n") ?? [];
-  if (!lines.includes(pattern)) writeAtomically(exclude, [...lines, pattern, ""].join("\n"));
+  const name = relative(repo.workTree, path).replace(/[*?[\\]/g, "\\$&");
+  editExcludes(repo, owner, (names) => [...names, name]);
 }
