@@ -1,8 +1,11 @@
-import { basename, join } from "pathe";
+import { basename, join, normalize } from "pathe";
 import type { Env } from "../../context.ts";
 import type { Archive, LiveTranscript } from "../adapter.ts";
+import { stringOf } from "../fields.ts";
 import { modifiedAt, newestFirst, pathsIn, transcriptsIn } from "../folders.ts";
 import { claudeHome } from "../homes.ts";
+import { entriesOf } from "../records.ts";
+import { openSource } from "../source.ts";
 
 /** Claude Code cuts a longer folder name here, and adds a hash of its own. */
 const SLUG_LENGTH = 200;
@@ -24,7 +27,8 @@ export const claudeArchive: Archive = {
       if (folder.length <= SLUG_LENGTH) return [project];
       return allProjects(env).filter((candidate) => candidate.startsWith(project));
     });
-    return liveAt(newestFirst(projects.flatMap(transcriptsIn))[0]);
+    const paths = newestFirst(projects.flatMap(transcriptsIn));
+    return liveAt(paths.find((path) => !isOfNamesake(path, folders, env)));
   },
 
   children: ({ path }) => transcriptsIn(join(path.replace(/\.jsonl$/, ""), "subagents")),
@@ -48,6 +52,14 @@ export const claudeArchive: Archive = {
 function projectOf(folder: string, env: Env): string {
   const slug = folder.replace(/[^a-zA-Z0-9]/g, "-").slice(0, SLUG_LENGTH);
   return join(claudeHome(env), "projects", slug);
+}
+
+/** `my-app` and `my_app` share a slug, as do many names in other scripts. The records tell which. */
+function isOfNamesake(path: string, folders: readonly string[], env: Env): boolean {
+  const cwd = entriesOf(openSource(path), { offset: 0, line: 0 })
+    .map(({ record }) => stringOf(record?.cwd)).find(Boolean);
+  if (cwd === undefined || folders.includes(normalize(cwd))) return false;
+  return folders.some((folder) => projectOf(folder, env) === projectOf(cwd, env));
 }
 
 function allProjects(env: Env): string[] {
