@@ -55,11 +55,12 @@ export async function redact(client: Client, options: RedactOptions): Promise<Re
   const redactHere = async (): Promise<void> => {
     if (target) done = sum(done, await redactPoints(client, target));
   };
-  await redactHere();
+  // Banned first, so that no save between the two steps can store it anew.
   if (options.text !== undefined) {
     using _lock = lockPoints(client.repo);
     banText(client.repo, options.text);
   }
+  await redactHere();
 
   let remote = null;
   let pushed: string[] = [];
