@@ -223,6 +223,27 @@ Deno.test("a server retries by itself, and reads its rules again on SIGHUP alone
   assert.deepEqual(lines("unasked"), []);
 });
 
+Deno.test("a server that no longer has a repository's rules leaves it to another wake", async () => {
+  using box = new Sandbox();
+  const { noting, setRules, lines, open, wake } = await project(box);
+  setRules(noting("served"));
+  await open();
+  await using server = await startServer(box, { root: "repos", flags: ["--wake"] });
+  await server.says(/served succeeded/);
+  Deno.removeSync(box.path("repos/project/wake.json"));
+  server.signal("SIGHUP");
+  await server.says(/0 rule\(s\) in force/);
+  await eventually("the lock", () => {
+    using lock = Deno.openSync(box.path("repos/project/waymark/wake/lock"));
+    return lock.tryLockSync(true);
+  });
+
+  setRules(noting("local"));
+  const ref = await open();
+  await wake();
+  assert.deepEqual([lines("served").length, lines("local")], [1, [`task.opened ${ref}`]]);
+});
+
 Deno.test("after kill -9, what was running is woken again", async () => {
   using box = new Sandbox();
   const { noting, setRules, lines, wake, open } = await project(box);

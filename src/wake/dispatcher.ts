@@ -4,18 +4,9 @@ import { TRUST_REF } from "../hub/names.ts";
 import { type Due, findDue, type Job, logsToRead } from "./due.ts";
 import type { Ledger } from "./ledger.ts";
 import { LEASE_HORIZON_MS } from "./limits.ts";
-import { Queue } from "./queue.ts";
+import { type Attempt, Queue } from "./queue.ts";
+import { type Host, recordedRuns } from "./recorded_runs.ts";
 import { type Trigger, watches } from "./rule.ts";
-
-/** What a dispatcher needs from around it. */
-export interface Host {
-  /** Runs a job and says whether it succeeded. */
-  run(job: Job, retryMs: number): Promise<boolean>;
-  /** A log could not be read. */
-  fail(message: string): void;
-  /** The wait after a first failure. With none, a job is tried once and no lease is waited for. */
-  readonly firstRetryMs?: number;
-}
 
 /** Turns one repository's moved logs into jobs, in a queue for each rule, and keeps the ledger. */
 export class Dispatcher {
@@ -26,6 +17,7 @@ export class Dispatcher {
   readonly #bases = new Map<string, string>();
   readonly #leaseTimers = new Map<string, ReturnType<typeof setTimeout>>();
   readonly #toRead = new Set<string>();
+  readonly #run: Attempt<Job>;
   #triggers: readonly Trigger[] = [];
   #reading = false;
   #onIdle: (() => void)[] = [];
@@ -34,7 +26,11 @@ export class Dispatcher {
     private readonly hub: Hub,
     private readonly ledger: Ledger,
     private readonly host: Host,
-  ) {}
+    /** The wait after a first failure. With none, a job is tried once and no lease is awaited. */
+    private readonly firstRetryMs: number | undefined,
+  ) {
+    this.#run = recordedRuns(hub, host);
+  }
 
   /** Takes new rules. A rule that is still there keeps its queue, and what is running runs on. */
   setRules(triggers: readonly Trigger[]): void {
@@ -45,7 +41,7 @@ export class Dispatcher {
     for (const { key, concurrency } of triggers) {
       const queue = this.#queues.get(key) ?? new Queue<Job>(
         (job, retryMs) => this.#attempt(job, retryMs),
-        { firstRetryMs: this.host.firstRetryMs, onIdle: () => this.#checkIdle() },
+        { firstRetryMs: this.firstRetryMs, onIdle: () => this.#checkIdle() },
       );
       this.#queues.set(key, queue);
       queue.concurrency = concurrency;
@@ -141,7 +137,7 @@ export class Dispatcher {
     }
     clearTimeout(this.#leaseTimers.get(ref));
     this.#leaseTimers.delete(ref);
-    if (due.lease === null || this.host.firstRetryMs === undefined) return;
+    if (due.lease === null || this.firstRetryMs === undefined) return;
     const wait = Date.parse(due.lease) - this.hub.context.now().getTime() + 1;
     if (wait <= LEASE_HORIZON_MS) {
       this.#leaseTimers.set(
@@ -152,7 +148,7 @@ export class Dispatcher {
   }
 
   async #attempt(job: Job, retryMs: number): Promise<boolean> {
-    if (!await this.host.run(job, retryMs)) return false;
+    if (!await this.#run(job, retryMs)) return false;
     const { ref } = job.event;
     this.ledger.markDone(ref, job.id);
     const left = this.#outstanding.get(ref);

@@ -6,10 +6,12 @@ import { type Outcome, type Run, runJournal } from "../verbs/serve/wake_runs.ts"
 import type { Job } from "./due.ts";
 import type { Attempt } from "./queue.ts";
 
-/** Who starts programs, and who hears of them. */
-export interface RunHost {
+/** What wake for one repository needs from around it. */
+export interface Host {
   start(job: Job): Promise<Outcome>;
   ran(run: Run): void;
+  /** Work is left undone, for a reason other than a program's failure. */
+  fail(message: string): void;
 }
 
 /** Marks the runs that the lock's last holder was killed during, and says if there were any. */
@@ -21,7 +23,7 @@ export function closeKilledRuns({ repo }: Hub): boolean {
 }
 
 /** Runs jobs and keeps each in the journal. */
-export function recordedRuns({ repo, context }: Hub, host: RunHost): Attempt<Job> {
+export function recordedRuns({ repo, context }: Hub, host: Host): Attempt<Job> {
   const journal = runJournal(repo);
   const keep = (run: Run): void => {
     try {

@@ -8,14 +8,8 @@ import { Dispatcher } from "./dispatcher.ts";
 import { idleRules } from "./idle_rules.ts";
 import { Ledger } from "./ledger.ts";
 import { AFTER_KILL_MS, FIRST_RETRY_MS, POLL_MS, SWEEP_MS } from "./limits.ts";
-import { closeKilledRuns, recordedRuns, type RunHost } from "./recorded_runs.ts";
+import { closeKilledRuns, type Host } from "./recorded_runs.ts";
 import type { Trigger } from "./rule.ts";
-
-/** What a station asks of its worker. */
-export interface StationHost extends RunHost {
-  /** Work is left undone, for a reason other than a program's failure. */
-  fail(message: string): void;
-}
 
 interface Held {
   readonly lock: Deno.FsFile;
@@ -36,7 +30,7 @@ export class Station {
   #sweptAt = 0;
   #lastProblem = "";
 
-  constructor(private readonly hub: Hub, private readonly host: StationHost) {
+  constructor(private readonly hub: Hub, private readonly host: Host) {
     this.#note = `${wakeFolder(hub.repo)}/again`;
   }
 
@@ -125,9 +119,7 @@ export class Station {
     if (!lock.tryLockSync(true)) return undefined;
 
     const ledger = new Ledger(this.hub.repo, this.hub.context.warn);
-    const run = recordedRuns(this.hub, this.host);
-    const { fail } = this.host;
-    const dispatcher = new Dispatcher(this.hub, ledger, { run, fail, firstRetryMs });
+    const dispatcher = new Dispatcher(this.hub, ledger, this.host, firstRetryMs);
     dispatcher.setRules(this.#triggers);
     if (closeKilledRuns(this.hub)) dispatcher.pause(AFTER_KILL_MS);
     cleanUp.move();
