@@ -68,7 +68,7 @@ export class Catalog implements Disposable {
   /** The Points that have a value in a field. */
   by(field: Field, value: string | number, { limit, before, after }: Bounds = {}): PointSummary[] {
     return this.#summaries(
-      `SELECT summary FROM point_keys AS k JOIN points USING (rank, id)
+      `SELECT summary FROM point_keys AS k JOIN points USING (id)
        WHERE key = ? AND k.rank BETWEEN ? AND ? ORDER BY k.rank DESC, k.id DESC LIMIT ?`,
       keyOf(field, value),
       after?.getTime() || BOTTOM.rank,
@@ -80,8 +80,7 @@ export class Catalog implements Disposable {
   /** The same Points, with what their commit messages say. */
   withTrailers(points: readonly PointSummary[]): DescribedPoint[] {
     if (points.length === 0) return [];
-    const sql = `SELECT id, trailers FROM points JOIN point_trailers USING (rank, id)
-      WHERE id IN (SELECT value FROM json_each(?))`;
+    const sql = "SELECT id, trailers FROM points WHERE id IN (SELECT value FROM json_each(?))";
     return this.store.ask((database) => {
       const ids = JSON.stringify(points.map(({ id }) => id));
       const sealed = new Map(database.tuples<[Oid, string]>(sql, ids));
@@ -106,7 +105,7 @@ export class Catalog implements Disposable {
   stretch(after?: Oid, count?: number): Stretch {
     const below = after ? this.#placeOf(after)! : TOP;
     if (count === undefined) return { below };
-    const sql = `SELECT rank, id FROM point_outlines WHERE (rank, id) < (?, ?)
+    const sql = `SELECT rank, id FROM points WHERE (rank, id) < (?, ?)
       ORDER BY rank DESC, id DESC LIMIT 2 OFFSET ?`;
     const [last, next] = this.store.ask((database) =>
       database.all<Place>(sql, below.rank, below.id, count - 1)
@@ -176,8 +175,7 @@ export class Catalog implements Disposable {
    * version keeps its rank, so no Point can pass for a version of one of its own ancestors.
    */
   versions(): Outline[][] {
-    const sql = `SELECT outline, rank || origin AS original
-      FROM points JOIN point_outlines USING (rank, id) ORDER BY rank, id`;
+    const sql = "SELECT outline, rank || origin AS original FROM points ORDER BY rank, id";
     const rows = this.store.ask((database) =>
       database.all<{ outline: string; original: string }>(sql)
         .map(({ outline, original }) => ({ outline: parseOutline(outline), original }))

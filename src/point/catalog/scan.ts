@@ -24,25 +24,18 @@ export interface Stretch {
   readonly last?: Place;
 }
 
-/** Where one view of the Points is stored, and how it is read. */
+/** One view of the Points: an SQL expression, and how its text is read. */
 export interface Column<T> {
-  readonly table: string;
   readonly column: string;
+  /** What the expression is of; `points` by default. */
+  readonly table?: string;
   /** Which of the Points to give; all by default. */
   readonly where?: string;
   parse(text: string): T;
 }
 
-export const SUMMARIES: Column<PointSummary> = {
-  table: "points",
-  column: "summary",
-  parse: unseal,
-};
-export const OUTLINES: Column<Outline> = {
-  table: "point_outlines",
-  column: "outline",
-  parse: parseOutline,
-};
+export const SUMMARIES: Column<PointSummary> = { column: "summary", parse: unseal };
+export const OUTLINES: Column<Outline> = { column: "outline", parse: parseOutline };
 
 /**
  * One column of a stretch of Points, newest first. Batches grow, so that a page costs a page, and
@@ -50,7 +43,7 @@ export const OUTLINES: Column<Outline> = {
  */
 export function* scan<T extends { readonly id: Oid }>(
   store: CatalogStore,
-  { table, column, where = "TRUE", parse }: Column<T>,
+  { column, table = "points", where = "TRUE", parse }: Column<T>,
   { below = TOP, last = BOTTOM }: Stretch = {},
 ): Generator<T> {
   const sql = `SELECT group_concat(value, char(10)) AS batch, min(rank) AS rank FROM (

@@ -28,9 +28,8 @@ export function sift(store: CatalogStore, text: string, stretch: Stretch): Gener
     }`
   );
   return scan(store, {
-    table: "point_outlines AS o LEFT JOIN point_sieves USING (rank, id)",
-    column: `(sieve NOT NULL) ||
-      (SELECT summary FROM points AS p WHERE (p.rank, p.id) = (o.rank, o.id))`,
+    table: "points LEFT JOIN point_sieves USING (rank, id)",
+    column: "(sieve NOT NULL) || summary",
     where: `sieve IS NULL OR ${["TRUE", ...tests].join(" AND ")}`,
     parse: (row) => ({ ...unseal<PointSummary>(row.slice(1)), hasSieve: row[0] === "1" }),
   }, stretch);

@@ -12,19 +12,17 @@ import { formatOutline, parseOutline } from "./outline.ts";
  * A Point's `rank` is its date in milliseconds, raised if need be to above those of its parents. So
  * rank, then id, is an order that has parents first and is the same in every clone. Its `origin`
  * is the id that it had before any redaction, and `lineage` how many Points it reaches, if known.
+ * The index holds the outlines too, so that a long walk reads nothing else.
  */
 export const POINT_TABLES: Tables = {
   name: "points",
   version: 6,
   sql: `
     CREATE TABLE points (
-      rank INTEGER, id TEXT, origin TEXT, lineage INTEGER, summary TEXT, PRIMARY KEY (rank, id)
-    ) WITHOUT ROWID;
-    CREATE UNIQUE INDEX points_by_id ON points (id);
-    CREATE TABLE point_outlines (
-      rank INTEGER, id TEXT, outline TEXT, PRIMARY KEY (rank, id)
-    ) WITHOUT ROWID;
-    CREATE TABLE point_trailers (rank INTEGER, id TEXT, trailers TEXT, UNIQUE (rank, id));
+      rank INTEGER, id TEXT UNIQUE, origin TEXT, lineage INTEGER,
+      outline TEXT, summary TEXT, trailers TEXT
+    );
+    CREATE INDEX points_in_order ON points (rank, id, outline);
     CREATE TABLE point_sieves (rank INTEGER, id TEXT, sieve BLOB, UNIQUE (rank, id));
     CREATE TABLE point_keys (
       key TEXT, rank INTEGER, id TEXT, PRIMARY KEY (key, rank, id)
@@ -36,9 +34,7 @@ export const POINT_TABLES: Tables = {
 /** Later dates count as this one, which leaves room to count upwards exactly. */
 const LAST_DATE = 2 ** 50;
 
-const INSERT_POINT = "INSERT OR IGNORE INTO points VALUES (?, ?, ?, ?, ?)";
-const INSERT_OUTLINE = "INSERT OR IGNORE INTO point_outlines VALUES (?, ?, ?)";
-const INSERT_TRAILERS = "INSERT OR IGNORE INTO point_trailers VALUES (?, ?, ?)";
+const INSERT_POINT = "INSERT OR IGNORE INTO points VALUES (?, ?, ?, ?, ?, ?, ?)";
 const INSERT_KEY = "INSERT OR IGNORE INTO point_keys VALUES (?, ?, ?)";
 
 interface Standing {
@@ -61,9 +57,8 @@ export function insert(database: Database, points: readonly Point[]): void {
     added.set(id, { rank, lineage });
 
     const summary = seal({ id, manifest, session });
-    database.run(INSERT_POINT, rank, id, replaces[0] ?? id, lineage, summary);
-    database.run(INSERT_OUTLINE, rank, id, formatOutline(point));
-    database.run(INSERT_TRAILERS, rank, id, seal({ replaces, hubSession, change }));
+    const views = [formatOutline(point), summary, seal({ replaces, hubSession, change })];
+    database.run(INSERT_POINT, rank, id, replaces[0] ?? id, lineage, ...views);
     for (const key of keysOf(point)) database.run(INSERT_KEY, key, rank, id);
   }
 }
@@ -83,16 +78,14 @@ function standingAbove(parents: readonly (Standing | undefined)[], point: Point)
 export function prune(database: Database, roots: readonly Oid[]): void {
   const reached = new Set(roots);
   const gone: Oid[] = [];
-  const sql = "SELECT outline FROM point_outlines ORDER BY rank DESC";
+  const sql = "SELECT outline FROM points ORDER BY rank DESC";
   for (const { outline } of database.all<{ outline: string }>(sql)) {
     const { id, parents } = parseOutline(outline);
     if (!reached.has(id)) gone.push(id);
     else for (const parent of parents) reached.add(parent);
   }
   if (gone.length === 0) return;
-  for (
-    const table of ["points", "point_outlines", "point_trailers", "point_sieves", "point_keys"]
-  ) {
+  for (const table of ["points", "point_sieves", "point_keys"]) {
     const sql = `DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`;
     database.run(sql, JSON.stringify(gone));
   }
