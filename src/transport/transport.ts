@@ -1,10 +1,6 @@
 import type { Oid } from "../git/hash.ts";
 import type { Quarantine } from "../git/objects/quarantine.ts";
 import type { Ref, RefUpdate } from "../git/refs/store.ts";
-import { VERSION } from "../version.ts";
-
-/** How Waymark names itself, to HTTP and to git's protocol. */
-export const AGENT = `waymark/${VERSION}`;
 
 /** Where logs are. Unlike other histories, one may lack a blob that was redacted. */
 export const LOGS = "refs/hub/";

@@ -1,15 +1,13 @@
 /** What a server says of itself and of its refs (gitprotocol-http, -pack and -v2). */
 import { concat } from "../../bytes.ts";
-import { VERSION } from "../../version.ts";
 import type { Oid } from "../hash.ts";
 import type { Ref } from "../refs/store.ts";
 import type { Repository } from "../repository.ts";
 import { peel } from "../tag.ts";
+import { AGENT } from "./dialect.ts";
 import { FLUSH, packetLines } from "./pkt_line.ts";
 
 export type Service = "git-upload-pack" | "git-receive-pack";
-
-const AGENT = `agent=waymark/${VERSION}`;
 
 const CAPABILITIES: Readonly<Record<Service, string>> = {
   "git-upload-pack": "multi_ack_detailed no-done side-band-64k thin-pack ofs-delta shallow " +
@@ -18,16 +16,11 @@ const CAPABILITIES: Readonly<Record<Service, string>> = {
   "git-receive-pack": "report-status delete-refs side-band-64k quiet atomic ofs-delta",
 };
 
-/** Whether a client that gave these capabilities is Waymark's own. */
-export function isWaymark(capabilities: readonly string[]): boolean {
-  return capabilities.some((capability) => capability.startsWith("agent=waymark/"));
-}
-
 /** Protocol v2 opens with the commands that there are, and no refs. */
 export function advertiseV2({ hash }: Repository): Uint8Array {
   const commands = ["ls-refs=unborn", "fetch=shallow wait-for-done filter"];
   return concat([
-    packetLines(["version 2", AGENT, ...commands, `object-format=${hash.name}`]),
+    packetLines(["version 2", `agent=${AGENT}`, ...commands, `object-format=${hash.name}`]),
     FLUSH,
   ]);
 }
@@ -45,7 +38,7 @@ export function advertiseV0(
     ...more,
     ...head ? [`symref=HEAD:${head}`] : [],
     `object-format=${repo.hash.name}`,
-    AGENT,
+    `agent=${AGENT}`,
   ];
   const lines = refs.flatMap((ref) => {
     const peeled = service === "git-upload-pack" && peeledOf(repo, ref);

@@ -1,7 +1,8 @@
 /** The `ls-refs` command. Waymark's own client can ask for the list only if it has changed. */
 import { encode } from "../../bytes.ts";
 import { digest, SHA256 } from "../../git/hash.ts";
-import { isWaymark, listRefs, prefixesOf } from "../../git/protocol/advertisement.ts";
+import { listRefs, prefixesOf } from "../../git/protocol/advertisement.ts";
+import { isWaymark, MARK_HEADER } from "../../git/protocol/dialect.ts";
 import type { Command } from "../../git/protocol/fetch_request.ts";
 import { isRefName } from "../../git/refs/name.ts";
 import { stampOfRefs } from "../../git/refs/stamp.ts";
@@ -10,7 +11,6 @@ import { gitResponse } from "./streams.ts";
 import { refsForV2 } from "./visible_refs.ts";
 import { expectWants } from "./wants.ts";
 
-const MARK_HEADER = "Waymark-Mark";
 /** Each prefix costs a look at its folders, so a mark pays only for a few. */
 const MAX_MARKED_PREFIXES = 16;
 

@@ -4,7 +4,7 @@ import { ingestPack } from "../../git/incoming/ingest.ts";
 import { toleranceOf } from "../../git/objects/check/inspector.ts";
 import { Quarantine } from "../../git/objects/quarantine.ts";
 import { isStockGcRunning } from "../../git/pack/pack_folder.ts";
-import { isWaymark } from "../../git/protocol/advertisement.ts";
+import { isWaymark } from "../../git/protocol/dialect.ts";
 import { PacketReader } from "../../git/protocol/pkt_line.ts";
 import { encodeReport, type PushRequest, readPush } from "../../git/protocol/push.ts";
 import type { RefUpdate } from "../../git/refs/store.ts";

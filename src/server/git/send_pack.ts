@@ -5,14 +5,14 @@ import { planToSend } from "../../git/outgoing/pack_for.ts";
 import type { Plan } from "../../git/outgoing/plan.ts";
 import { sealedPieces } from "../../git/outgoing/stream_pack.ts";
 import type { PackFile } from "../../git/pack/pack_file.ts";
-import { isWaymark, peeledOf } from "../../git/protocol/advertisement.ts";
+import { peeledOf } from "../../git/protocol/advertisement.ts";
+import { isWaymark } from "../../git/protocol/dialect.ts";
 import type { Round } from "../../git/protocol/negotiation.ts";
 import { closureOf } from "../../git/reach/closure.ts";
 import type { Filter } from "../../git/reach/filter.ts";
 import { selectObjects } from "../../git/reach/select.ts";
 import type { Selection } from "../../git/reach/selection.ts";
 import type { Repository } from "../../git/repository.ts";
-import { parseTag } from "../../git/tag.ts";
 import type { Visit } from "../visit.ts";
 import { recipeFor } from "./replay.ts";
 import { redactedAmong } from "./wants.ts";
@@ -68,9 +68,8 @@ async function planFor(
   const { flags, filter, isSource } = order;
   const selection = await choose(repo, order);
   if (!isSource) await withhold(visit, order, selection);
-  for (const tag of tags.filter(({ peeled }) => selection.standingOf(peeled) === "chosen")) {
-    for (const id of tagChain(repo, tag)) selection.add(id, "tag", "chosen");
-  }
+  const included = tags.filter(({ peeled }) => selection.standingOf(peeled) === "chosen");
+  await selectObjects(repo, { wants: included.map(({ id }) => id), into: selection });
   // A client that filters, or that follows logs, may lack a blob of a commit that it has.
   const thin = flags.includes("thin-pack") && isSource && !filter;
   return await planToSend(repo, packs, selection, { thin });
@@ -83,13 +82,6 @@ async function choose(repo: Repository, order: Order): Promise<Selection> {
   return isSource && isWhole
     ? (await closureOf(repo, wants)).copy()
     : selectObjects(history, order);
-}
-
-/** A tag, and any tags between it and what it points to in the end. */
-function tagChain({ objects }: Repository, { id, peeled }: AnnotatedTag): Oid[] {
-  const chain: Oid[] = [];
-  for (; id !== peeled; id = parseTag(objects.read(id).bytes, id).object) chain.push(id);
-  return chain;
 }
 
 function annotatedTags({ repo, access }: Visit): AnnotatedTag[] {

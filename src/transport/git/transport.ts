@@ -1,9 +1,10 @@
 /** The transport that is the user's own git, with their SSH, credentials, proxies and hooks. */
 import type { Env } from "../../context.ts";
+import { AGENT } from "../../git/protocol/dialect.ts";
 import type { Repository } from "../../git/repository.ts";
 import { git, runGitAsync } from "../../git/stock.ts";
 import { displayName, type Remote } from "../remote.ts";
-import { AGENT, type Transport } from "../transport.ts";
+import type { Transport } from "../transport.ts";
 import { isHttp } from "../url.ts";
 import { fetch } from "./fetch.ts";
 import { survey } from "./list.ts";

@@ -1,10 +1,10 @@
 /** Git's `http.*` settings, so that the built-in client reaches what the user's git reaches. */
 import { failure } from "../../errors.ts";
 import { readText } from "../../files.ts";
+import { AGENT } from "../../git/protocol/dialect.ts";
 import type { Repository } from "../../git/repository.ts";
 import { expandHome } from "../../home.ts";
 import type { Remote } from "../remote.ts";
-import { AGENT } from "../transport.ts";
 import { clientThrough } from "./proxy.ts";
 
 /** As much of a repository as says how to speak HTTP. */

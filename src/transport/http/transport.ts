@@ -2,6 +2,7 @@
 import { concat } from "../../bytes.ts";
 import { failure } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
+import { AGENT, MARK_HEADER } from "../../git/protocol/dialect.ts";
 import {
   DELIMITER,
   FLUSH,
@@ -14,18 +15,8 @@ import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { acceptance, markOfBytes, rejection } from "../answers.ts";
 import { MAX_LISTING_BYTES } from "../limits.ts";
-import {
-  AGENT,
-  type FetchOptions,
-  type PushOptions,
-  type PushResult,
-  type Survey,
-  type Transport,
-} from "../transport.ts";
+import type { FetchOptions, PushOptions, PushResult, Survey, Transport } from "../transport.ts";
 import { type Answer, type Call, type Endpoint, readPast } from "./endpoint.ts";
-
-/** A hub marks each listing, and leaves out one whose mark the request names. */
-const MARK_HEADER = "Waymark-Mark";
 
 /** A transport that needs no git. Unlike git, it can carry a log whose redacted blobs are gone. */
 export class HttpTransport implements Transport {
