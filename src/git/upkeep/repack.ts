@@ -1,4 +1,4 @@
-import { remove, stat } from "../../files.ts";
+import { listFolder, remove, stat } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import { searchDeltas, THOROUGH } from "../outgoing/delta_search.ts";
 import { planPack } from "../outgoing/plan.ts";
@@ -109,9 +109,17 @@ async function packWithDeltas(
   return await writePack(repo, plan);
 }
 
-/** An index or a reflog holds on to objects too. Pruning there is left to git, which reads both. */
+/** An index, a reflog or a ref that we cannot open holds objects too. Git prunes there, not we. */
 function hasHiddenRoots({ commonDir }: Repository): boolean {
-  return ["index", "logs", "reftable", "worktrees"].some((name) => stat(`${commonDir}/${name}`));
+  return ["index", "logs", "reftable", "worktrees"].some((name) => stat(`${commonDir}/${name}`)) ||
+    hasUnreadableName(`${commonDir}/refs`);
+}
+
+/** A name that is not UTF-8 is listed with U+FFFD in it, and no file can be opened by that. */
+function hasUnreadableName(folder: string): boolean {
+  return listFolder(folder).some(({ name, isDirectory }) =>
+    name.includes("\ufffd") || (isDirectory && hasUnreadableName(`${folder}/${name}`))
+  );
 }
 
 /** Whether a ref that moved meanwhile has come to reach one of these objects. */

@@ -93,6 +93,18 @@ for (const newGit of [false, true]) {
   });
 }
 
+Deno.test("a branch whose name is not UTF-8 keeps its history", {
+  ignore: Deno.build.os !== "linux",
+}, async () => {
+  using box = new Sandbox();
+  const repo = box.open(box.init("repo", "--bare"));
+  await pushOne(repo, "refs/heads/cafe", 1);
+  const rename = `mv refs/heads/cafe "refs/heads/$(printf 'caf\\351')"`;
+  assert.equal((await box.run(["sh", "-c", rename], { cwd: "repo" })).code, 0);
+  assert.equal((await gcOf(box, "repo", { grace: 0 })).pruned, 0);
+  box.git("repo", "fsck", "--strict");
+});
+
 Deno.test("nothing is pruned beside an index or a broken ref, and a kept pack is left", async () => {
   using box = new Sandbox();
   box.init("clone");
