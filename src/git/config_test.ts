@@ -100,3 +100,13 @@ Deno.test("an edit is read back by git, and undoing it restores the file", async
     equal(box.read(before), original);
   }
 });
+
+Deno.test("an edit keeps bytes that are not UTF-8", () => {
+  using box = new Sandbox();
+  const repo = box.open(box.init("work"));
+  const latin1 = (text: string) => Uint8Array.from(text, (char) => char.charCodeAt(0));
+  const path = box.path("work/.git/config");
+  Deno.writeFileSync(path, latin1("[user]\n\tname = M\xfcller\n"));
+  editConfig(repo, { "x.y": () => ["1"] });
+  deepEqual(Deno.readFileSync(path), latin1("[user]\n\tname = M\xfcller\n[x]\n\ty = 1\n"));
+});

@@ -1,5 +1,5 @@
-import { decode, encode } from "../../bytes.ts";
 import { misuse } from "../../errors.ts";
+import { decodeExactly, encodeExactly } from "../../exact_text.ts";
 import { rewriteLocked } from "../lock.ts";
 import { canonicalKey, parseConfig, type Span } from "./parse.ts";
 
@@ -18,10 +18,10 @@ export function editConfig(
 ): void {
   const path = `${commonDir}/config`;
   rewriteLocked(commonDir, path, (content) => {
-    const before = decode(content);
+    const before = decodeExactly(content);
     const after = Object.entries(edits)
       .reduce((text, [key, edit]) => editKey(text, path, key, edit), before);
-    return after === before ? undefined : encode(after);
+    return after === before ? undefined : encodeExactly(after);
   });
 }
 

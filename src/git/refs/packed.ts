@@ -1,4 +1,5 @@
-import { decode, encode } from "../../bytes.ts";
+import { decode } from "../../bytes.ts";
+import { decodeExactly, encodeExactly } from "../../exact_text.ts";
 import { ifPresent, readAt, readBytes } from "../../files.ts";
 import type { HashKind, Oid } from "../hash.ts";
 import { corrupt } from "../object.ts";
@@ -87,8 +88,8 @@ export class PackedRefs {
     if (body.length === 0 || isSorted(header)) return body;
     const nameOf = (record: string): string =>
       record.slice(this.hash.size * 2, record.indexOf("\n"));
-    const records = decode(body).split(/(?<=\n)(?!\^)/);
-    return encode(records.sort((a, b) => compareNames(nameOf(a), nameOf(b))).join(""));
+    const records = decodeExactly(body).split(/(?<=\n)(?!\^)/);
+    return encodeExactly(records.sort((a, b) => compareNames(nameOf(a), nameOf(b))).join(""));
   }
 }
 

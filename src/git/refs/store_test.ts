@@ -243,3 +243,14 @@ Deno.test("a name is valid exactly when git says so", async () => {
   }
   equal(isRefName("config"), false);
 });
+
+Deno.test("sorting packed-refs keeps a name that is not UTF-8", () => {
+  using box = new Sandbox();
+  const repo = box.open(box.init("repo", "--bare"));
+  const id = repo.objects.write("blob", new Uint8Array());
+  const latin1 = (text: string) => Uint8Array.from(text, (char) => char.charCodeAt(0));
+  const [path, kept] = [box.path("repo/packed-refs"), `${id} refs/tags/caf\xe9\n`];
+  Deno.writeFileSync(path, latin1(`${id} refs/tags/gone\n${kept}`));
+  repo.refs.update([{ name: "refs/tags/gone", from: id, to: null }]);
+  deepEqual(Deno.readFileSync(path), latin1(`# pack-refs with: sorted \n${kept}`));
+});
