@@ -3,7 +3,7 @@ import type { HashKind, Oid } from "./hash.ts";
 import { encodeHeaded, type Header, parseHeaded } from "./headers.ts";
 import { formatIdentity, type Identity, parseIdentity } from "./identity.ts";
 import { corrupt } from "./object.ts";
-import { type ObjectStore, readTyped } from "./objects/store.ts";
+import { type ObjectReader, type ObjectStore, readTyped } from "./objects/store.ts";
 
 export interface Commit {
   readonly tree: Oid;
@@ -51,7 +51,7 @@ export function encodeCommit(commit: Commit): Uint8Array {
   });
 }
 
-export function readCommit(objects: ObjectStore, id: Oid): Commit {
+export function readCommit(objects: ObjectReader, id: Oid): Commit {
   return parseCommit(readTyped(objects, id, "commit"), id);
 }
 

@@ -1,8 +1,12 @@
 import { type Commit, readCommit } from "./commit.ts";
 import type { Oid } from "./hash.ts";
+import type { ObjectReader } from "./objects/store.ts";
 import type { Repository } from "./repository.ts";
 
-/** As much of a repository as a walk needs. */
+/** As much of a repository as a walk of commits needs. */
+type Commits = Pick<Repository, "shallow"> & { readonly objects: ObjectReader };
+
+/** As much as a walk of trees and tags needs too. */
 export type History = Pick<Repository, "objects" | "shallow">;
 
 /** A commit met on a walk. At the edge of a shallow clone it has no `parents`. */
@@ -19,12 +23,12 @@ const SLOP = 5;
 
 /** Commits waiting their turn, newest first, with the marks that have reached each. */
 class Frontier {
-  readonly #history: History;
+  readonly #history: Commits;
   readonly #shallow: ReadonlySet<Oid>;
   readonly #known = new Map<Oid, { visit: Visit; marks: number; waiting: boolean }>();
   readonly #queue: Visit[] = [];
 
-  constructor(history: History) {
+  constructor(history: Commits) {
     this.#history = history;
     this.#shallow = history.shallow();
   }
@@ -77,7 +81,7 @@ class Frontier {
 }
 
 /** The commits that `tips` reach, newest first, read only as they are asked for. */
-export function* walkCommits(history: History, tips: Iterable<Oid>): Generator<Visit> {
+export function* walkCommits(history: Commits, tips: Iterable<Oid>): Generator<Visit> {
   const frontier = new Frontier(history);
   frontier.mark(tips, OURS);
   for (let visit = frontier.next(); visit; visit = frontier.next()) {
@@ -91,7 +95,7 @@ export function* walkCommits(history: History, tips: Iterable<Oid>): Generator<V
  * None is ever missed; where dates run backwards, a known one may be among them.
  */
 export function commitsBetween(
-  history: History,
+  history: Commits,
   tips: Iterable<Oid>,
   known: Iterable<Oid>,
 ): Visit[] {
@@ -104,7 +108,7 @@ export function commitsBetween(
 
 /** `commitsBetween`, yielding after each commit so that a server can attend to other requests. */
 export function* stepsBetween(
-  history: History,
+  history: Commits,
   tips: Iterable<Oid>,
   known: Iterable<Oid>,
 ): Generator<void, Visit[]> {
@@ -130,7 +134,7 @@ export function* stepsBetween(
 }
 
 /** Whether `descendant` reaches `ancestor`, or is it. Exact, whatever the dates. */
-export function isAncestor(history: History, ancestor: Oid, descendant: Oid): boolean {
+export function isAncestor(history: Commits, ancestor: Oid, descendant: Oid): boolean {
   if (ancestor === descendant) return true;
   for (const common of commonAncestors(history, ancestor, descendant)) {
     if (common === ancestor) return true;
@@ -139,14 +143,14 @@ export function isAncestor(history: History, ancestor: Oid, descendant: Oid): bo
 }
 
 /** The best common ancestors: those that no other common ancestor reaches. */
-export function mergeBases(history: History, ours: Oid, theirs: Oid): Oid[] {
+export function mergeBases(history: Commits, ours: Oid, theirs: Oid): Oid[] {
   const common = [...commonAncestors(history, ours, theirs)];
   return common.filter((id) =>
     !common.some((other) => other !== id && isAncestor(history, id, other))
   );
 }
 
-function* commonAncestors(history: History, ours: Oid, theirs: Oid): Generator<Oid> {
+function* commonAncestors(history: Commits, ours: Oid, theirs: Oid): Generator<Oid> {
   const frontier = new Frontier(history);
   frontier.mark([ours], OURS);
   frontier.mark([theirs], THEIRS);

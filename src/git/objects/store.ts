@@ -23,8 +23,11 @@ export interface ObjectStore extends ObjectSource {
   write(type: ObjectType, bytes: Uint8Array): Oid;
 }
 
+/** All that it takes to follow commits. */
+export type ObjectReader = Pick<ObjectStore, "read">;
+
 /** The content of an object that must be of one type. */
-export function readTyped(objects: ObjectStore, id: Oid, type: ObjectType): Uint8Array {
+export function readTyped(objects: ObjectReader, id: Oid, type: ObjectType): Uint8Array {
   const object = objects.read(id);
   if (object.type !== type) throw failure(`object ${id} is a ${object.type}, not a ${type}`);
   return object.bytes;
