@@ -4,27 +4,7 @@ import type { Message } from "../../harness/adapter.ts";
 import { frameAsData } from "../../untrusted.ts";
 import type { Catalog } from "../catalog.ts";
 import { formatPassage } from "./passages.ts";
-import { select, type Selection, sizeOf, titleLine, type Told } from "./select.ts";
-
-/** What a lineage says, cut to a budget. */
-export interface Briefing extends Selection {
-  /** How many Points the lineage has. */
-  readonly count: number;
-}
-
-/** Room for the headings and the closing words. */
-const FIXED_BYTES = 330;
-
-/** The briefing on these tips whose Markdown is at most `bytes` long. */
-export function brief(
-  repo: Repository,
-  catalog: Catalog,
-  tips: readonly Oid[],
-  bytes: number,
-): Briefing {
-  const count = catalog.count(tips);
-  return { count, ...select(repo, catalog.walk(tips), count, bytes - FIXED_BYTES) };
-}
+import { brief, type Briefing, sizeOf, titleLine, type Told } from "./select.ts";
 
 /** A briefing as Markdown, not yet framed as data. */
 export function formatBriefing(briefing: Briefing): string {

@@ -1,8 +1,9 @@
 /** Decides what of a lineage fits a budget: the newer a Point, the more is told of it. */
 import { encode } from "../../bytes.ts";
-import { short } from "../../git/hash.ts";
+import { type Oid, short } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
 import { oneLine } from "../../text.ts";
+import type { Catalog } from "../catalog.ts";
 import { readEventLines } from "../events.ts";
 import { printable } from "../printable.ts";
 import type { PointSummary } from "../read.ts";
@@ -16,6 +17,8 @@ const FULL_SHARE = 0.7;
 /** A passage is cut to fit only if this much of it can stay. */
 const LEAST_PASSAGE = 120;
 const HEADING_EXTRA = 140;
+/** Room for the headings and the closing words. */
+const FIXED_BYTES = 330;
 
 /** How much of a conversation is told: `words` leaves out tool calls and their results. */
 export type Detail = "full" | "words";
@@ -29,19 +32,24 @@ export interface Told {
   readonly cut: boolean;
 }
 
-/** What a briefing holds. Both lists have parents first. */
-export interface Selection {
+/** What a lineage says, cut to a budget. Both lists have parents first. */
+export interface Briefing {
+  /** How many Points the lineage has. */
+  readonly count: number;
   readonly told: readonly Told[];
   readonly titled: readonly PointSummary[];
 }
 
-/** Selects from `count` Points, which come newest first and are read only as far as is needed. */
-export function select(
+/** The briefing on these tips whose Markdown fits a budget. Points are read only as far as that. */
+export function brief(
   repo: Repository,
-  newestFirst: Iterator<PointSummary>,
-  count: number,
-  bytes: number,
-): Selection {
+  catalog: Catalog,
+  tips: readonly Oid[],
+  budget: number,
+): Briefing {
+  const count = catalog.count(tips);
+  const newestFirst = catalog.walk(tips);
+  const bytes = budget - FIXED_BYTES;
   const told: Told[] = [];
   let room = bytes;
   let next = newestFirst.next();
@@ -61,7 +69,7 @@ export function select(
     if (room < 0) break;
     titled.push(next.value);
   }
-  return { told: told.reverse(), titled: titled.reverse() };
+  return { count, told: told.reverse(), titled: titled.reverse() };
 }
 
 /** A Point on one line: its id, its title, and the commit that it led to. */

@@ -1,5 +1,6 @@
 import type { Repository } from "../../git/repository.ts";
-import { brief, formatBriefing } from "../../point/briefing/briefing.ts";
+import { formatBriefing } from "../../point/briefing/briefing.ts";
+import { brief } from "../../point/briefing/select.ts";
 import { openCatalog } from "../../point/catalog.ts";
 
 /**
