@@ -79,6 +79,28 @@ export async function verifyCommits(
   const principals = new Map<string, Principal>();
   const named = (key: string): Principal =>
     principals.getOrInsertComputed(key, () => principalOf(trust, key));
+
+  function judge(commit: Visit, signature: CommitSignature, provenance: Provenance): CommitVerdict {
+    const unvouched = signatureProblem(trust, commit, signature);
+    const found = [
+      provenance.status === "merge" ? null : unvouched,
+      provenanceProblem(trust, provenance),
+    ];
+    const problems = found.filter((problem) => problem !== null)
+      .filter(({ check }) => !skipped.includes(check));
+    return {
+      commit: commit.id,
+      subject: subjectOf(commit),
+      signature: signature.status,
+      signer: signature.signer === null ? null : named(signature.signer),
+      member: unvouched === null,
+      provenance: provenance.status,
+      session: provenance.status === "produced" ? provenance.session : null,
+      problems,
+      ok: problems.length === 0,
+    };
+  }
+
   const verdicts: CommitVerdict[] = [];
   for (let start = 0; start < commits.length; start += BATCH) {
     const batch = commits.slice(start, start + BATCH);
@@ -87,37 +109,9 @@ export async function verifyCommits(
       Promise.all(batch.map(({ id }) => checkCommitSignature(hub.repo, id))),
       Array.fromAsync(batch, (commit) => findProvenance(commit)),
     ]);
-    for (const [index, commit] of batch.entries()) {
-      const evidence = { signature: signatures[index], provenance: provenances[index] };
-      const verdict = judge(trust, commit, evidence, named);
-      const problems = verdict.problems.filter(({ check }) => !skipped.includes(check));
-      verdicts.push({ ...verdict, problems, ok: problems.length === 0 });
-    }
+    verdicts.push(...batch.map((commit, n) => judge(commit, signatures[n], provenances[n])));
   }
   return verdicts;
-}
-
-function judge(
-  trust: Trust,
-  commit: Visit,
-  { signature, provenance }: { signature: CommitSignature; provenance: Provenance },
-  named: (fingerprint: string) => Principal,
-): Omit<CommitVerdict, "ok"> {
-  const unvouched = signatureProblem(trust, commit, signature);
-  const problems = [
-    provenance.status !== "merge" && unvouched,
-    provenanceProblem(trust, provenance),
-  ];
-  return {
-    commit: commit.id,
-    subject: subjectOf(commit),
-    signature: signature.status,
-    signer: signature.signer === null ? null : named(signature.signer),
-    member: unvouched === null,
-    provenance: provenance.status,
-    session: provenance.status === "produced" ? provenance.session : null,
-    problems: problems.filter((problem) => problem !== null && problem !== false),
-  };
 }
 
 /** A revocation counts as of now, since a signer chooses the date. An expiry ends only later work. */
