@@ -1,8 +1,19 @@
 // The agents' formats are internal and change often, so a field of the wrong shape reads as absent
 // rather than fail its record, as a schema would.
+import { nestsTooDeep } from "../json.ts";
 
 /** A JSON object of unknown shape. */
 export type Fields = Readonly<Record<string, unknown>>;
+
+/** The value that some text spells; `undefined` if it is not JSON, or nests deeper than allowed. */
+export function valueIn(text: string, depth?: number): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return nestsTooDeep(value, depth) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Whether the value is a JSON object. */
 export function isFields(value: unknown): value is Fields {

@@ -1,7 +1,6 @@
 import { decode } from "../bytes.ts";
 import { failure } from "../errors.ts";
-import { nestsTooDeep } from "../json.ts";
-import { type Fields, isFields } from "./fields.ts";
+import { type Fields, isFields, valueIn } from "./fields.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECORD_DEPTH } from "./limits.ts";
 import { linesOf, type Source } from "./source.ts";
 
@@ -63,19 +62,10 @@ export function* entriesOf(source: Source, position: Position): Generator<Entry>
   }
 }
 
-function parse(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    return nestsTooDeep(value, MAX_RECORD_DEPTH) ? undefined : value;
-  } catch {
-    return undefined;
-  }
-}
-
 function parseRecord(bytes: Uint8Array): Entry | undefined {
   if (bytes[0] !== OPEN_OBJECT) return undefined;
   const text = decode(bytes);
-  const record = parse(text);
+  const record = valueIn(text, MAX_RECORD_DEPTH);
   if (!isFields(record)) return undefined;
   // Bytes that are not UTF-8 were replaced in decoding, and must not be stored as they are.
   return text.includes("\ufffd") ? { record, text } : { record, text, bytes };
@@ -109,7 +99,8 @@ function documentEntries(source: Source): Entry[] | undefined {
   const values: unknown[] = [];
   for (let rest = trim(source.read(0, source.size)); rest.length > 0;) {
     const length = valueLength(rest);
-    const value = length === undefined ? undefined : parse(decode(rest.subarray(0, length)));
+    if (length === undefined) return undefined;
+    const value = valueIn(decode(rest.subarray(0, length)), MAX_RECORD_DEPTH);
     if (value === undefined) return undefined;
     values.push(value);
     rest = trimStart(rest.subarray(length));

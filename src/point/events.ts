@@ -1,8 +1,7 @@
 import { decode } from "../bytes.ts";
 import { readTyped } from "../git/objects/store.ts";
 import type { Repository } from "../git/repository.ts";
-import { type Fields, isFields } from "../harness/fields.ts";
-import { nestsTooDeep } from "../json.ts";
+import { type Fields, isFields, valueIn } from "../harness/fields.ts";
 import type { PointSummary } from "./read.ts";
 
 /** One line of a Point's conversation. `viewEvent` tells what it says. */
@@ -35,10 +34,6 @@ export function parseEvent(line: string, index: number): PointEvent {
 
 /** The event on a line, if the line is a JSON object. */
 export function eventOn(line: string): PointEvent | undefined {
-  try {
-    const value: unknown = JSON.parse(line);
-    return isFields(value) && !nestsTooDeep(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = valueIn(line);
+  return isFields(value) ? value : undefined;
 }

@@ -1,5 +1,13 @@
 import type { Adapter, Item, ResponseUsage, Sieve } from "../adapter.ts";
-import { argumentsText, countOf, type Fields, fieldsOf, stringOf, textOf } from "../fields.ts";
+import {
+  argumentsText,
+  countOf,
+  type Fields,
+  fieldsOf,
+  stringOf,
+  textOf,
+  valueIn,
+} from "../fields.ts";
 
 const BOOKKEEPING = new Set<unknown>([
   "compacted",
@@ -115,11 +123,8 @@ function view(record: Fields): Item[] {
 
 function callText(payload: Fields): string {
   const source = textOf(payload.arguments ?? payload.input);
-  try {
-    return argumentsText(JSON.parse(ONE_COMMAND.exec(source)?.[1] ?? source));
-  } catch {
-    return source;
-  }
+  const input = valueIn(ONE_COMMAND.exec(source)?.[1] ?? source);
+  return input === undefined ? source : argumentsText(input);
 }
 
 function usageOf(record: Fields): ResponseUsage | undefined {
