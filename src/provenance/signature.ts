@@ -1,7 +1,5 @@
 import { splitSignature } from "../git/commit.ts";
-import type { Oid } from "../git/hash.ts";
-import { readTyped } from "../git/objects/store.ts";
-import type { Repository } from "../git/repository.ts";
+import type { HashKind } from "../git/hash.ts";
 import type { Trust } from "../hub/trust/trust.ts";
 import { decodePublicKey, parsePublicKey } from "../ssh/public_key.ts";
 import { parseSignature } from "../ssh/signature.ts";
@@ -21,8 +19,12 @@ export interface Principal {
 /** The namespace in which git asks `ssh-keygen` to sign. */
 const GIT_NAMESPACE = "git";
 
-export async function checkCommitSignature(repo: Repository, id: Oid): Promise<CommitSignature> {
-  const signed = splitSignature(readTyped(repo.objects, id, "commit"), repo.hash);
+/** Checks the signature in a commit's bytes. */
+export async function checkCommitSignature(
+  bytes: Uint8Array,
+  hash: HashKind,
+): Promise<CommitSignature> {
+  const signed = splitSignature(bytes, hash);
   if (signed === undefined) return { status: "unsigned", signer: null };
   const key = await verifySignature(signed.signature, signed.payload, GIT_NAMESPACE);
   if (key) return { status: "good", signer: key.fingerprint };

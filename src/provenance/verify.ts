@@ -8,6 +8,7 @@ import { openRevocation, standingOf, type Trust } from "../hub/trust/trust.ts";
 import { readRules } from "../policy/document.ts";
 import { freshnessOf } from "../policy/freshness.ts";
 import { type Provenance, provenanceFinder } from "../policy/provenance.ts";
+import type { StoredCommit } from "./range.ts";
 import {
   checkCommitSignature,
   type CommitSignature,
@@ -72,7 +73,7 @@ export async function pinnedTrust(hub: Hub, repoId: string): Promise<Trust> {
 export async function verifyCommits(
   hub: Hub,
   trust: Trust,
-  commits: readonly Visit[],
+  commits: readonly StoredCommit[],
   skipped: readonly Check[],
 ): Promise<CommitVerdict[]> {
   const findProvenance = provenanceFinder(hub);
@@ -106,7 +107,7 @@ export async function verifyCommits(
     const batch = commits.slice(start, start + BATCH);
     // The signatures are checked on other threads, while this one reads the sessions.
     const [signatures, provenances] = await Promise.all([
-      Promise.all(batch.map(({ id }) => checkCommitSignature(hub.repo, id))),
+      Promise.all(batch.map(({ bytes }) => checkCommitSignature(bytes, hub.repo.hash))),
       Array.fromAsync(batch, (commit) => findProvenance(commit)),
     ]);
     verdicts.push(...batch.map((commit, n) => judge(commit, signatures[n], provenances[n])));

@@ -76,7 +76,7 @@ export async function explain(
   });
 
   const trust = await hub?.trust() ?? null;
-  const { status, signer } = await checkCommitSignature(repo, id);
+  const { status, signer } = await checkCommitSignature(repo.objects.read(id).bytes, repo.hash);
   const { name, email, time } = change.commit.author;
   return {
     commit: {
