@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { generatePoints } from "../scripts/bench/inputs/points.ts";
 import { openBrowser } from "./support/browser.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
 import { Daemon, startServer } from "./support/server.ts";
@@ -56,6 +57,21 @@ Deno.test("markup in a prompt, a title or a file name stays text", inChromium, a
   const command = await page.locator(".command", { hasText: "idempotency" }).textContent();
   const { stdout } = await box.run(["sh", "-c", `waymark() { printf %s "$7"; }; ${command}`]);
   equal(stdout, `--chose=only with an idempotency key${MARKUP.replaceAll("\n", " ")}`);
+});
+
+Deno.test("a search goes through a long history with no click", inChromium, async () => {
+  using box = new Sandbox();
+  const { points } = generatePoints(box, "long", 700, 1);
+  const { manifest } = JSON.parse(await box.ok("long", "point", "show", points[0], "--json"));
+  await using server = await web(box, "long");
+  await using browser = await openBrowser(server.url);
+  const { page } = browser;
+  await page.goto(`${server.url}/points?q=xyzzy`);
+  await page.getByText("No further conversation holds that text.").waitFor();
+  await page.getByRole("searchbox").fill(manifest.title);
+  await page.keyboard.press("Enter");
+  match((await page.locator("a.title").first().getAttribute("href"))!, new RegExp(points[0]));
+  deepEqual(browser.incidents, []);
 });
 
 Deno.test("the pages work by keyboard", inChromium, async () => {

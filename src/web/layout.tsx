@@ -18,6 +18,8 @@ export interface Page {
   readonly body: Child;
   /** A second, narrower column. */
   readonly aside?: Child;
+  /** A path that the browser goes on to at once. */
+  readonly leadsTo?: string;
 }
 
 const SECTIONS = [
@@ -95,7 +97,8 @@ export function respond(page: Page, { site, section, status }: Place = {}): Resp
       </body>
     </html>
   );
-  return new Response(`<!doctype html>${document}`, { status, headers: HEADERS });
+  const headers = { ...HEADERS, ...page.leadsTo && { Refresh: `0; url=${page.leadsTo}` } };
+  return new Response(`<!doctype html>${document}`, { status, headers });
 }
 
 const Main: FC<Page> = ({ title, heading, beside, meta, above, body, aside }) => (

@@ -1,17 +1,15 @@
 import type { FC } from "hono/jsx";
 import { short } from "../../git/hash.ts";
 import { type LogEntry, logPoints } from "../../verbs/point/log.ts";
-import { searchPoints } from "../../verbs/point/search.ts";
 import { subjectIfHere } from "../code/visible.ts";
 import type { Page } from "../layout.tsx";
-import { POINTS_A_SEARCH } from "../limits.ts";
-import { Badge, Card, Empty, PALETTE, Rows } from "../parts/boxes.tsx";
+import { Badge, Card, Empty, PALETTE } from "../parts/boxes.tsx";
 import { Branch, CommitLink } from "../parts/links.tsx";
 import { pageAsked, paged } from "../parts/paging.tsx";
 import { When } from "../parts/words.tsx";
 import { asked, pathTo, type View } from "../site.ts";
-import { eventPath } from "./conversation.tsx";
 import { assignLanes, type RowLanes } from "./lanes.ts";
+import { matchesOf, SearchForm } from "./search.tsx";
 
 const LANE_WIDTH = 16;
 const MAX_LANES = 8;
@@ -19,23 +17,17 @@ const MAX_LANES = 8;
 /** The graph of all Points, or the matches of a search. */
 export function pointsPage(view: View): Page {
   const text = asked(view, "q")?.trim();
-  const search = (
-    <form class="search" role="search" action={pathTo(view, "points")}>
-      <input
-        type="search"
-        name="q"
-        value={text}
-        aria-label="Text to find"
-        placeholder="Search conversations"
-      />
-      <button type="submit">Search</button>
-    </form>
-  );
   return {
     title: "Points",
-    beside: search,
+    beside: <SearchForm view={view} text={text} />,
     meta: "The conversations, beside the commits that they led to.",
-    body: <Card>{text ? <Matches view={view} text={text} /> : <Graph view={view} />}</Card>,
+    ...text ? matchesOf(view, text) : {
+      body: (
+        <Card>
+          <Graph view={view} />
+        </Card>
+      ),
+    },
   };
 }
 
@@ -127,38 +119,5 @@ export const CodeLine: FC<{ view: View; point: LogEntry }> = ({ view, point }) =
       )}
       {branch && <Branch name={branch} />}
     </div>
-  );
-};
-
-const Matches: FC<{ view: View; text: string }> = ({ view, text }) => {
-  const request = { ...pageAsked(view), maxPoints: POINTS_A_SEARCH };
-  const found = searchPoints(view.workspace, text, request);
-  const pattern = new RegExp(`(${RegExp.escape(text)})`, "i");
-  return (
-    <Rows
-      {...paged(view, found)}
-      empty={found.nextCursor === null
-        ? <Empty>No {request.cursor && "older"} conversation holds that text.</Empty>
-        : (
-          <Empty words={["point", "search", "--", text]}>
-            It is not in the Points that this page covers. Go on to the next page, or search them
-            all:
-          </Empty>
-        )}
-      row={(match) => (
-        <>
-          <a class="title" href={eventPath(view, match.point, match.event)}>
-            {match.title || "Untitled"}
-          </a>
-          <p>
-            {match.excerpt.split(pattern).map((part, at) => at % 2 ? <mark>{part}</mark> : part)}
-          </p>
-          <div class="line meta">
-            <span>{match.kind}</span>
-            <When view={view} at={match.createdAt} />
-          </div>
-        </>
-      )}
-    />
   );
 };
