@@ -78,6 +78,18 @@ Deno.test("an amend, a rebase and a cherry-pick renew what was produced; a forge
   deepEqual((await onlySession(box, "work")).commits, made);
 });
 
+Deno.test("a trailer of a session that is not here is replaced, and a Latin-1 message keeps its bytes", async () => {
+  using box = new Sandbox();
+  await keyedClone(box);
+  box.git("work", "config", "i18n.commitEncoding", "ISO-8859-1");
+  box.git("work", "config", "i18n.logOutputEncoding", "UTF-8");
+  const message = String.raw`caf\351\n\nSession: ${crypto.randomUUID()}\n`;
+  const commit = `printf '${message}' | git commit --allow-empty --file=-`;
+  await new StandIn(box, "codex", "work").turn("Commit", commit);
+  const { session } = await onlySession(box, "work");
+  equal(box.git("work", "log", "-1", "--format=%B").trim(), `café\n\nSession: ${session}`);
+});
+
 Deno.test("with the agent's own hooks unapproved, its commits still open the session, with their prompts", async () => {
   using box = new Sandbox();
   await keyedClone(box);

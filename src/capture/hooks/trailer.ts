@@ -1,5 +1,6 @@
 import { resolve } from "pathe";
-import { readText, stat } from "../../files.ts";
+import { encodeExactly, readExactly } from "../../exact_text.ts";
+import { stat } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { git } from "../../git/stock.ts";
 import { logRef } from "../../hub/names.ts";
@@ -22,7 +23,7 @@ export async function addTrailer(capture: Capture, messageFile: string): Promise
   const { repo, context } = capture;
   if (isReplaying(repo)) return;
   const path = resolve(context.cwd, messageFile);
-  const message = readText(path) ?? "";
+  const message = readExactly(path) ?? "";
   const conversation = isBlank(repo, message) ? undefined : committer(capture);
   if (!conversation) return;
   writeTrailer(capture, path, message, conversation.id);
@@ -33,7 +34,7 @@ export async function addTrailer(capture: Capture, messageFile: string): Promise
 function writeTrailer(capture: Capture, path: string, message: string, session: string): void {
   const named = sessionNamedBy(message);
   if (named && mayJoin(capture, named)) return;
-  if (named) return Deno.writeTextFileSync(path, message.replaceAll(named, session));
+  if (named) return Deno.writeFileSync(path, encodeExactly(message.replaceAll(named, session)));
   // A merge's message has no final newline, and older gits would join the trailer to its subject.
   if (!message.endsWith("\n")) Deno.writeTextFileSync(path, "\n", { append: true });
   git(capture.repo, [...ADD_TRAILER, `--trailer=Session: ${session}`, path]);
