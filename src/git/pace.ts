@@ -1,6 +1,5 @@
-import { sleep } from "../waiting.ts";
-
-const SLICE_MS = 8;
+/** A request takes about two rests to be answered. */
+const SLICE_MS = 4;
 
 /** Quick steps yield only once in this many, as a look at the clock costs as much as one of them. */
 export const STRIDE = 1024;
@@ -12,17 +11,18 @@ export const STRIDE = 1024;
  */
 export class Pace {
   #since = Date.now();
-  #timer?: Promise<void>;
+  #timer?: Promise<unknown>;
 
   isDue(): boolean {
     // This clock is the cheaper to read, and a jump in it only brings one rest forward.
     return Math.abs(Date.now() - this.#since) >= SLICE_MS;
   }
 
-  /** Waits for a timer that was set a slice ago. It is due, so others get a turn and none is idle. */
+  /** Waits for a timer that was set a slice ago: others get a turn, and the thread is never idle. */
   async rest(): Promise<void> {
     await this.#timer;
-    this.#timer = sleep(SLICE_MS / 2);
+    // Not `setTimeout`, whose first use takes a short command longer than a slice.
+    this.#timer = new Promise((resolve) => AbortSignal.timeout(0).onabort = resolve);
     this.#since = Date.now();
   }
 
