@@ -26,7 +26,10 @@ Deno.test("Points keep their order and their commits, whatever the clock says", 
   for (const [years, prompt] of prompts) {
     const context = box.context("work", () => inYears(years));
     const commit = box.commit("work", prompt);
-    await savePoint(agent.repo, context, { paths: [agent.say(prompt).path] }, { commit });
+    await savePoint(agent.repo, context, { paths: [agent.say(prompt).path] }, {
+      commit,
+      dirty: false,
+    });
   }
   deepEqual(agent.prompts(), prompts.map(([, prompt]) => prompt));
   using workspace = await workspaceAt(box, 0, "operator");

@@ -25,8 +25,8 @@ const STORIES: Record<string, Story> = {
   "commit capture"(ours) {
     prepareCommit(ours.repo, ours.context, { paths: [ours.say("one").path] });
     const commit = ours.box.commit(ours.cwd, "Change");
-    return [["_post-commit"], () => {
-      finishCommit(ours.repo, ours.context);
+    return [["_post-commit"], async () => {
+      await finishCommit(ours.repo, ours.context);
       const { parents, git } = ours.point("master").manifest;
       deepEqual([parents, git.commit], [[], commit]);
       ours.record("two");

@@ -56,8 +56,11 @@ export async function runGitAsync(
   args: readonly string[],
   options: GitOptions = {},
 ): Promise<GitResult> {
-  const { input = "" } = options;
+  const { input } = options;
   const command = commandOptions(at, args, options);
+  if (input === undefined) {
+    return resultOf(await starting(() => new Deno.Command("git", command).output()), args, options);
+  }
   const child = starting(() => new Deno.Command("git", { ...command, stdin: "piped" }).spawn());
   const bytes = typeof input === "string" ? encode(input) : input;
   // A git that stops reading has failed, and its exit code says so better than the broken pipe.
@@ -71,6 +74,7 @@ interface CommandOptions {
   readonly cwd: string;
   readonly env: Record<string, string>;
   readonly clearEnv: true;
+  readonly stdin: "null";
   readonly stdout: "piped";
   readonly stderr: "piped";
 }
@@ -91,6 +95,7 @@ function commandOptions(
       merged.filter((pair): pair is [string, string] => pair[1] !== undefined),
     ),
     clearEnv: true,
+    stdin: "null",
     stdout: "piped",
     stderr: "piped",
   };

@@ -5,23 +5,24 @@ import { ifPresent, remove } from "../files.ts";
 import { readCommit, subjectOf } from "../git/commit.ts";
 import type { Oid } from "../git/hash.ts";
 import { currentBranch, type Repository } from "../git/repository.ts";
-import { git, runGit } from "../git/stock.ts";
+import { git, runGitAsync } from "../git/stock.ts";
 import { treeChanges } from "../git/tree_changes.ts";
 import { MAX_CHANGED_FILES } from "./limits.ts";
 import type { Manifest } from "./manifest.ts";
 import { titleOf } from "./title.ts";
 import type { Change } from "./trailers.ts";
 
-/** The code branch, its head, and whether the work tree differs from it. */
-export function codeState(repo: Repository, commit: Oid | null): Manifest["git"] {
-  const dirty = isDirty(repo);
-  return { branch: currentBranch(repo), head: commit ?? repo.refs.get("HEAD"), dirty, commit };
+/** The code branch and its head, which is `commit` if the Point is for one. */
+export function codeState(repo: Repository, dirty: boolean, commit?: Oid): Manifest["git"] {
+  const head = commit ?? repo.refs.get("HEAD");
+  return { branch: currentBranch(repo), head, dirty, commit: commit ?? null };
 }
 
-function isDirty(repo: Repository): boolean {
+/** Whether the work tree differs from its head. */
+export async function isDirty(repo: Repository): Promise<boolean> {
   if (!repo.workTree) return false;
   const status = ["--no-optional-locks", "status", "--porcelain", "--no-renames"];
-  return runGit(repo, status).stdout.length > 0;
+  return (await runGitAsync(repo, status)).stdout.length > 0;
 }
 
 /** The tree that `git commit` would commit now. */

@@ -5,7 +5,7 @@ import { readCommit } from "../git/commit.ts";
 import { type Oid, short } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import { openCatalog } from "./catalog.ts";
-import { stagedTree } from "./code_state.ts";
+import { isDirty, stagedTree } from "./code_state.ts";
 import { readConversation, waitingPath, writeConversation } from "./conversation.ts";
 import { localPath, lockPoints } from "./local.ts";
 import { listCaptures, type Pending, removeCapture, STAGES, writeCapture } from "./pending.ts";
@@ -53,9 +53,10 @@ export function cancelCommit(repo: Repository): number {
 }
 
 /** Saves each capture that was prepared for the commit at `HEAD`. Any other is never attached. */
-export function finishCommit(repo: Repository, context: Context): Saved[] {
+export async function finishCommit(repo: Repository, context: Context): Promise<Saved[]> {
   const commit = repo.refs.get("HEAD");
   if (!commit || listCaptures(repo, "pending").length === 0) return [];
+  const dirty = await isDirty(repo);
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   const saved: Saved[] = [];
@@ -71,7 +72,7 @@ export function finishCommit(repo: Repository, context: Context): Saved[] {
     } else if (!isSaved(capture, commit)) {
       const { branch, after, title } = capture;
       const parents = capture.parents.filter((id) => catalog.find(id));
-      const options = { title: title ?? undefined, branch, parents, commit };
+      const options = { title: title ?? undefined, branch, parents, commit, dirty };
       saved.push(save(repo, context, catalog, after, options));
     }
     removeCapture(repo, "pending", capture);

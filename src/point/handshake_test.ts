@@ -13,17 +13,17 @@ function staged(box: Sandbox, format?: "plain") {
   return { agent, prepare, finish: () => finishCommit(agent.repo, agent.context) };
 }
 
-Deno.test("a prepared conversation becomes the Point of its commit, the first one too", () => {
+Deno.test("a prepared conversation becomes the Point of its commit, the first one too", async () => {
   using box = new Sandbox();
   const { agent, prepare, finish } = staged(box);
   agent.say("Add a");
   const index = Deno.readFileSync(box.path("repo/.git/index"));
   prepare();
   deepEqual(Deno.readFileSync(box.path("repo/.git/index")), index);
-  deepEqual(finish(), []);
+  deepEqual(await finish(), []);
   agent.say("Said after the preparation");
   const commit = box.commit("repo", "Add a.txt");
-  const [{ point }] = finish();
+  const [{ point }] = await finish();
 
   const { manifest, change } = agent.point("master");
   equal(agent.point("master").id, point);
@@ -33,41 +33,41 @@ Deno.test("a prepared conversation becomes the Point of its commit, the first on
   deepEqual(agent.prompts(), ["Add a"]);
   equal(stat(box.path("repo/.git/point/pending")), undefined);
   box.commit("repo", "A person's commit");
-  deepEqual(finish(), []);
+  deepEqual(await finish(), []);
   equal(agent.save().events, 5);
 });
 
-Deno.test("a second commit with nothing more said still gets a Point", () => {
+Deno.test("a second commit with nothing more said still gets a Point", async () => {
   using box = new Sandbox();
   const { agent, prepare, finish } = staged(box);
   agent.say("Commit twice");
   for (const subject of ["First", "Second"]) {
     prepare();
     box.commit("repo", subject);
-    finish();
+    await finish();
   }
   equal(agent.point("master").manifest.title, "Second");
   deepEqual(agent.prompts(), ["Commit twice"]);
 });
 
 for (const differs of ["tree", "parent"]) {
-  Deno.test(`a commit with another ${differs} gets no Point, now or later`, () => {
+  Deno.test(`a commit with another ${differs} gets no Point, now or later`, async () => {
     using box = new Sandbox();
     const { agent, prepare, finish } = staged(box);
     agent.say("Add a");
     prepare();
     if (differs === "parent") box.commit("repo", "In between");
     box.commit("repo", "Other", differs === "tree" ? { "b.txt": "b\n" } : {});
-    deepEqual(finish(), []);
+    deepEqual(await finish(), []);
     match(box.warnings.join(), new RegExp(`its ${differs} is not the one prepared`));
     box.commit("repo", "Later");
-    deepEqual(finish(), []);
+    deepEqual(await finish(), []);
     equal(box.warnings.length, 1);
     equal(agent.save().events, 5);
   });
 }
 
-Deno.test("cancelling makes the events new again, and attaches none of them unasked", () => {
+Deno.test("cancelling makes the events new again, and attaches none of them unasked", async () => {
   using box = new Sandbox();
   const { agent, prepare, finish } = staged(box, "plain");
   agent.say("Abandoned");
@@ -78,6 +78,6 @@ Deno.test("cancelling makes the events new again, and attaches none of them unas
   Deno.writeTextFileSync(agent.path, '{"id":"x","role":"user","text":"Kept"}\n');
   prepare();
   box.commit("repo", "Add a.txt");
-  finish();
+  await finish();
   deepEqual(agent.prompts(), ["Kept"]);
 });

@@ -19,6 +19,8 @@ import { titleOf } from "./title.ts";
 import { type Source, Unsaved, usageOf } from "./unsaved.ts";
 
 export interface SaveOptions {
+  /** Whether the work tree differs from its head, as `isDirty` tells. */
+  readonly dirty: boolean;
   /** The first new prompt, by default. */
   readonly title?: string;
   /** The Point Branch to advance: the current one by default, and none if `null`. */
@@ -48,7 +50,7 @@ export function savePoint(
   repo: Repository,
   context: Context,
   from: Source,
-  options: SaveOptions = {},
+  options: SaveOptions,
 ): Saved {
   if (typeof options.branch === "string") checkBranchName(options.branch);
   using _lock = lockPoints(repo);
@@ -116,7 +118,7 @@ function writeUnsaved(
   context: Context,
   catalog: Catalog,
   unsaved: Unsaved,
-  { commit, parents, title, hubSession }: SaveOptions & Pick<ChainFacts, "parents">,
+  { commit, dirty, parents, title, hubSession }: SaveOptions & Pick<ChainFacts, "parents">,
 ): { points: Point[]; events: number } {
   const { agent, session, boundary } = unsaved.before;
   const lines = unsaved.all();
@@ -126,7 +128,7 @@ function writeUnsaved(
   if (links.length === 0) links.push(...commit ? [emptyLink(repo)] : beforeResume.splice(0));
   if (links.length === 0) return { points: [], events };
 
-  const git = codeState(repo, commit ?? null);
+  const git = codeState(repo, dirty, commit);
   const common = { source: { agent, session }, hubSession };
   const earlier = writeChain(repo, context, beforeResume, {
     ...common,

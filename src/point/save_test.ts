@@ -5,6 +5,7 @@ import { Sandbox } from "../../tests/support/sandbox.ts";
 import { fakeToken } from "../../tests/support/secrets.ts";
 import { shared, tools } from "../../tests/support/tools.ts";
 import { remove } from "../files.ts";
+import { saveConversation } from "../verbs/point/save.ts";
 import { CHAIN_BYTES } from "./limits.ts";
 import { headRef, nodeRef } from "./refs.ts";
 import { savePoint } from "./save.ts";
@@ -12,14 +13,16 @@ import { holdConversation } from "./waiting.ts";
 
 const FORMATS = ["claude", "codex", "gemini", "plain"] as const;
 
-Deno.test("a Point is a commit of a manifest and a session, on a node ref and on master", () => {
+Deno.test("a Point is a commit of a manifest and a session, on a node ref and on master", async () => {
   using box = new Sandbox();
   box.init("repo");
   const head = box.commit("repo", "Start");
   box.write("repo/new.txt", "");
   const agent = new Talker(box, "repo").say("Bound \x1b[1mthe\nretries");
   const context = box.context("repo", () => new Date("2026-08-11T00:00:00.5Z"));
-  const { point } = savePoint(agent.repo, context, { paths: [agent.path] });
+  const { point } = await saveConversation({ repo: agent.repo, context }, {
+    transcript: agent.path,
+  });
 
   equal(box.git("repo", "ls-tree", "--name-only", point), "manifest.json\nsession.jsonl");
   deepEqual(JSON.parse(box.git("repo", "show", `${point}:manifest.json`)), {
@@ -64,7 +67,7 @@ Deno.test("plain events survive their file being cut, copied and reused", () => 
   const agent = new Talker(box, "repo");
   const save = (name, ...events) => {
     const path = box.write(name, events.map((event) => JSON.stringify(event)).join("\n"));
-    return savePoint(agent.repo, agent.context, { paths: [path] });
+    return savePoint(agent.repo, agent.context, { paths: [path] }, { dirty: false });
   };
   const [a, b, c] = ["a", "b", "c"].map((id) => ({ id, text: id }));
   save("one.jsonl", a, b);
@@ -82,7 +85,8 @@ for (const session of ["named", undefined]) {
     const agent = new Talker(box, "repo");
     const save = (name, ...texts) => {
       const path = box.write(name, texts.map((text) => JSON.stringify({ text })).join("\n"));
-      return savePoint(agent.repo, agent.context, { paths: [path], session }).events;
+      return savePoint(agent.repo, agent.context, { paths: [path], session }, { dirty: false })
+        .events;
     };
     equal(save("one.jsonl", "go on", "yes", "done"), 3);
     equal(save("two.jsonl", "go on", "yes", "more", "done"), 4);
@@ -105,7 +109,7 @@ Deno.test("a forked session does not store its parent's events again", {
   const context = box.context("repo", () => new Date("2030-01-01"));
   for (const name of ["compacted", "forked"]) {
     const paths = [shared(`harnesses/samples/claude/${name}.jsonl`)];
-    ok(savePoint(agent.repo, context, { paths }).point);
+    ok(savePoint(agent.repo, context, { paths }, { dirty: false }).point);
   }
   const ids = agent.events().map(({ id }) => id);
   equal(new Set(ids).size, ids.length);
@@ -151,7 +155,10 @@ Deno.test("a branch only moves forward: a tip that moved becomes one more parent
   const third = ours.record("three");
   deepEqual(ours.point(third).manifest.parents, [first, second]);
   equal(theirs.point(second).manifest.git.branch, "linked");
-  equal(savePoint(theirs.repo, theirs.context, { paths: [ours.path] }).point, null);
+  equal(
+    savePoint(theirs.repo, theirs.context, { paths: [ours.path] }, { dirty: false }).point,
+    null,
+  );
 });
 
 Deno.test("a save on another branch, or on none, leaves the current one alone", () => {

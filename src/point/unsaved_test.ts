@@ -82,7 +82,7 @@ Deno.test("a sub-agent of Codex's is read on, long after the look that found it"
   for (const [n, time] of ["2030-01-01T11:00Z", "2030-02-01T11:00Z"].entries()) {
     Deno.writeTextFileSync(child, turn("codex", 10 + n, { prompt: `Step ${n}` }), { append: true });
     // A save of the one file does not look for sub-agents, and must not pass for having looked.
-    savePoint(repo, box.context("repo", () => new Date(time)), { paths: [path] });
+    savePoint(repo, box.context("repo", () => new Date(time)), { paths: [path] }, { dirty: false });
     holdAt(time);
   }
   agent.save();

@@ -37,12 +37,12 @@ export class Talker implements Scope {
     return this;
   }
 
-  save(options: SaveOptions = {}): Saved {
-    return savePoint(this.repo, this.context, { paths: [this.path] }, options);
+  save(options: Partial<SaveOptions> = {}): Saved {
+    return savePoint(this.repo, this.context, { paths: [this.path] }, { dirty: false, ...options });
   }
 
   /** Adds a turn and saves it, giving the Point's id. */
-  record(prompt: string, options: SaveOptions = {}): string {
+  record(prompt: string, options: Partial<SaveOptions> = {}): string {
     return this.say(prompt).save(options).point!;
   }
 

@@ -1,9 +1,9 @@
 import { stat } from "../../files.ts";
 import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
-import { saveCommitOnce } from "../../point/save.ts";
 import { transcriptsOf } from "../../point/transcripts.ts";
 import { underOwnRules } from "../../verbs/point/own_rules.ts";
+import { readyToSave } from "../../verbs/point/ready.ts";
 import type { Capture, Conversation } from "../conversation.ts";
 import { signed } from "../signed/load.ts";
 import { committer, waitForCall } from "./committer.ts";
@@ -48,7 +48,8 @@ export async function captureCommit(
 ): Promise<void> {
   const { repo, context } = capture;
   const from = await underOwnRules(repo, transcriptsOf(conversation));
-  const saved = saveCommitOnce(repo, context, from, { commit, hubSession: session });
+  const { saveCommitOnce, dirty } = await readyToSave(repo);
+  const saved = saveCommitOnce(repo, context, from, { commit, dirty, hubSession: session });
   await (await signed(capture))?.produced(capture, conversation, { session, commit, ...saved });
   issueTicket(capture, conversation);
 }

@@ -6,8 +6,8 @@ import { describeSaved } from "./words.ts";
 export default command({
   details: "A post-commit hook runs this. With nothing prepared, it does nothing.",
   example: "waymark point _post-commit",
-  run({ context, terminal }) {
-    for (const saved of finishCommit(scopeOf(context).repo, context)) {
+  async run({ context, terminal }) {
+    for (const saved of await finishCommit(scopeOf(context).repo, context)) {
       terminal.note(`waymark: ${describeSaved(saved)}`);
       terminal.print(saved.point!);
     }

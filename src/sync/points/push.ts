@@ -2,9 +2,9 @@ import { failure, refusal } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
 import type { Ref, RefUpdate } from "../../git/refs/store.ts";
-import { currentBranch } from "../../git/repository.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { writeMerge } from "../../point/chain.ts";
+import { codeState } from "../../point/code_state.ts";
 import { lockPoints } from "../../point/local.ts";
 import type { Point } from "../../point/read.ts";
 import { recordPoints } from "../../point/record.ts";
@@ -111,7 +111,7 @@ function planPush(link: Link, selected: Selected, fetched: Fetched): Plan {
   const merge = writeMerge(repo, context, {
     title: `Merge the remote's ${shortName(name)}`,
     parents: [tip, from],
-    git: { branch: currentBranch(repo), head: repo.refs.get("HEAD"), dirty: false, commit: null },
+    git: codeState(repo, false),
   });
   return { tip, merge, update: { name, from, to: merge.id } };
 }

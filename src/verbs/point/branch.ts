@@ -3,7 +3,7 @@ import { failure, notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { writeMerge } from "../../point/chain.ts";
-import { codeState } from "../../point/code_state.ts";
+import { codeState, isDirty } from "../../point/code_state.ts";
 import { lockPoints } from "../../point/local.ts";
 import { fetchedTip, readPosition, writePosition } from "../../point/position.ts";
 import { missingNodes, recordPoints } from "../../point/record.ts";
@@ -89,12 +89,12 @@ export interface Merged {
 }
 
 /** Brings Points into the current Point Branch. */
-export function mergePoints(
+export async function mergePoints(
   { repo, context }: Scope,
   names: readonly string[],
   title: string = `Merge ${names.join(", ")}`,
-): Merged {
-  const git = codeState(repo, null);
+): Promise<Merged> {
+  const git = codeState(repo, await isDirty(repo));
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   const { branch, parents: active } = readPosition(repo, catalog);

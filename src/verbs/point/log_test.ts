@@ -87,7 +87,7 @@ Deno.test("a damaged index, or refs changed by stock git, give no stale answer",
   throws(() => showPoint(agent, gone), /not a Point here/);
 });
 
-Deno.test("branches name directions of context, and a merge unites them", () => {
+Deno.test("branches name directions of context, and a merge unites them", async () => {
   using box = new Sandbox();
   box.init("repo");
   const agent = new Talker(box, "repo");
@@ -99,10 +99,10 @@ Deno.test("branches name directions of context, and a merge unites them", () => 
   const idea = agent.record("idea");
   throws(() => deleteBranch(agent, "idea"), /is the current/);
   switchBranch(agent, "master");
-  const { point } = mergePoints(agent, ["idea"]);
+  const { point } = await mergePoints(agent, ["idea"]);
   deepEqual(agent.point(point).manifest.parents, [main, idea]);
   equal(agent.point("master^2").id, idea);
-  equal(mergePoints(agent, ["idea"]).outcome, "unchanged");
+  equal((await mergePoints(agent, ["idea"])).outcome, "unchanged");
   deleteBranch(agent, "idea");
   deepEqual(listBranches(agent), [{
     name: "master",

@@ -14,7 +14,7 @@ Deno.test("resuming gives parents first and a shared ancestor once, and sets the
   // A clock that ran backwards does not put a child before its parent.
   const early = box.context("repo", () => new Date(0));
   const paths = [agent.say("left").path];
-  const left = savePoint(agent.repo, early, { paths }, { branch: "left" }).point;
+  const left = savePoint(agent.repo, early, { paths }, { branch: "left", dirty: false }).point;
   const right = agent.record("right", { branch: "right" });
 
   const tips = await resume(agent, ["left", "right"]);

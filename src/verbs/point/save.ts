@@ -2,9 +2,10 @@ import { misuse, notFound } from "../../errors.ts";
 import { AGENTS } from "../../harness/adapter.ts";
 import { findLiveTranscript } from "../../harness/live.ts";
 import { type Conversation, listWaiting } from "../../point/conversation.ts";
-import { type Saved, type SaveOptions, savePoint } from "../../point/save.ts";
+import type { Saved, SaveOptions } from "../../point/save.ts";
 import { type Transcripts, transcriptsOf } from "../../point/transcripts.ts";
 import { underOwnRules } from "./own_rules.ts";
+import { readyToSave } from "./ready.ts";
 import type { Scope } from "./scope.ts";
 
 /** Which conversation is meant. With no transcript, it is looked for. */
@@ -18,10 +19,11 @@ export interface ConversationChoice {
 /** Saves what is new in a conversation as a `stash` Point. */
 export async function saveConversation(
   scope: Scope,
-  options: ConversationChoice & Omit<SaveOptions, "commit">,
+  options: ConversationChoice & Omit<SaveOptions, "commit" | "dirty">,
 ): Promise<Saved> {
   const from = await underOwnRules(scope.repo, chooseConversation(scope, options));
-  return savePoint(scope.repo, scope.context, from, options);
+  const { savePoint, dirty } = await readyToSave(scope.repo);
+  return savePoint(scope.repo, scope.context, from, { ...options, dirty });
 }
 
 /** The transcript that was named; else the live one; else what was left waiting most recently. */
