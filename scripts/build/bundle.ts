@@ -14,6 +14,8 @@ export async function bundle(folder: string): Promise<void> {
     await using build = await rolldown({ ...options, plugins: [plugin] });
     await build.write({
       dir: folder,
+      // Deno loads a file more slowly if it holds any other character.
+      charset: "ascii",
       // Compressing the syntax too makes no command start sooner.
       minify: { compress: false, mangle: true, codegen: { removeWhitespace: true } },
       codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf }] },

@@ -8,8 +8,8 @@ const MEMORY = [
   "--heap-growing-percent=100",
 ];
 
-/** This puts every function in V8's code cache, so that a later run compiles nothing. */
-const WHOLE_CACHE = "--no-lazy";
+/** These put every function in V8's code cache, with its source positions: a later run parses nothing. */
+const WHOLE_CACHE = "--no-lazy,--no-enable-lazy-source-positions";
 
 /** A short command ends before machine code would repay the making of it. A server does not. */
 const LATE_OPTIMISING = [
