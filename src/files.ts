@@ -109,10 +109,11 @@ export function writeAtomically(
  * times quicker than `writeAtomically`, as ext4 flushes a file that replaces another.
  */
 export function overwrite(path: string, text: string): void {
-  const bytes = encode(text);
+  const { length } = encode(text);
   using file = openInFolder(path, { write: true, create: true });
-  writeAll(file, bytes);
-  file.truncateSync(bytes.length);
+  // Spaces cover the rest of the old content, so that JSON is whole even if a kill comes next.
+  writeAll(file, encode(text + " ".repeat(Math.max(0, file.statSync().size - length))));
+  file.truncateSync(length);
 }
 
 /** Makes the names in a folder survive a power cut. Windows has no such call, and needs none. */

@@ -1,6 +1,7 @@
 import type * as z from "zod/mini";
 import { decode } from "./bytes.ts";
 import { failure, messageOf } from "./errors.ts";
+import { readBytes } from "./files.ts";
 
 /** Deeper JSON is refused: it parses, but overflows the stack of whatever walks it next. */
 export const MAX_JSON_DEPTH = 256;
@@ -30,6 +31,16 @@ export function parseJson<T>(
     throw failure(`${what} nests deeper than ${MAX_JSON_DEPTH} levels`, hint);
   }
   return parseValue(schema, value, what, hint);
+}
+
+/** The value in a file that `overwrite` wrote; `undefined` if it is absent, or a crash damaged it. */
+export function readIfWhole<T>(schema: z.ZodMiniType<T>, path: string): T | undefined {
+  const bytes = readBytes(path);
+  try {
+    return bytes && parseJson(schema, bytes, path);
+  } catch {
+    return undefined;
+  }
 }
 
 /** As `parseJson`, for a value that is already decoded. */

@@ -3,11 +3,11 @@ import { v7 as uuidV7 } from "uuid";
 import * as z from "zod/mini";
 import { decode, encode } from "../bytes.ts";
 import type { Context } from "../context.ts";
-import { lockFile, readAt, readText, writeAll, writeAtomically } from "../files.ts";
+import { lockFile, overwrite, readAt, writeAll } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { AGENTS } from "../harness/adapter.ts";
 import { digestOf } from "../harness/ids.ts";
-import { formatJson, parseJson } from "../json.ts";
+import { formatJson, readIfWhole } from "../json.ts";
 import { type CaptureConfig, capturePath } from "./config.ts";
 
 /** An enabled clone, as a hook sees it. */
@@ -42,11 +42,9 @@ function pathOf(repo: Repository, { agent, session }: Name): string {
   return capturePath(repo, `conversations/${agent}-${digestOf(session)}.json`);
 }
 
+/** One that a crash damaged reads as none, and the conversation goes on under a new id. */
 export function readConversation(repo: Repository, name: Name): Conversation | undefined {
-  const path = pathOf(repo, name);
-  const text = readText(path);
-  // A power cut can leave the file empty.
-  return text ? parseJson(conversationSchema, text, path, "delete that file") : undefined;
+  return readIfWhole(conversationSchema, pathOf(repo, name));
 }
 
 /** Changes what is known of a conversation. The first call gives it its id. */
@@ -59,7 +57,7 @@ export function noteConversation(
   const before = readConversation(repo, name);
   const after = { ...before ?? started(name, context.now()), ...change };
   if (JSON.stringify(after) !== JSON.stringify(before)) {
-    writeAtomically(pathOf(repo, name), formatJson(after), { durable: false });
+    overwrite(pathOf(repo, name), formatJson(after));
   }
   return after;
 }

@@ -1,12 +1,12 @@
 /** What a worktree remembers of each conversation: how far it was read, and what waits. */
 import * as z from "zod/mini";
-import { WaymarkError } from "../errors.ts";
-import { listFolder, stat } from "../files.ts";
+import { listFolder, overwrite, stat } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { cursorSchema } from "../harness/cursor.ts";
 import { linesOf, openSource } from "../harness/source.ts";
+import { formatJson, readIfWhole } from "../json.ts";
 import { once } from "../once.ts";
-import { localPath, readLocal, writeLocal } from "./local.ts";
+import { localPath } from "./local.ts";
 
 export const conversationSchema = once(() =>
   z.object({
@@ -48,21 +48,14 @@ export function readConversation(
   repo: Pick<Repository, "gitDir">,
   key: string,
 ): Conversation | undefined {
-  try {
-    return readLocal(conversationSchema, localPath(repo, `${FOLDER}/${key}.json`));
-  } catch (error) {
-    if (error instanceof WaymarkError) return undefined;
-    throw error;
-  }
+  return readIfWhole(conversationSchema(), localPath(repo, `${FOLDER}/${key}.json`));
 }
 
 export function writeConversation(
   repo: Pick<Repository, "gitDir">,
   conversation: Conversation,
 ): void {
-  writeLocal(localPath(repo, `${FOLDER}/${conversation.key}.json`), conversation, {
-    durable: false,
-  });
+  overwrite(localPath(repo, `${FOLDER}/${conversation.key}.json`), formatJson(conversation));
 }
 
 /** The files of waiting events, the one written last coming first. */
