@@ -116,10 +116,11 @@ export class Cache implements Disposable {
 }
 
 function prepare(database: Database, { name, version, sql }: Tables): void {
-  // With `secure_delete` and a rollback journal, a deleted row leaves no bytes in any file.
+  // With `secure_delete` and a journal that is emptied, a deleted row leaves no bytes in any file.
   // A listing reads each page once, and is quicker for reusing a few. A write may hold many.
   database.exec(`
     PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS};
+    PRAGMA journal_mode = TRUNCATE;
     PRAGMA synchronous = NORMAL;
     PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
