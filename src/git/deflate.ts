@@ -1,7 +1,7 @@
 import type { Transform } from "node:stream";
 import * as pako from "pako";
 import { isBulk, nativeZlib } from "./bulk.ts";
-import { inflateFirst, inflateInto } from "./inflater.ts";
+import { inflateInto } from "./inflater.ts";
 import { allocate } from "./pack/allocate.ts";
 
 /** The level that git uses for loose objects. */
@@ -29,11 +29,6 @@ export function inflate(bytes: Uint8Array, size: number): Uint8Array {
 export function inflateAll(bytes: Uint8Array): Uint8Array {
   if (isBulk(bytes.length)) return nativeZlib().inflateSync(bytes);
   return pako.inflate(bytes, { windowBits: WINDOW_BITS, chunkSize: bytes.length * 4 + 64 });
-}
-
-/** The first 32 bytes that the start of a zlib stream gives, if it gives so many. */
-export function inflateStart(bytes: Uint8Array): Uint8Array {
-  return inflateFirst(bytes, 32);
 }
 
 /** Deflates on another thread, a chunk at a time. */

@@ -34,10 +34,11 @@ export function inflateInto(
   return stored.length - unread;
 }
 
-/** Up to `count` bytes from the start of a zlib stream, which may be cut short. */
-export function inflateFirst(stored: Uint8Array, count: number, inflater?: Inflater): Uint8Array {
-  const room = new Uint8Array(count);
-  return room.subarray(0, count - (inflater ?? inflaterFor(room))(Z_SYNC_FLUSH, stored, room)[0]);
+/** The first 32 bytes of a zlib stream, which may be cut short. Any header of git's is within them. */
+export function inflateStart(stored: Uint8Array, inflater?: Inflater): Uint8Array {
+  const room = new Uint8Array(32);
+  const { 0: unfilled } = (inflater ?? inflaterFor(room))(Z_SYNC_FLUSH, stored, room);
+  return room.subarray(0, room.length - unfilled);
 }
 
 const portable = once(portableInflater);

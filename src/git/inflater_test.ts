@@ -3,7 +3,7 @@ import { deflateSync } from "node:zlib";
 import { noise } from "../../tests/support/packs.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { concat } from "../bytes.ts";
-import { inflateFirst, inflateInto, nativeInflater, portableInflater } from "./inflater.ts";
+import { inflateInto, inflateStart, nativeInflater, portableInflater } from "./inflater.ts";
 
 for (const create of [portableInflater, nativeInflater]) {
   Deno.test(`${create.name} finds a stream's end, reports each fault, and then works again`, () => {
@@ -24,7 +24,7 @@ for (const create of [portableInflater, nativeInflater]) {
       assert.equal(inflateInto(concat([stored, content]), room, inflater), stored.length);
       assert.deepEqual(room.subarray(0, -1), content);
     }
-    assert.deepEqual(inflateFirst(stored.subarray(0, 512), 32, inflater), content.subarray(0, 32));
+    assert.deepEqual(inflateStart(stored.subarray(0, 512), inflater), content.subarray(0, 32));
   });
 }
 

@@ -1,8 +1,9 @@
 import { decode } from "../../bytes.ts";
 import { messageOf } from "../../errors.ts";
 import { ifPresent, listFolder, readAt, readBytes, remove, stat, syncFolder } from "../../files.ts";
-import { type Chunks, inflate, inflateAll, inflateChunks, inflateStart } from "../deflate.ts";
+import { type Chunks, inflate, inflateAll, inflateChunks } from "../deflate.ts";
 import { type HashKind, isOid, type Oid } from "../hash.ts";
+import { inflateStart } from "../inflater.ts";
 import { corrupt, encodeHeader, type GitObject, type ObjectHeader, typeNamed } from "../object.ts";
 import type { ObjectSource } from "./store.ts";
 
@@ -76,7 +77,7 @@ export class LooseObjects implements ObjectSource {
   }
 }
 
-/** All of a small file's content, or else enough of it for the header. */
+/** All of a small file's content, which is quicker than two passes; or else its start. */
 function startOf(stored: Uint8Array): Uint8Array {
   return stored.length < SMALL_FILE
     ? inflateAll(stored)

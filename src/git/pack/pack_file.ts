@@ -1,6 +1,7 @@
 import { messageOf, WaymarkError } from "../../errors.ts";
-import { type Chunks, inflate, inflateChunks, inflateStart } from "../deflate.ts";
+import { type Chunks, inflate, inflateChunks } from "../deflate.ts";
 import type { HashKind, Oid } from "../hash.ts";
+import { inflateStart } from "../inflater.ts";
 import { DamagedPack, type GitObject, type ObjectHeader } from "../object.ts";
 import type { ObjectSource } from "../objects/store.ts";
 import { BaseCache } from "./base_cache.ts";
