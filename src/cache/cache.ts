@@ -120,11 +120,12 @@ function prepare(database: Database, { name, version, sql }: Tables): void {
   // A listing reads each page once, and is quicker for reusing a few. A write may hold many.
   database.exec(`
     PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS};
+    PRAGMA page_size = 8192;
     PRAGMA journal_mode = TRUNCATE;
     PRAGMA synchronous = NORMAL;
     PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
-    PRAGMA cache_size = -1000;
+    PRAGMA cache_size = -256;
     PRAGMA cache_spill = -32000;
   `);
   const wanted = `${version} ${checksum(encode(sql))}`;
