@@ -11,11 +11,7 @@ const WINDOW_BITS = 15;
 
 /** The bytes as a zlib stream. */
 export function deflate(bytes: Uint8Array, level: 1 | 6 = FASTEST): Uint8Array {
-  const chunkSize = bytes.length + 64;
-  if (isBulk(bytes.length)) return nativeZlib().deflateSync(bytes, { level, chunkSize });
-  // Clearing zlib's usual hash table takes longer than deflating a small object.
-  const memLevel = bytes.length < 16 * 1024 ? 4 : 8;
-  return pako.deflate(bytes, { level, chunkSize, memLevel, legacyHash: true });
+  return nativeZlib().deflateSync(bytes, { level, chunkSize: bytes.length + 64 });
 }
 
 /** The `size` bytes in the zlib stream that `bytes` starts with. Throws if it holds another size. */

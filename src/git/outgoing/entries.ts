@@ -1,5 +1,8 @@
 /** Turns a plan into the pieces of a pack: long spans of stored packs, and the bytes between them. */
+// The deflating half alone, so that commands which send no pack do not load it.
+import { deflate as pakoDeflate } from "pako/browser/deflate";
 import { concat } from "../../bytes.ts";
+import { isBulk } from "../bulk.ts";
 import { deflate, deflateChunks } from "../deflate.ts";
 import type { ObjectStore } from "../objects/store.ts";
 import { Pace, STRIDE } from "../pace.ts";
@@ -103,7 +106,7 @@ class EntryWriter {
 
   #deflate(kind: EntryKind, bytes: Uint8Array): void {
     this.output.add(encodeEntryHeader(kind));
-    this.output.add(deflate(bytes, LEVEL));
+    this.output.add(isBulk(bytes.length) ? deflate(bytes, LEVEL) : portableDeflate(bytes));
   }
 
   /** The stored header goes too, unless it would now name the wrong base. */
@@ -187,4 +190,12 @@ class Output {
     this.#small = [];
     this.#smallBytes = 0;
   }
+}
+
+/** zlib in JavaScript, with which a small push is on its way before the native one would load. */
+function portableDeflate(bytes: Uint8Array): Uint8Array {
+  // Clearing zlib's usual hash table takes longer than deflating a small object.
+  const memLevel = bytes.length < 16 * 1024 ? 4 : 8;
+  const chunkSize = bytes.length + 64;
+  return pakoDeflate(bytes, { level: LEVEL, chunkSize, memLevel, legacyHash: true });
 }
