@@ -17,14 +17,15 @@ const PROBE_BYTES = 1024;
 export class PackedRefs {
   #stamp: Stamp = null;
   #whole?: PackedLines;
-  #lookups = 0;
+  /** The parts that were read before that, by the names that they span. */
+  #parts = new Map<string, PackedLines>();
 
   constructor(readonly path: string, readonly hash: HashKind) {}
 
   /** Forgets what it has read if the file was replaced. */
   refresh(): this {
     const stamp = stampOf(this.path);
-    if (!isUnchanged(this.#stamp, stamp)) [this.#whole, this.#lookups] = [undefined, 0];
+    if (!isUnchanged(this.#stamp, stamp)) [this.#whole, this.#parts] = [undefined, new Map()];
     this.#stamp = stamp;
     return this;
   }
@@ -44,7 +45,11 @@ export class PackedRefs {
 
   /** At least the records from one name to another. */
   #between(first: string, last: string): PackedLines {
-    if (this.#whole || ++this.#lookups > FEW_LOOKUPS) return this.#all();
+    if (this.#whole || this.#parts.size >= FEW_LOOKUPS) return this.#all();
+    return this.#parts.getOrInsertComputed(`${first} ${last}`, () => this.#read(first, last));
+  }
+
+  #read(first: string, last: string): PackedLines {
     using file = ifPresent(() => Deno.openSync(this.path));
     if (!file) return this.#whole = new PackedLines(this.path, this.hash, new Uint8Array());
     const { size } = file.statSync();
