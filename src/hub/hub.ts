@@ -9,7 +9,7 @@ import { findId, resolveId } from "./ids.ts";
 import { type Activity, type ActivityRequest, recentActivity } from "./index/activity.ts";
 import type { SessionSummary } from "./index/entries.ts";
 import type { PullFilter, SessionFilter, TaskFilter } from "./index/filters.ts";
-import { pullSearch, sessionSearch, taskSearch } from "./index/filters.ts";
+import { pullSearch, sessionSearch, taskSearch, UNDER_NEWER_TASKS } from "./index/filters.ts";
 import { refresh } from "./index/refresh.ts";
 import { allRedactions } from "./index/rows.ts";
 import {
@@ -116,6 +116,7 @@ export class Hub implements Disposable {
   tasks(request: TaskFilter & Listing<Task> = {}): Promise<Page<Task>> {
     const now = this.context.now();
     return this.#page(taskSearch(request, now), request, (index) => {
+      if (countLogs(index, UNDER_NEWER_TASKS) === 0) return (summary) => taskAt(summary, now);
       const cutLoop = loopCutter((id) => summaryOf(index, "task", id)?.parent ?? null);
       return (summary) => {
         const task = taskAt(cutLoop(summary), now);

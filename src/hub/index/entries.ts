@@ -114,6 +114,7 @@ function taskEntry({ state }: Logs["task"]): Entry<"task"> {
     pull: [...state.pulls, ...state.closed?.pulls ?? []],
     leased: [state.lease && "yes"],
     holder: [state.lease?.by ?? null],
+    parentIsNewer: [state.parent !== null && state.parent >= state.task ? "yes" : null],
   });
   const until = state.lease ? Date.parse(state.lease.expiresAt) : 0;
   if (state.exists) keys.set(state.closed ? "state:closed" : "state:open", until);

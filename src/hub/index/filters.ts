@@ -58,6 +58,12 @@ export function taskSearch(filter: TaskFilter, now: Date): Search<"task"> {
   return { kind: "task", terms };
 }
 
+/** Ids cannot fall all the way round a loop of parents, so every loop has one of these tasks. */
+export const UNDER_NEWER_TASKS: Search<"task"> = {
+  kind: "task",
+  terms: [{ key: "parentIsNewer:yes" }],
+};
+
 export function pullSearch({ head, commit, author, state, base }: PullFilter): Search<"pr"> {
   const terms = termsOf({ head, commit, author, state, base: base && branchRef(base) });
   return { kind: "pr", terms };

@@ -3,7 +3,7 @@ import type { Tables } from "../../cache/cache.ts";
 /** What the index holds of the hub. Times are in milliseconds. */
 export const HUB_TABLES: Tables = {
   name: "hub",
-  version: 8,
+  version: 9,
   sql: `
     -- Commits of long logs, with their signatures checked.
     CREATE TABLE hub_records (ref TEXT, oid TEXT, json TEXT, UNIQUE (ref, oid));
