@@ -100,6 +100,9 @@ export interface FloorOptions extends Invocation, Rounds, Pick<Timed, "prepare">
   readonly atMost?: number;
 }
 
+/** A row with a target is timed more often, so that noise does not decide it. */
+export const TARGET_ROUNDS = 41;
+
 /** Times a Waymark command beside the floor, and reports the row. */
 export async function besideFloor(
   bench: Bench,
@@ -111,7 +114,7 @@ export async function besideFloor(
   const [ours, floor] = await interleave([
     { prepare, run: (round) => execute(bench, [bench.waymark, ...argsOf(round)], invocation) },
     { run: () => execute(bench, [bench.floor]) },
-  ], { rounds: rounds ?? (bench.quick ? 3 : undefined), warmUps });
+  ], { rounds: rounds ?? (bench.quick ? 3 : atMost && TARGET_ROUNDS), warmUps });
   bench.report({ work, beside: "floor", amounts: [ours, floor], atMost });
 }
 

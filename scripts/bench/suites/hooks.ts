@@ -8,7 +8,14 @@ import { HubWriter } from "../../../tests/support/hub.ts";
 import { writeTestKey } from "../../../tests/support/keys.ts";
 import { opening, SESSION, turn } from "../../../tests/support/transcripts.ts";
 import { exchanges, generateTranscript } from "../inputs/points.ts";
-import { type Bench, besideFloor, execute, interleave, type Timed } from "../suite.ts";
+import {
+  type Bench,
+  besideFloor,
+  execute,
+  interleave,
+  TARGET_ROUNDS,
+  type Timed,
+} from "../suite.ts";
 
 const MEGABYTE = 1_000_000;
 const COMMIT = ["git", "commit", "--quiet", "--allow-empty", "--no-gpg-sign", "--message=Step"];
@@ -158,7 +165,9 @@ function reportHook(bench: Bench, work: string, timed: Timed): Promise<void> {
 
 async function reportRun(bench: Bench, work: string, timed: Timed, atMost?: number): Promise<void> {
   const floor = { run: () => execute(bench, [bench.floor]) };
-  const [ours, other] = await interleave([timed, floor], { rounds: bench.quick ? 7 : 15 });
+  const [ours, other] = await interleave([timed, floor], {
+    rounds: bench.quick ? 7 : TARGET_ROUNDS,
+  });
   bench.report({ work, beside: "floor", amounts: [ours, other], atMost });
 }
 
@@ -173,6 +182,6 @@ async function addedToCommit(
     hooked,
     { run: () => execute(bench, COMMIT, { cwd: "plain" }) },
     { run: () => execute(bench, [bench.floor]) },
-  ], { rounds: bench.quick ? 7 : 31 });
+  ], { rounds: bench.quick ? 7 : TARGET_ROUNDS });
   bench.report({ work, beside: "floor", amounts: [withHooks - without, floor], atMost });
 }
