@@ -1,13 +1,11 @@
 import type { Transform } from "node:stream";
-import * as pako from "pako";
-import { isBulk, nativeZlib } from "./bulk.ts";
+import { nativeZlib } from "./bulk.ts";
 import { inflateInto } from "./inflater.ts";
 import { allocate } from "./pack/allocate.ts";
 
 /** The level that git uses for loose objects. */
 const FASTEST = 1;
 const STREAM_CHUNK = 256 * 1024;
-const WINDOW_BITS = 15;
 
 /** The bytes as a zlib stream. */
 export function deflate(bytes: Uint8Array, level: 1 | 6 = FASTEST): Uint8Array {
@@ -19,12 +17,6 @@ export function inflate(bytes: Uint8Array, size: number): Uint8Array {
   const room = allocate(size + 1);
   inflateInto(bytes, room);
   return room.subarray(0, size);
-}
-
-/** All of a short zlib stream whose size is not known. */
-export function inflateAll(bytes: Uint8Array): Uint8Array {
-  if (isBulk(bytes.length)) return nativeZlib().inflateSync(bytes);
-  return pako.inflate(bytes, { windowBits: WINDOW_BITS, chunkSize: bytes.length * 4 + 64 });
 }
 
 /** Deflates on another thread, a chunk at a time. */

@@ -1,10 +1,8 @@
 import {
   Z_BUF_ERROR,
   Z_FINISH,
-  type Z_FlushMode,
   Z_OK,
   Z_STREAM_END,
-  Z_SYNC_FLUSH,
   zlibInflate,
   zlibInflateInit,
   zlibInflateReset,
@@ -12,13 +10,17 @@ import {
 } from "pako";
 import { once } from "../once.ts";
 import { isBulk, nativeZlib } from "./bulk.ts";
+import { copyOf } from "./pack/allocate.ts";
 
-/** One call of zlib's `inflate` on a fresh stream. Gives the unused output, then the unused input. */
-export type Inflater = (
-  flush: Z_FlushMode,
-  stored: Uint8Array,
-  room: Uint8Array,
-) => ArrayLike<number>;
+/**
+ * Inflates a zlib stream until it ends or `room` is full, and throws if it is cut short before either.
+ * Gives the unused output, then the unused input.
+ */
+export type Inflater = (stored: Uint8Array, room: Uint8Array) => ArrayLike<number>;
+
+/** The most that `inflateStart` gives. */
+export const MAX_START_BYTES = 8 * 1024;
+const scratch = new Uint8Array(MAX_START_BYTES);
 
 /**
  * Inflates the zlib stream that `stored` starts with, and returns its length. The content must fill
@@ -27,38 +29,41 @@ export type Inflater = (
 export function inflateInto(
   stored: Uint8Array,
   room: Uint8Array,
-  inflater: Inflater = inflaterFor(room),
+  inflater: Inflater = inflaterFor(room.length),
 ): number {
-  const { 0: unfilled, 1: unread } = inflater(Z_FINISH, stored, room);
+  const { 0: unfilled, 1: unread } = inflater(stored, room);
   if (unfilled !== 1) throw new Error("an entry is not the size that it claims");
   return stored.length - unread;
 }
 
-/** The first 32 bytes of a zlib stream, which may be cut short. Any header of git's is within them. */
-export function inflateStart(stored: Uint8Array, inflater?: Inflater): Uint8Array {
-  const room = new Uint8Array(32);
-  const { 0: unfilled } = (inflater ?? inflaterFor(room))(Z_SYNC_FLUSH, stored, room);
-  return room.subarray(0, room.length - unfilled);
+/** The first `count` bytes of a zlib stream. Fewer are all of it, and have passed its checksum. */
+export function inflateStart(
+  stored: Uint8Array,
+  count: number,
+  inflater: Inflater = inflaterFor(Math.min(count, stored.length)),
+): Uint8Array {
+  const { 0: unfilled } = inflater(stored, scratch.subarray(0, count));
+  return copyOf(scratch.subarray(0, count - unfilled));
 }
 
 const portable = once(portableInflater);
 const native = once(nativeInflater);
 
-function inflaterFor(room: Uint8Array): Inflater {
-  return isBulk(room.length) ? native() : portable();
+function inflaterFor(size: number): Inflater {
+  return isBulk(size) ? native() : portable();
 }
 
 /** zlib in JavaScript, which costs nothing to load. */
 export function portableInflater(): Inflater {
   const stream = new ZStream();
   zlibInflateInit(stream);
-  return (flush, stored, room) => {
+  return (stored, room) => {
     zlibInflateReset(stream);
     Object.assign(stream, { input: stored, next_in: 0, avail_in: stored.length });
     Object.assign(stream, { output: room, next_out: 0, avail_out: room.length });
-    const status = zlibInflate(stream, flush);
+    const status = zlibInflate(stream, Z_FINISH);
     if (status === Z_BUF_ERROR) {
-      if (flush === Z_FINISH && stream.avail_out > 0) throw new Error("unexpected end of file");
+      if (stream.avail_out > 0) throw new Error("unexpected end of file");
     } else if (status !== Z_OK && status !== Z_STREAM_END) {
       throw new Error(stream.msg || "the stream needs a dictionary");
     }
@@ -94,10 +99,10 @@ export function nativeInflater(): Inflater {
     .createInflate() as unknown as Engine;
   let fault: string | undefined;
   handle.onerror = (message) => fault = message;
-  return (flush, stored, room) => {
+  return (stored, room) => {
     fault = undefined;
     handle.reset();
-    handle.writeSync(flush, stored, 0, stored.length, room, 0, room.length);
+    handle.writeSync(Z_FINISH, stored, 0, stored.length, room, 0, room.length);
     if (fault) throw new Error(fault);
     return unused;
   };

@@ -24,7 +24,7 @@ for (const create of [portableInflater, nativeInflater]) {
       assert.equal(inflateInto(concat([stored, content]), room, inflater), stored.length);
       assert.deepEqual(room.subarray(0, -1), content);
     }
-    assert.deepEqual(inflateStart(stored.subarray(0, 512), inflater), content.subarray(0, 32));
+    assert.deepEqual(inflateStart(stored.subarray(0, 512), 32, inflater), content.subarray(0, 32));
   });
 }
 

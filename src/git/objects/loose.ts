@@ -1,15 +1,15 @@
 import { decode } from "../../bytes.ts";
 import { messageOf } from "../../errors.ts";
 import { ifPresent, listFolder, readAt, readBytes, remove, stat, syncFolder } from "../../files.ts";
-import { type Chunks, inflate, inflateAll, inflateChunks } from "../deflate.ts";
+import { type Chunks, inflate, inflateChunks } from "../deflate.ts";
 import { type HashKind, isOid, type Oid } from "../hash.ts";
-import { inflateStart } from "../inflater.ts";
+import { inflateStart, MAX_START_BYTES } from "../inflater.ts";
 import { corrupt, encodeHeader, type GitObject, type ObjectHeader, typeNamed } from "../object.ts";
 import type { ObjectSource } from "./store.ts";
 
 /** Enough of a file to hold its first block's code tables and the object header after them. */
 const START_SIZE = 512;
-const SMALL_FILE = 4097;
+const HEADER_BYTES = 32;
 
 /** Objects stored one to a file: the header and the content, deflated together. */
 export class LooseObjects implements ObjectSource {
@@ -26,9 +26,11 @@ export class LooseObjects implements ObjectSource {
   find(id: Oid): GitObject | undefined {
     const stored = readBytes(this.pathOf(id));
     return stored && this.#decoding(id, () => {
-      const start = startOf(stored);
+      // One pass gives the header and all of a small object.
+      const count = stored.length < MAX_START_BYTES / 2 ? MAX_START_BYTES : HEADER_BYTES;
+      const start = inflateStart(stored, count);
       const { type, size, length } = parseHeader(start);
-      const whole = stored.length < SMALL_FILE ? start : inflate(stored, length + size);
+      const whole = start.length < count ? start : inflate(stored, length + size);
       if (whole.length !== length + size) throw new Error("it is not the size that it claims");
       return { type, bytes: new Uint8Array(whole.buffer, whole.byteOffset + length, size) };
     });
@@ -37,8 +39,11 @@ export class LooseObjects implements ObjectSource {
   header(id: Oid): ObjectHeader | undefined {
     using file = ifPresent(() => Deno.openSync(this.pathOf(id)));
     if (!file) return undefined;
-    const stored = readAt(file, 0, SMALL_FILE);
-    const { type, size } = this.#decoding(id, () => parseHeader(startOf(stored)));
+    const stored = readAt(file, 0, START_SIZE);
+    const { type, size } = this.#decoding(
+      id,
+      () => parseHeader(inflateStart(stored, HEADER_BYTES)),
+    );
     return { type, size };
   }
 
@@ -77,15 +82,9 @@ export class LooseObjects implements ObjectSource {
   }
 }
 
-/** All of a small file's content, which is quicker than two passes; or else its start. */
-function startOf(stored: Uint8Array): Uint8Array {
-  return stored.length < SMALL_FILE
-    ? inflateAll(stored)
-    : inflateStart(stored.subarray(0, START_SIZE));
-}
-
 function parseHeader(start: Uint8Array): ObjectHeader & { readonly length: number } {
-  const [header, name, size] = /^(\w+) (\d{1,15})\0/.exec(decode(start.subarray(0, 32))) ?? [""];
+  const [header, name, size] =
+    /^(\w+) (\d{1,15})\0/.exec(decode(start.subarray(0, HEADER_BYTES))) ?? [""];
   const type = typeNamed(name);
   if (!type) throw new Error("it has no object header");
   return { type, size: Number(size), length: header.length };

@@ -70,7 +70,7 @@ export class PackFile implements ObjectSource, Disposable {
     return this.#withOffset(id, (offset) => {
       let entry = this.entryAt(offset);
       const size = isDelta(entry)
-        ? parseDeltaHeader(inflateStart(this.data.peek(offset + entry.length, 512))).size
+        ? parseDeltaHeader(inflateStart(this.data.peek(offset + entry.length, 512), 32)).size
         : entry.size;
       for (let depth = 0; isDelta(entry); depth++) {
         offset = this.baseOf(entry, offset, depth);
