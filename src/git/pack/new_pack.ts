@@ -1,11 +1,11 @@
 import { viewOf } from "../../bytes.ts";
 import { syncFolder, writeAtomically } from "../../files.ts";
+import { nativeZlib } from "../bulk.ts";
 import { deflate } from "../deflate.ts";
 import { createHasher, digest, type HashKind, type Oid } from "../hash.ts";
 import { IdTable } from "../id_table.ts";
 import { IntList } from "../int_list.ts";
 import type { GitObject } from "../object.ts";
-import { crc32 } from "./crc.ts";
 import { encodeEntryHeader } from "./entry.ts";
 import { encodePackHeader } from "./header.ts";
 import { keepPack } from "./keep.ts";
@@ -58,6 +58,8 @@ export class NewPack implements Disposable {
   add(id: Oid, { type, bytes }: GitObject): number {
     const header = encodeEntryHeader({ type, size: bytes.length });
     const deflated = deflate(bytes);
+    // Deflating has loaded this. Importing `crc.ts` would have every command build its tables.
+    const { crc32 } = nativeZlib();
     this.record(this.ids.add(id), this.data.size, crc32(deflated, crc32(header)));
     this.data.append(header);
     this.data.append(deflated);
