@@ -4,8 +4,9 @@ const MEMORY = [
   // A short command then never collects garbage, and a large push stays within its memory.
   "--min-semi-space-size=4",
   "--max-semi-space-size=8",
-  // V8 would let the heap reach four times what is live, and a server's memory would wander.
-  "--heap-growing-percent=100",
+  // V8 would let the heap reach four times what is live, and a server's memory would wander. With
+  // much less than this, the buffers of a pack that is being sent set off a full collection each time.
+  "--heap-growing-percent=170",
 ];
 
 /** These put every function in V8's code cache, with its source positions: a later run parses nothing. */
@@ -19,11 +20,8 @@ const LATE_OPTIMISING = [
   "--regexp-tier-up-ticks=50",
 ];
 
-/** With less, the buffers of a pack that is being sent set off a full collection on every clone. */
-const ROOM_TO_SERVE = "--initial-old-space-size=80";
-
 /** V8's flags in the offline build, whose launcher chooses by the command. */
-export const V8_FOR_SERVE: string = [...MEMORY, WHOLE_CACHE, ROOM_TO_SERVE].join();
+export const V8_FOR_SERVE: string = [...MEMORY, WHOLE_CACHE].join();
 export const V8_FOR_THE_REST: string = [...MEMORY, WHOLE_CACHE, ...LATE_OPTIMISING].join();
 
 /**
