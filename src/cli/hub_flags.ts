@@ -62,12 +62,17 @@ export async function textOrInput<T extends string | undefined>(
   return value === "-" ? decode(await terminal.input()).trimEnd() : value;
 }
 
-/** Prints JSON for a program or under `--json`, and what `describe` makes of it for a person. */
+/** The hub's commands print JSON for a program, or under `--json`. */
+export function wantsJson(terminal: Terminal, asJson: boolean): boolean {
+  return asJson || !terminal.interactive;
+}
+
+/** Prints JSON where that is wanted, and what `describe` makes of it for a person. */
 export function showEither<T>(
   terminal: Terminal,
   asJson: boolean,
   value: T,
   describe: (value: T) => string,
 ): void {
-  terminal.show(value, asJson || !terminal.interactive, describe);
+  terminal.show(value, wantsJson(terminal, asJson), describe);
 }

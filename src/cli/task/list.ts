@@ -2,7 +2,7 @@ import { oneLine } from "../../text.ts";
 import { listTasks } from "../../verbs/task/read.ts";
 import { command } from "../command.ts";
 import { choice, count, json, text, toggle } from "../flags.ts";
-import { readFlags, workspaceFor } from "../hub_flags.ts";
+import { readFlags, wantsJson, workspaceFor } from "../hub_flags.ts";
 import { wordsFor } from "../hub_words.ts";
 import { table } from "../table.ts";
 import { stateOf } from "./words.ts";
@@ -22,7 +22,7 @@ export default command({
     const { flags, terminal } = call;
     using workspace = workspaceFor(call);
     const state = flags.state ?? (flags.all ? undefined : "free");
-    if (flags.json || !terminal.interactive) {
+    if (wantsJson(terminal, flags.json)) {
       const list = terminal.jsonList();
       await listTasks(workspace, { ...flags, state, each: list.add });
       return list.end();
