@@ -3,6 +3,7 @@ import { decode, encode } from "./bytes.ts";
 import { failure } from "./errors.ts";
 
 const LOCK_TIMEOUT_MS = 30_000;
+const SPACE = 0x20;
 
 /** Runs a file operation, giving `undefined` if the path is absent. Other errors still throw. */
 export function ifPresent<T>(operation: () => T): T | undefined {
@@ -109,11 +110,13 @@ export function writeAtomically(
  * times quicker than `writeAtomically`, as ext4 flushes a file that replaces another.
  */
 export function overwrite(path: string, text: string): void {
-  const { length } = encode(text);
+  const bytes = encode(text);
   using file = openInFolder(path, { write: true, create: true });
   // Spaces cover the rest of the old content, so that JSON is whole even if a kill comes next.
-  writeAll(file, encode(text + " ".repeat(Math.max(0, file.statSync().size - length))));
-  file.truncateSync(length);
+  const padded = new Uint8Array(Math.max(bytes.length, file.statSync().size)).fill(SPACE);
+  padded.set(bytes);
+  writeAll(file, padded);
+  file.truncateSync(bytes.length);
 }
 
 /** Makes the names in a folder survive a power cut. Windows has no such call, and needs none. */
