@@ -1,7 +1,7 @@
 import { type InputOptions, type Plugin, rolldown } from "rolldown";
 import { remove } from "../../src/files.ts";
 import { deno, filesBelow, ROOT } from "./checkout.ts";
-import { familyCopies, type Graph } from "./copies.ts";
+import { familyCopies, type Graph, MODULE_TYPES } from "./copies.ts";
 
 /** Bundles the program and its workers into `folder`, as `main.js` and chunks that load on demand. */
 export async function bundle(folder: string): Promise<void> {
@@ -44,7 +44,7 @@ function optionsFor(entries: readonly string[], packages: string): InputOptions 
     platform: "browser",
     resolve: { modules: ["node_modules", packages] },
     transform: { jsx: { importSource: "hono/jsx" } },
-    moduleTypes: { ".css": "text" },
+    moduleTypes: MODULE_TYPES,
     preserveEntrySignatures: false,
     checks: { bundlerTimings: false, ineffectiveDynamicImport: false },
     onwarn(warning): never {

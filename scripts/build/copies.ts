@@ -4,7 +4,7 @@
  * so it never meets two copies. What `main.ts` imports is the core, which is not copied.
  */
 import { extname, normalize, relative } from "pathe";
-import type { ModuleType, Plugin } from "rolldown";
+import type { ModuleTypes, Plugin } from "rolldown";
 import { ROOT } from "./checkout.ts";
 import { FAMILIES, type Family } from "./families.ts";
 import { lazyPrimordials } from "./primordials.ts";
@@ -15,7 +15,8 @@ export type Graph = ReadonlyMap<string, readonly string[]>;
 /** The originals serve the workers, and the commands that are in no family. */
 const SHARED = "shared";
 
-const MODULE_TYPES: Readonly<Record<string, ModuleType>> = {
+/** How the bundler reads each kind of file, which it cannot tell from a copy's name. */
+export const MODULE_TYPES: Readonly<ModuleTypes> = {
   ".ts": "ts",
   ".tsx": "tsx",
   ".json": "json",
