@@ -69,12 +69,11 @@ function batchOf<K extends LogKind>(
 ): { summaries: Summaries[K][]; last: string | null } {
   const { from, where, values } = clausesOf(search);
   const [past, direction, end] = order === "oldest" ? [">", "ASC", "max"] : ["<", "DESC", "min"];
+  const onward = cursor ? `AND k0.id ${past} ?` : "";
   const { json, last } = index.get<{ json: string | null; last: string | null }>(
     `SELECT group_concat(json) AS json, ${end}(id) AS last FROM (
        SELECT k0.id, log.json FROM ${from} CROSS JOIN hub_logs log
-       WHERE ${where} AND log.kind = k0.kind AND log.id = k0.id ${
-      cursor ? `AND k0.id ${past} ?` : ""
-    }
+       WHERE ${where} AND log.kind = k0.kind AND log.id = k0.id ${onward}
        ORDER BY k0.id ${direction} LIMIT ?
      )`,
     ...values,
