@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import type { Oid } from "../git/hash.ts";
+import { trackingRef } from "../git/refs/name.ts";
 import { currentBranch, type Repository } from "../git/repository.ts";
 import { once } from "../once.ts";
 import type { Catalog } from "./catalog.ts";
 import { localPath, readLocal, writeLocal } from "./local.ts";
-import { DEFAULT_BRANCH, headRef, trackingRef } from "./refs.ts";
+import { DEFAULT_BRANCH, headRef } from "./refs.ts";
 
 const positionSchema = once(() =>
   z.object({

@@ -1,6 +1,6 @@
 import { misuse } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
-import { isRefName } from "../git/refs/name.ts";
+import { isRefName, trackingRef } from "../git/refs/name.ts";
 import type { Ref } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 
@@ -31,11 +31,6 @@ export function nodeRef(id: Oid): string {
 
 export function headRef(branch: string): string {
   return HEAD_REFS + branch;
-}
-
-/** Where this clone records a remote's value of a Point ref. */
-export function trackingRef(remote: string, ref: string): string {
-  return `refs/remotes/${remote}/${ref.slice("refs/heads/".length)}`;
 }
 
 /** The Point Branches. */

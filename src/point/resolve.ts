@@ -1,11 +1,12 @@
 import { misuse, notFound } from "../errors.ts";
 import { type Oid, short } from "../git/hash.ts";
+import { trackingRef } from "../git/refs/name.ts";
 import type { Repository } from "../git/repository.ts";
 import { findRevision } from "../git/revision.ts";
 import type { Catalog } from "./catalog.ts";
 import { fetchedTip } from "./position.ts";
 import type { PointSummary } from "./read.ts";
-import { headRef, trackingRef } from "./refs.ts";
+import { headRef } from "./refs.ts";
 
 /** The Point that a Point Branch, `<remote>/<branch>`, or the start of an id names. */
 export function resolvePoint(repo: Repository, catalog: Catalog, name: string): PointSummary {

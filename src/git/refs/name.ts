@@ -27,6 +27,11 @@ export function branchName(ref: string): string {
   return ref.replace(/^refs\/heads\//, "");
 }
 
+/** Where a clone records a remote's value of a branch, which may be named short or in full. */
+export function trackingRef(remote: string, branch: string): string {
+  return `refs/remotes/${remote}/${branchName(branch)}`;
+}
+
 /** The full names that a short one may stand for, in git's order of preference. */
 export function fullNamesOf(name: string): string[] {
   const places = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];

@@ -2,18 +2,12 @@ import type { Context } from "../../context.ts";
 import { failure, type WaymarkError } from "../../errors.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import { keepNewPacks } from "../../git/pack/keep.ts";
+import { trackingRef } from "../../git/refs/name.ts";
 import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Catalog, openCatalog } from "../../point/catalog.ts";
 import { lockPoints } from "../../point/local.ts";
-import {
-  listTips,
-  NODE_REFS,
-  nodeRef,
-  parsePointRef,
-  POINT_REFS,
-  trackingRef,
-} from "../../point/refs.ts";
+import { listTips, NODE_REFS, nodeRef, parsePointRef, POINT_REFS } from "../../point/refs.ts";
 import { eraseReplaced, moveRefs } from "../../point/redaction/apply.ts";
 import { rewrite } from "../../point/redaction/rewrite.ts";
 import type { Remote } from "../../transport/remote.ts";

@@ -1,11 +1,12 @@
 import type { Oid } from "../../git/hash.ts";
+import { trackingRef } from "../../git/refs/name.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Catalog, openCatalog } from "../../point/catalog.ts";
 import { listWaiting } from "../../point/conversation.ts";
 import { pointHookStatus } from "../../point/hooks/post_commit.ts";
 import { listCaptures, STAGES } from "../../point/pending.ts";
 import { readPosition } from "../../point/position.ts";
-import { headRef, trackingRef } from "../../point/refs.ts";
+import { headRef } from "../../point/refs.ts";
 import type { Scope } from "./scope.ts";
 
 /** The current Point Branch on one remote, as last fetched. */

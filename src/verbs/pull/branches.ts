@@ -1,6 +1,6 @@
 /** Where a branch is. A clone may know one only as its remote's. */
 import type { Oid } from "../../git/hash.ts";
-import { branchName, branchRef } from "../../git/refs/name.ts";
+import { branchRef, trackingRef } from "../../git/refs/name.ts";
 import { currentBranch, type Repository } from "../../git/repository.ts";
 import { enabledRemotes } from "../../sync/settings.ts";
 import { linkTo } from "../../sync/upstream.ts";
@@ -46,8 +46,4 @@ export async function fetchBase(
 
 function tracked({ refs }: Repository, remotes: readonly string[], name: string): Oid | null {
   return remotes.map((remote) => refs.get(trackingRef(remote, name))).find(Boolean) ?? null;
-}
-
-function trackingRef(remote: string, branch: string): string {
-  return `refs/remotes/${remote}/${branchName(branch)}`;
 }
