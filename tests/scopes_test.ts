@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import { rolldown } from "rolldown";
 import { build } from "../scripts/build/build.ts";
 import { RUNTIME_FLAGS } from "../src/program.ts";
 import { Sandbox } from "./support/sandbox.ts";
@@ -42,10 +44,11 @@ Deno.test({
 }, async () => {
   using box = new Sandbox();
   box.env.WAYMARK_CACHE = box.path("cache");
-  const program = async (folder: string): Promise<void> => {
-    const entries = [`${PROBE}/main.ts`, `${PROBE}/probe_worker.ts`];
-    const argv = [Deno.execPath(), "bundle", "--quiet", `--outdir=${folder}`, ...entries];
-    assert.equal((await box.run(argv, { cwd: ROOT })).code, 0);
+  const program = async (dir: string): Promise<void> => {
+    const input = [`${PROBE}/main.ts`, `${PROBE}/probe_worker.ts`];
+    const alias = { pathe: fileURLToPath(import.meta.resolve("pathe")) };
+    await using probe = await rolldown({ input, resolve: { alias } });
+    await probe.write({ dir });
   };
   await assertScopes(box, [await build({ offline: true, output: box.path("probe"), program })]);
 });
