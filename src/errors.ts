@@ -34,3 +34,28 @@ export function notFound(message: string, hint?: string): WaymarkError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** What to do about anything thrown, if it says. */
+export function hintOf(error: unknown): string | undefined {
+  return error instanceof WaymarkError ? error.hint : undefined;
+}
+
+/** For a `catch` that deals with what Waymark foresaw. Anything else is thrown on. */
+export function foreseen(error: unknown): WaymarkError {
+  if (error instanceof WaymarkError) return error;
+  throw error;
+}
+
+/** The work's result, or `undefined` if it fails in a way that Waymark foresaw. */
+export function unlessFailing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    foreseen(error);
+  }
+}
+
+/** Whether the operating system reported it, as for a full disk. */
+export function isSystemError(error: unknown): boolean {
+  return /\(os error \d+\)/.test(messageOf(error));
+}

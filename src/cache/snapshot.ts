@@ -1,3 +1,4 @@
+import { isSystemError } from "../errors.ts";
 import { overwrite, readText } from "../files.ts";
 import { VERSION } from "../version.ts";
 import { DamagedIndex, seal, unseal } from "./seal.ts";
@@ -45,5 +46,5 @@ export function writeSnapshot({ path, key }: Snapshot, value: unknown): void {
 }
 
 function isFileError(error: unknown): boolean {
-  return error instanceof Deno.errors.NotCapable || /\(os error \d+\)/.test(String(error));
+  return error instanceof Deno.errors.NotCapable || isSystemError(error);
 }

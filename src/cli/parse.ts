@@ -1,4 +1,4 @@
-import { messageOf, misuse, WaymarkError } from "../errors.ts";
+import { hintOf, messageOf, misuse } from "../errors.ts";
 import type { Command, CommandEntry } from "./command.ts";
 import type { Flags, Values } from "./flags.ts";
 import { flagName } from "./help.ts";
@@ -32,8 +32,7 @@ export function parseCall(
     try {
       return [key, flag.read(given)];
     } catch (error) {
-      const advice = error instanceof WaymarkError ? error.hint : undefined;
-      throw misuse(`${flagName(key)}: ${messageOf(error)}`, advice ?? hint);
+      throw misuse(`${flagName(key)}: ${messageOf(error)}`, hintOf(error) ?? hint);
     }
   });
   return { flags: Object.fromEntries(values), args };

@@ -1,4 +1,4 @@
-import { concat, encode } from "../bytes.ts";
+import { concat, decode, encode } from "../bytes.ts";
 import type { Env } from "../context.ts";
 import { failure } from "../errors.ts";
 import { pause } from "../files.ts";
@@ -45,10 +45,7 @@ export function processTerminal(env: Env): Terminal {
     show: (value, asJson, describe) => asJson ? json(value) : print(describe(value)),
     write: (data) => {
       if (!interactive) return send(Deno.stdout, data);
-      send(
-        Deno.stdout,
-        escapeControls(typeof data === "string" ? data : new TextDecoder().decode(data)),
-      );
+      send(Deno.stdout, escapeControls(typeof data === "string" ? data : decode(data)));
     },
     note: (text) => send(Deno.stderr, render(lined(text), colour && Deno.stderr.isTerminal())),
     input: readInput,

@@ -2,7 +2,7 @@
  * SHA-1 collisions can be made. Whichever object came first must stay the one that its id names, and
  * a new pack would hide a loose copy. So, as in git, an object that arrives again is compared.
  */
-import { refusal, WaymarkError } from "../../errors.ts";
+import { foreseen, refusal } from "../../errors.ts";
 import { type Oid, SHA256 } from "../hash.ts";
 import type { IdTable } from "../id_table.ts";
 import type { ObjectDatabase } from "../objects/database.ts";
@@ -23,7 +23,8 @@ export async function checkCollisions(
   for (const id of await pace.run(heldAmong(database, pack.ids))) {
     if (pace.isDue()) await pace.rest();
     if (borrowed.has(id)) continue;
-    const ours = await rehash(SHA256, database, id).catch(ifDamaged);
+    // A copy that is damaged is no rival, and the new one mends it.
+    const ours = await rehash(SHA256, database, id).catch((error) => void foreseen(error));
     if (!ours || ours.id === (await rehash(SHA256, incoming ??= pack.open(), id))?.id) continue;
     throw refusal(
       `object ${id} is here already with other content: that is a SHA-1 collision`,
@@ -50,9 +51,4 @@ function* heldAmong(database: ObjectDatabase, ids: IdTable): Generator<void, Oid
     }
   }
   return Array.from(new Uint32Array(held).sort(), (number) => ids.idOf(number));
-}
-
-/** A copy that is damaged is no rival, and the new one mends it. */
-function ifDamaged(error: unknown): undefined {
-  if (!(error instanceof WaymarkError)) throw error;
 }

@@ -1,4 +1,4 @@
-import { failure, messageOf, WaymarkError } from "../../errors.ts";
+import { failure, isSystemError, messageOf, WaymarkError } from "../../errors.ts";
 import type { Chunks } from "../deflate.ts";
 import { Inspector, type Tolerance } from "../objects/check/inspector.ts";
 import type { Quarantine } from "../objects/quarantine.ts";
@@ -42,8 +42,4 @@ export async function ingestPack(
   quarantine.hold({ pack, roots, closed: closed && borrowed.length === 0 });
   unfinished.move();
   inspector.checkSubmodules(quarantine);
-}
-
-function isSystemError(error: unknown): boolean {
-  return error instanceof Error && / \(os error \d+\)/.test(error.message);
 }

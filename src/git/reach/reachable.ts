@@ -1,4 +1,4 @@
-import { WaymarkError } from "../../errors.ts";
+import { foreseen, WaymarkError } from "../../errors.ts";
 import type { Ref } from "../refs/store.ts";
 import type { Repository } from "../repository.ts";
 import { selectObjects } from "./select.ts";
@@ -15,13 +15,13 @@ export interface Reachable {
 /** Walks from every root. One broken ref does not keep the others from being walked. */
 export async function findReachable(repo: Repository): Promise<Reachable> {
   const roots = rootsOf(repo);
-  const whole = await selectObjects(repo, { wants: roots.map(({ id }) => id) }).catch(ifDamaged);
+  const whole = await selectObjects(repo, { wants: roots.map(({ id }) => id) }).catch(foreseen);
   if (whole instanceof Selection) return { selection: whole, broken: [] };
 
   const selection = new Selection(repo.hash);
   const broken = [];
   for (const { name, id } of roots) {
-    const walked = await selectObjects(repo, { wants: [id], into: selection }).catch(ifDamaged);
+    const walked = await selectObjects(repo, { wants: [id], into: selection }).catch(foreseen);
     if (walked instanceof WaymarkError) broken.push({ name, why: walked.message });
   }
   return { selection, broken: broken.length > 0 ? broken : [{ name: "refs", why: whole.message }] };
@@ -30,9 +30,4 @@ export async function findReachable(repo: Repository): Promise<Reachable> {
 /** The refs, and the heads that are on no branch. */
 export function rootsOf(repo: Repository): Ref[] {
   return [...repo.refs.list(), ...worktreeHeads(repo).map((id) => ({ name: "HEAD", id }))];
-}
-
-function ifDamaged(error: unknown): WaymarkError {
-  if (error instanceof WaymarkError) return error;
-  throw error;
 }

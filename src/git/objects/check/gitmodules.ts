@@ -1,5 +1,5 @@
 import { decode } from "../../../bytes.ts";
-import { WaymarkError } from "../../../errors.ts";
+import { unlessFailing } from "../../../errors.ts";
 import { parseConfig, type Setting } from "../../config/parse.ts";
 import type { Fault } from "./fault.ts";
 
@@ -21,14 +21,8 @@ export function checkGitmodules(bytes: Uint8Array): Fault | undefined {
 
 /** Git acts on the lines before one that it cannot parse, and histories do hold such files. */
 function settingsOf(text: string): Setting[] {
-  const parse = (start: string): Setting[] | undefined => {
-    try {
-      return parseConfig(start, ".gitmodules").flatMap(({ setting }) => setting ?? []);
-    } catch (error) {
-      if (error instanceof WaymarkError) return undefined;
-      throw error;
-    }
-  };
+  const parse = (start: string): Setting[] | undefined =>
+    unlessFailing(() => parseConfig(start, ".gitmodules").flatMap(({ setting }) => setting ?? []));
   const lines = text.split("\n");
   let settings = parse(text);
   if (settings) return settings;
