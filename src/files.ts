@@ -38,6 +38,13 @@ export function listFolder(path: string): Deno.DirEntry[] {
   return ifPresent(() => Array.from(Deno.readDirSync(path))) ?? [];
 }
 
+/** The files below a folder, as paths relative to it, in order. */
+export function filesBelow(folder: string): string[] {
+  return listFolder(folder).flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesBelow(`${folder}/${name}`).map((path) => `${name}/${path}`) : name
+  ).sort();
+}
+
 /** Removes a file, or a folder with its contents, if it is there. */
 export function remove(path: string): void {
   ifPresent(() => Deno.removeSync(path, { recursive: true }));

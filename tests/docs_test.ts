@@ -1,8 +1,7 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { dirname, resolve } from "pathe";
-import { filesBelow } from "../scripts/build/checkout.ts";
 import { referencePages } from "../scripts/reference.ts";
-import { stat } from "../src/files.ts";
+import { filesBelow, stat } from "../src/files.ts";
 import { shellQuote } from "../src/program.ts";
 import { Sandbox, WAYMARK } from "./support/sandbox.ts";
 import { ROOT } from "./support/tools.ts";

@@ -1,6 +1,6 @@
 import { deepEqual, ok } from "node:assert/strict";
 import { dirname, join } from "pathe";
-import { filesBelow } from "../scripts/build/checkout.ts";
+import { filesBelow } from "../src/files.ts";
 import { ROOT } from "./support/tools.ts";
 
 /** From the bottom up. The files directly in `src/` are below them all. */

@@ -1,6 +1,6 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { resolve } from "pathe";
-import { listFolder } from "../src/files.ts";
+import { filesBelow } from "../src/files.ts";
 import { holdsText, Talker, team } from "./support/points.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { ROOT, shared, tools } from "./support/tools.ts";
@@ -9,10 +9,9 @@ const EXAMPLE = resolve(ROOT, "examples/conversation.jsonl");
 const SAMPLES = shared("harnesses/samples");
 
 function transcriptsUnder(folder: string): string[] {
-  return listFolder(folder).sort((a, b) => a.name < b.name ? -1 : 1).flatMap((entry) => {
-    const path = `${folder}/${entry.name}`;
-    return entry.isDirectory ? transcriptsUnder(path) : path.endsWith(".jsonl") ? [path] : [];
-  });
+  return filesBelow(folder).filter((path) => path.endsWith(".jsonl")).map((path) =>
+    `${folder}/${path}`
+  );
 }
 
 /** Saves each transcript, commits through the handshake, pushes, and resumes in a second clone. */

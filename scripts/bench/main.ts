@@ -3,10 +3,10 @@
 import { parseArgs } from "node:util";
 import { resolve } from "pathe";
 import { COMMANDS } from "../../src/cli/commands.ts";
+import { filesBelow } from "../../src/files.ts";
 import { formatJson } from "../../src/json.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { build } from "../build/build.ts";
-import { filesBelow } from "../build/checkout.ts";
 import { chart } from "./chart.ts";
 import { formatRow, HEADER, meets } from "./results.ts";
 import { type Row, type Suite, timedCommands } from "./suite.ts";

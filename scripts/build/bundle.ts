@@ -1,6 +1,6 @@
 import { type InputOptions, type Plugin, rolldown } from "rolldown";
-import { remove } from "../../src/files.ts";
-import { deno, filesBelow, ROOT } from "./checkout.ts";
+import { filesBelow, remove } from "../../src/files.ts";
+import { deno, ROOT } from "./checkout.ts";
 import { familyCopies, type Graph, MODULE_TYPES } from "./copies.ts";
 
 /** Bundles the program and its workers into `folder`, as `main.js` and chunks that load on demand. */

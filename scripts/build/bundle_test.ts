@@ -1,7 +1,7 @@
 import { deepEqual, ok } from "node:assert/strict";
+import { filesBelow } from "../../src/files.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { bundle } from "./bundle.ts";
-import { filesBelow } from "./checkout.ts";
 
 Deno.test("the bundle", async (t) => {
   using box = new Sandbox();

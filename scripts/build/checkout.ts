@@ -15,10 +15,3 @@ export async function execute(program: string, args: readonly string[]): Promise
 export function deno(...args: readonly string[]): Promise<Uint8Array> {
   return execute(Deno.execPath(), args);
 }
-
-/** The files below a folder, as paths relative to it, in order. */
-export function filesBelow(folder: string): string[] {
-  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesBelow(`${folder}/${name}`).map((path) => `${name}/${path}`) : name
-  ).sort();
-}

@@ -1,6 +1,6 @@
 import { messageOf } from "../../src/errors.ts";
-import { remove } from "../../src/files.ts";
-import { deno, filesBelow } from "./checkout.ts";
+import { filesBelow, remove } from "../../src/files.ts";
+import { deno } from "./checkout.ts";
 import { COMPILED_FLAGS } from "./flags.ts";
 
 /** Deno could not fetch the runtime that it compiles programs into. */

@@ -1,7 +1,7 @@
 import { concat, encode } from "../../src/bytes.ts";
-import { remove, writeAtomically } from "../../src/files.ts";
+import { filesBelow, remove, writeAtomically } from "../../src/files.ts";
 import { RUNTIME_FLAGS } from "../../src/program.ts";
-import { execute, filesBelow } from "./checkout.ts";
+import { execute } from "./checkout.ts";
 import { V8_FOR_SERVE, V8_FOR_THE_REST } from "./flags.ts";
 
 /** These keep Deno from looking at the caller's project, and from reading chunks it does not run. */

@@ -1,7 +1,7 @@
 import { deepEqual } from "node:assert/strict";
+import { filesBelow } from "../../src/files.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { seeded } from "../bench/suite.ts";
-import { filesBelow } from "../build/checkout.ts";
 import { collect, wake } from "./scenarios/housekeeping.ts";
 import { record, redactSession, sync, syncRedaction } from "./scenarios/hub.ts";
 import { captureCommit, pushPoints, redactPoint, save } from "./scenarios/points.ts";

@@ -1,5 +1,5 @@
 import { encode } from "../../../src/bytes.ts";
-import { listFolder, writeAll } from "../../../src/files.ts";
+import { filesBelow, readText, writeAll } from "../../../src/files.ts";
 import { writeCommit } from "../../../src/git/commit.ts";
 import type { Oid } from "../../../src/git/hash.ts";
 import { identityAt } from "../../../src/git/identity.ts";
@@ -21,7 +21,7 @@ const HOUR_MS = 3_600_000;
 /** Makes turns as real ones are: a little prose, and mostly tool output, here this project's code. */
 export function exchanges(seed: number): () => Exchange {
   const random = seeded(seed);
-  const code = sourcesUnder(`${ROOT}/src`).join("\n");
+  const code = filesBelow(`${ROOT}/src`).map((path) => readText(`${ROOT}/src/${path}`)).join("\n");
   const prose = (words: number): string =>
     Array.from({ length: words }, () => WORDS[Math.floor(random() * WORDS.length)]).join(" ");
   return () => {
@@ -96,11 +96,4 @@ export function generatePoints(
   ]);
   box.git(name, "reset", "--quiet", "--hard");
   return { path, points, commits };
-}
-
-function sourcesUnder(folder: string): string[] {
-  return listFolder(folder).sort((a, b) => a.name < b.name ? -1 : 1).flatMap((entry) => {
-    const path = `${folder}/${entry.name}`;
-    return entry.isDirectory ? sourcesUnder(path) : Deno.readTextFileSync(path);
-  });
 }

@@ -1,5 +1,5 @@
-import { concat, decode } from "../../bytes.ts";
-import { listFolder, readBytes } from "../../files.ts";
+import { decodeExactly, encodeExactly } from "../../exact_text.ts";
+import { filesBelow, readBytes } from "../../files.ts";
 import type { Oid } from "../hash.ts";
 import { rewriteLocked } from "../lock.ts";
 import { gitDirsOf } from "../reach/worktrees.ts";
@@ -9,7 +9,8 @@ import { git } from "../stock.ts";
 /** Removes the reflog lines that name these commits, which `git fsck` would report once they go. */
 export function dropFromReflogs(repo: Repository, commits: ReadonlySet<Oid>): void {
   if (repo.config.get("extensions.refStorage") === "reftable") return dropThroughGit(repo, commits);
-  for (const path of gitDirsOf(repo).flatMap((gitDir) => filesUnder(`${gitDir}/logs`))) {
+  const logs = gitDirsOf(repo).map((gitDir) => `${gitDir}/logs`);
+  for (const path of logs.flatMap((top) => filesBelow(top).map((name) => `${top}/${name}`))) {
     if (!without(readBytes(path) ?? new Uint8Array(), commits)) continue;
     rewriteLocked(repo.commonDir, path, (log) => without(log, commits));
   }
@@ -33,19 +34,7 @@ function dropThroughGit(repo: Repository, commits: ReadonlySet<Oid>): void {
 
 /** A reflog less those lines, if it has any. A line starts with the old id and the new. */
 function without(log: Uint8Array, commits: ReadonlySet<Oid>): Uint8Array | undefined {
-  const kept: Uint8Array[] = [];
-  let dropped = false;
-  for (let start = 0, end = 0; start < log.length; start = end) {
-    end = log.indexOf(0x0a, start) + 1 || log.length;
-    const line = log.subarray(start, end);
-    if (decode(line).split(" ", 2).some((id) => commits.has(id))) dropped = true;
-    else kept.push(line);
-  }
-  return dropped ? concat(kept) : undefined;
-}
-
-function filesUnder(folder: string): string[] {
-  return listFolder(folder).flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesUnder(`${folder}/${name}`) : [`${folder}/${name}`]
-  );
+  const lines = decodeExactly(log).split(/(?<=\n)/);
+  const kept = lines.filter((line) => !line.split(" ", 2).some((id) => commits.has(id)));
+  return kept.length < lines.length ? encodeExactly(kept.join("")) : undefined;
 }
