@@ -115,6 +115,23 @@ Deno.test("a listing is paged by its cursor, and refuses a query that makes no s
   assert.equal((await api.call("GET", "/hub/tasks/ffff")).status, 404);
 });
 
+Deno.test("a filter takes a fingerprint as it is pasted, and nothing that is not one", async () => {
+  using box = new Sandbox();
+  await using api = await served(box);
+  const { fingerprint } = (await keyOf("claude")).signer.publicKey;
+  assert.match(fingerprint, /\+/);
+  await api.open("session");
+  await api.open("pr");
+  const expiresAt = new Date(Date.now() + 60_000).toISOString();
+  await api.writer.write(await api.open("task"), "claude", { type: "task.claimed", expiresAt });
+  for (const filter of ["sessions?signer", "pulls?author", "tasks?holder"]) {
+    for (const key of [fingerprint, encodeURIComponent(fingerprint)]) {
+      assert.equal((await api.call("GET", `/hub/${filter}=${key}`)).json.items.length, 1, filter);
+    }
+    assert.equal((await api.call("GET", `/hub/${filter}=claude`)).status, 400);
+  }
+});
+
 Deno.test("a CI key delivers its own check, and no other; a merge moves the base", async () => {
   using box = new Sandbox();
   await using api = await served(box);

@@ -4,7 +4,7 @@ import { submitMerge } from "../../verbs/pull/submit_merge.ts";
 import type { Route } from "../route.ts";
 import { jsonRoute } from "./json_route.ts";
 import { listingRoute, paging } from "./listing_route.ts";
-import { filter, signedEvent, text } from "./schemas/fields.ts";
+import { filter, keyFilter, signedEvent, text } from "./schemas/fields.ts";
 import { pullState, pullSummary, shownPull } from "./schemas/pull.ts";
 
 export const PULL_ROUTES: readonly Route[] = [
@@ -14,7 +14,7 @@ export const PULL_ROUTES: readonly Route[] = [
     access: "read",
     summary: "Pull requests",
     kind: "pr",
-    query: z.object({ ...paging, state: z.optional(pullState), base: filter, author: filter }),
+    query: z.object({ ...paging, state: z.optional(pullState), base: filter, author: keyFilter }),
     item: pullSummary,
     list: listPulls,
   }),

@@ -7,7 +7,7 @@ import { listTasks, showTask } from "../../verbs/task/read.ts";
 import type { Route } from "../route.ts";
 import { jsonRoute } from "./json_route.ts";
 import { listingRoute, paging } from "./listing_route.ts";
-import { filter, signedEvent, text } from "./schemas/fields.ts";
+import { filter, keyFilter, signedEvent, text } from "./schemas/fields.ts";
 import { memory, sessionSummary, shownSession } from "./schemas/session.ts";
 import { shownTask, task } from "./schemas/task.ts";
 
@@ -24,7 +24,7 @@ export const RECORD_ROUTES: readonly Route[] = [
       commit: filter,
       pull: filter,
       task: filter,
-      signer: filter,
+      signer: keyFilter,
       decisions: z.optional(z.enum(["open", "answered"])),
     }),
     item: sessionSummary,
@@ -58,7 +58,7 @@ export const RECORD_ROUTES: readonly Route[] = [
       ...paging,
       state: z.optional(z.enum(["free", "held", "lapsed", "open", "closed"])),
       parent: filter,
-      holder: filter,
+      holder: keyFilter,
     }),
     item: task,
     list: listTasks,

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { isFingerprint } from "../../../ssh/public_key.ts";
 
 export const text = z.string();
 export const maybeText = z.nullable(text);
@@ -25,6 +26,12 @@ export const signedEvent = {
 
 /** A filter of a listing. */
 export const filter = z.optional(text);
+
+/** A filter by key. A query reads a bare `+` as a space, which no fingerprint has. */
+export const keyFilter = z.optional(text.check(
+  z.overwrite((typed) => typed.replaceAll(" ", "+")),
+  z.refine(isFingerprint, "expected a key's whole fingerprint, as SHA256:…"),
+));
 
 export const usage = { inputTokens: z.number(), outputTokens: z.number() };
 
