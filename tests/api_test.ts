@@ -113,6 +113,10 @@ Deno.test("a listing is paged by its cursor, and refuses a query that makes no s
     assert.match(json.error, new RegExp(`the query.*${query.split("=")[0]}`));
   }
   assert.equal((await api.call("GET", "/hub/tasks/ffff")).status, 404);
+  for (const path of ["/hub/task", "/hub/tasks/"]) {
+    const json = { error: "there is no such route", hint: "see /openapi.json" };
+    assert.deepEqual(await api.call("GET", path), { status: 404, json });
+  }
 });
 
 Deno.test("a filter takes a fingerprint as it is pasted, and nothing that is not one", async () => {

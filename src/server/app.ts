@@ -1,9 +1,9 @@
 import { type Context as HonoContext, Hono } from "hono";
-import { notFound } from "../errors.ts";
 import { VERSION } from "../version.ts";
 import type { Connection } from "./connections.ts";
 import { describeRequest, type Exchange } from "./exchange.ts";
 import { indexPage } from "./index_page.ts";
+import { NO_ROUTE } from "./problem.ts";
 import { Reception, type ReceptionOptions } from "./reception.ts";
 import { ROUTES } from "./routes.ts";
 
@@ -63,8 +63,6 @@ export function createApp(options: AppOptions): Hono<Env> {
     const answer: Answer = (exchange, params) => reception.answer(exchange, route, params);
     app.on(route.method, `/:repo${route.path}`, served(route.name, answer));
   }
-  app.notFound(
-    forAnyone(() => Promise.reject(notFound("there is no such route", "see /openapi.json"))),
-  );
+  app.notFound(forAnyone(() => Promise.reject(NO_ROUTE)));
   return app;
 }

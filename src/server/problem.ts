@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type ErrorKind, messageOf, WaymarkError } from "../errors.ts";
+import { type ErrorKind, messageOf, notFound, WaymarkError } from "../errors.ts";
 import { Unauthenticated } from "../hub/auth/proof.ts";
 
 /** An error that HTTP has a status of its own for. */
@@ -14,6 +14,9 @@ export const problemSchema = z.object({
   error: z.string(),
   hint: z.nullable(z.string()),
 });
+
+/** For a path or a method that the API does not have. */
+export const NO_ROUTE: WaymarkError = notFound("there is no such route", "see /openapi.json");
 
 const STATUS: Readonly<Record<ErrorKind, number>> = {
   "usage": 400,

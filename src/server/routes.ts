@@ -7,6 +7,7 @@ import { TRANSCRIPT_ROUTES } from "./api/transcripts.ts";
 import { TRUST_ROUTES } from "./api/trust.ts";
 import { UPKEEP_ROUTES } from "./api/upkeep.ts";
 import { advertise, receivePack, uploadPack } from "./git/routes.ts";
+import { NO_ROUTE, problemOf, problemResponse } from "./problem.ts";
 import type { Route } from "./route.ts";
 
 const GIT_ROUTES: readonly Route[] = [
@@ -55,6 +56,9 @@ const PAGE_ROUTE: Route = {
   errors: "text",
   answer: "text/html",
   async handle(request, visit) {
+    // A program that misspells a route must still get JSON.
+    const isForApi = new URL(request.url).pathname.split("/")[2] === "hub";
+    if (isForApi) return problemResponse(problemOf(NO_ROUTE), "json");
     const { renderPage } = await import("../web/pages.tsx");
     const { name, access } = visit;
     const site = { name, base: `/${name}`, workspace: visit, readsPrivate: access.sessions };
