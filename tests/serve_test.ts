@@ -164,13 +164,22 @@ Deno.test("a server that cannot start says why", async () => {
     [["--root", "gone"], 1, /gone is not a folder/],
     [["--cert", "junk.pem"], 2, /--cert and --cert-key go together/],
     [["--cert", "junk.pem", "--cert-key", "junk.pem"], 1, /junk.pem holds no CERTIFICATE/],
-    [["--url", "https://example.com/git"], 2, /--url takes a scheme, a host/],
+    [["--url", "https://example.com/git"], 2, /--url: it takes a scheme, a host/],
+    [["--hostname", "localhost:8080"], 2, /is not a bare name or address/],
+    [["--hostname", "http://localhost"], 2, /is not a bare name or address/],
   ] as const;
   for (const [flags, code, message] of cases) {
     const ran = await box.waymark(".", ["serve", ...flags]);
     assert.match(ran.stderr, message);
     assert.equal(ran.code, code);
   }
+});
+
+Deno.test("a server that is started inside a repository says that it has none to serve", async () => {
+  using box = new Sandbox();
+  await project(box);
+  await using server = await startServer(box, { root: "repos/project" });
+  await server.says(/warning: there is no bare repository directly under/);
 });
 
 Deno.test("the pages are served by the scoped worker, to those who may read", async () => {
@@ -229,6 +238,9 @@ Deno.test("webhooks are delivered for pushes, and a retry survives a restart", a
   const bare = await box.waymark(".", ["webhook", "list", "project", "--server", first.url]);
   assert.equal(bare.code, 3);
   assert.match(bare.stderr, /hint: give --token/);
+  for (const flags of [["--token", token], ["--server", `localhost:${first.port}`]]) {
+    assert.equal((await box.waymark("repos", ["webhook", "list", "project", ...flags])).code, 2);
+  }
 
   push("one");
   await eventually("the first delivery", () => delivered.length === 1);
@@ -282,8 +294,8 @@ Deno.test("a credential minted for a URL needs no clone, and is good at that hos
   });
   await using twin = await startServer(box, { root: "repos" });
   const token = await box.ok(".", "credential", `${server.url}/project`, "--key", path);
-  const whoami = async (url: string) =>
-    await (await fetch(`${url}/project/whoami`, { headers: { Authorization: `Bearer ${token}` } }))
+  const whoami = async (url: string, as = token) =>
+    await (await fetch(`${url}/project/whoami`, { headers: { Authorization: `Bearer ${as}` } }))
       .json();
   assert.deepEqual((await whoami(server.url)).capabilities, ["repo.read"]);
   assert.match((await whoami(twin.url)).error, /for another host/);
@@ -293,4 +305,9 @@ Deno.test("a credential minted for a URL needs no clone, and is good at that hos
   assert.match((await mint("-c", "hub.merge")).stderr, /warning: hub.merge is not granted/);
   assert.match((await mint("-c", "repo.raed")).stderr, /"repo.raed" is not a capability/);
   assert.equal((await mint("--ttl", "2d")).code, 2);
+  assert.equal((await mint("--host", "a b")).code, 2);
+  const pasted = await mint("--host", `localhost:${server.port}/project`);
+  assert.equal((await whoami(server.url, pasted.stdout.trim())).member, true);
+  const elsewhere = ["credential", `${server.url}/project`, "--key", path, "--host", "other"];
+  assert.match((await box.waymark(".", elsewhere)).stderr, /bound to that URL's host/);
 });

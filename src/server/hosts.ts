@@ -18,12 +18,18 @@ export function hostAndPort(hostname: string, port: number): string {
   return /^[^[].*:|^:/.test(hostname) ? `[${hostname}]:${port}` : `${hostname}:${port}`;
 }
 
+/** A `--hostname`, which is easily given as a URL or with a port. */
+export function parseHostname(text: string): string {
+  if (!/\/|^[^:]*:[^:]*$|\]:/.test(text)) return text;
+  throw misuse(`${JSON.stringify(text)} is not a bare name or address`, "see --port and --url");
+}
+
 /** The origin of a `--url`. */
 export function parsePublicUrl(text: string): string {
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
   throw misuse(
-    "--url takes a scheme, a host and perhaps a port, and nothing else",
+    "it takes a scheme, a host and perhaps a port, and nothing else",
     "for example, --url https://hub.example.com",
   );
 }

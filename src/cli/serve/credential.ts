@@ -1,10 +1,11 @@
-import { failure } from "../../errors.ts";
+import { failure, misuse } from "../../errors.ts";
+import { audienceOf } from "../../hub/auth/audience.ts";
 import { mintCredential } from "../../hub/auth/credential.ts";
 import { lacks, rightsOf } from "../../policy/rights.ts";
 import { isHttp } from "../../transport/url.ts";
 import { credentialAt } from "../../verbs/serve/credential.ts";
 import { command } from "../command.ts";
-import { text } from "../flags.ts";
+import { parsed } from "../flags.ts";
 import { readFlags, workspaceFor } from "../hub_flags.ts";
 import { capabilityFlag, ttl } from "./minting.ts";
 
@@ -14,7 +15,7 @@ export default command({
     ...readFlags,
     capability: capabilityFlag("repo.read"),
     ttl,
-    host: text("HOST[:PORT]", "The only host that will take it"),
+    host: parsed("HOST[:PORT]", "The only host that will take it", (word) => urlOf(word).host),
   },
   details: "It can do no more than its signer can at the time that it is used.\n" +
     "Given a hub's URL, it needs no clone, and is bound to that host.",
@@ -24,7 +25,10 @@ export default command({
     const terms = { capabilities: flags.capability, ttlSeconds: flags.ttl, now: context.now() };
 
     if (target !== undefined && isHttp(target)) {
-      const url = new URL(target);
+      const url = urlOf(target);
+      if (flags.host && audienceOf(flags.host) !== audienceOf(url.host)) {
+        throw misuse("a credential for a URL is bound to that URL's host", "leave out --host");
+      }
       const token = await credentialAt(context, url, {
         ...terms,
         key: flags.key,
@@ -39,7 +43,7 @@ export default command({
     const token = await mintCredential(signer, {
       ...terms,
       repo: trust.repoId,
-      audience: flags.host && (isHttp(flags.host) ? new URL(flags.host).host : flags.host),
+      audience: flags.host,
     });
     // This replica may be behind the hub, so what it knows is a warning and no more.
     const rights = rightsOf(
@@ -52,3 +56,9 @@ export default command({
     terminal.print(token);
   },
 });
+
+function urlOf(word: string): URL {
+  const url = URL.parse(isHttp(word) ? word : `https://${word}`);
+  if (url) return url;
+  throw misuse(`${JSON.stringify(word)} names no host`, "give one such as hub.example.com");
+}

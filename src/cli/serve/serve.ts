@@ -2,7 +2,7 @@ import { resolve } from "pathe";
 import type { Context } from "../../context.ts";
 import { failure, misuse, notFound } from "../../errors.ts";
 import { readText, stat } from "../../files.ts";
-import { isLoopback, isWildcard, parsePublicUrl } from "../../server/hosts.ts";
+import { isLoopback, isWildcard, parseHostname, parsePublicUrl } from "../../server/hosts.ts";
 import { ANONYMOUS_REQUESTS_PER_SECOND, SHUTDOWN_GRACE_MS } from "../../server/limits.ts";
 import { locateAll } from "../../server/names.ts";
 import type { ServerSettings } from "../../server/settings.ts";
@@ -18,7 +18,7 @@ export default command({
   flags: {
     root: withDefault(text("DIR", "The folder that holds the repositories"), "."),
     port: portFlag("8080"),
-    hostname: withDefault(text("HOST", "The address to listen on"), "127.0.0.1"),
+    hostname: withDefault(parsed("HOST", "The address to listen on", parseHostname), "127.0.0.1"),
     url: repeated(parsed("URL", "An address that clients use, as behind a proxy", parsePublicUrl)),
     cert: text("FILE", "Serve HTTPS with this certificate chain"),
     certKey: text("FILE", "The certificate's private key"),
@@ -51,6 +51,9 @@ export default command({
         warn: context.warn,
         moved: (repository, refs) => waking?.supervisor.moved(repository, refs),
       });
+      if (locateAll(root).length === 0) {
+        context.warn(`there is no bare repository directly under ${root} yet; check --root`);
+      }
       await waking?.ready;
       terminal.print(server.url);
       await Promise.race([interrupted, server.crashed, waking?.supervisor.crashed ?? interrupted]);

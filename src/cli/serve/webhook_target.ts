@@ -5,6 +5,7 @@ import { failure, misuse, refusal } from "../../errors.ts";
 import { parseJson } from "../../json.ts";
 import { problemSchema } from "../../server/problem.ts";
 import { type Call as Request, Endpoint } from "../../transport/http/endpoint.ts";
+import { isHttp } from "../../transport/url.ts";
 import { locateRepository } from "../../verbs/locate.ts";
 import { gitSettings } from "../../verbs/serve/git_settings.ts";
 import type { Place } from "../../verbs/serve/webhooks.ts";
@@ -38,12 +39,18 @@ export async function onTarget<T>(
 ): Promise<T> {
   const name = args.length > others ? args[0] : undefined;
   if (flags.server === undefined) {
+    if (flags.token) {
+      throw misuse("--token goes with --server", "leave it out to act on files here");
+    }
     using repo = locateRepository(context, { repo: name, root: flags.root });
     return operation.local(repo);
   }
-  const server = URL.parse(flags.server);
+  const server = isHttp(flags.server) && URL.parse(flags.server);
   if (!server || name === undefined) {
-    throw misuse("--server needs a URL, and the repository's name");
+    throw misuse(
+      "--server needs a URL, and the repository's name",
+      "as in `project --server https://hub.example.com`",
+    );
   }
 
   const { method, path, body, answer } = operation;
