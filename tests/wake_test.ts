@@ -112,6 +112,14 @@ Deno.test("a failed run is replayed, and neither blocks nor repeats another rule
   assert.deepEqual(JSON.parse((await wake("status", "--json")).stdout).failing, []);
 });
 
+Deno.test("a script that was saved with CRLF fails with that cause", async () => {
+  using box = new Sandbox();
+  const { rule, setRules, wake, open } = await project(box);
+  setRules(rule("agent", "", { run: [box.write("agent", "#!/bin/sh\r\ntrue\r\n", 0o755)] }));
+  await open();
+  assert.match((await wake()).stderr, /agent failed .*check its #! line, and for CRLF/);
+});
+
 Deno.test("only accepted events wake, and one that waited wakes when its grant arrives", async () => {
   using box = new Sandbox();
   const { writer, noting, setRules, lines, wake, open } = await project(box);

@@ -63,7 +63,7 @@ function programOf(
       `${placeOf("run")} names ${JSON.stringify(name)}, and there is no such executable file`,
       /\s/.test(name)
         ? "there is no shell: give the program and each argument as items of the list"
-        : `a name is looked for on the PATH, and a relative path from ${cwd}`,
+        : `a name is looked for on the PATH, and a relative path from ${cwd}; a script needs chmod +x`,
     );
   }
   return { path, args, cwd, env, timeoutSeconds: rule.timeout ?? DEFAULT_TIMEOUT_SECONDS };

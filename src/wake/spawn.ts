@@ -38,7 +38,9 @@ export async function runProgram(
       detached: true,
     }).spawn();
   } catch (error) {
-    return { status: "failed", reason: messageOf(error), exitCode: null, output: "" };
+    // The system says the same of a script that is there, if its interpreter is not.
+    const hint = error instanceof Deno.errors.NotFound ? "; check its #! line, and for CRLF" : "";
+    return { status: "failed", reason: messageOf(error) + hint, exitCode: null, output: "" };
   }
 
   warden.tell("spawned", child.pid);
