@@ -50,7 +50,7 @@ async function deliver(task: Task, session: string, chose?: string): Promise<voi
   await git("commit", "--quiet", "--message", `${task.title}\n\nSession: ${session}`);
 
   Deno.writeTextFileSync(".git/conversation.jsonl", conversation(task, path, content));
-  const saved = { session: ".git/conversation.jsonl", title: task.title, branch };
+  const saved = { session: ".git/conversation.jsonl", title: task.title, agent: name, branch };
   const point = await waymark("point save", saved);
   await waymark(`point push ${branch}`);
   const made = { commit: "HEAD", ref: branch, point, note: lessonOf(task) };
