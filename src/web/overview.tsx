@@ -14,7 +14,7 @@ import { BudgetCard } from "./hub/usage.tsx";
 import type { Page } from "./layout.tsx";
 import { Badge, Card, Command, Empty, List, Rows } from "./parts/boxes.tsx";
 import { MemberLink } from "./parts/links.tsx";
-import { gist, When } from "./parts/words.tsx";
+import { titled, When } from "./parts/words.tsx";
 import { PointLine } from "./points/graph.tsx";
 import { pathTo, type View } from "./site.ts";
 
@@ -70,7 +70,7 @@ async function openDecisions(view: View): Promise<Child> {
       row={({ session, decision }) => (
         <>
           <a class="title" href={pathTo(view, "sessions", session.session)}>
-            {gist(decision.question, 300) || "Untitled"}
+            {titled(decision.question, 300)}
           </a>
           <p class="meta">
             <MemberLink view={view} id={decision.signer} /> asked{" "}
@@ -119,7 +119,7 @@ const ActivityLine: FC<{ view: View; item: Activity }> = ({ view, item }) => (
     <span>
       <MemberLink view={view} id={item.signer} /> <span class="soft">{deedOf(item.type)}:</span>
       {" "}
-      <a href={pathTo(view, PAGES[item.kind], item.id)}>{gist(item.title, 70) || "Untitled"}</a>
+      <a href={pathTo(view, PAGES[item.kind], item.id)}>{titled(item.title, 70)}</a>
     </span>
     <span class="meta">
       <When view={view} at={item.at} />

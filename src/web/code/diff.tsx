@@ -4,7 +4,7 @@ import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import { type FileChange, treeChanges } from "../../git/tree_changes.ts";
 import { FILES_A_PAGE, LINES_A_PAGE, LINES_AMONG_OTHERS, MAX_SHOWN_CHARACTERS } from "../limits.ts";
-import { Badge, Card, Empty } from "../parts/boxes.tsx";
+import { Badge, Card, Empty, Notice } from "../parts/boxes.tsx";
 import { highlightedLines } from "../parts/highlight.ts";
 import { pageOf } from "../parts/paging.tsx";
 import { counted } from "../parts/words.tsx";
@@ -37,11 +37,7 @@ export const Diff: FC<DiffProps> = (props) => {
   return (
     <div class="stack" id="diff">
       {only && <a href={here(view, { file: null, lines: null })}>← All files</a>}
-      {items.length === 0 && (
-        <Card>
-          <Empty>No file changes.</Empty>
-        </Card>
-      )}
+      {items.length === 0 && <Notice>No file changes.</Notice>}
       {items.map((change) => <FileDiff {...props} change={change} alone={only !== undefined} />)}
       {pager}
     </div>

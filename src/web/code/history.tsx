@@ -6,7 +6,7 @@ import { findRevision } from "../../git/revision.ts";
 import { TREE_MODE } from "../../git/tree.ts";
 import { type Visit, walkCommits } from "../../git/walk.ts";
 import type { Page } from "../layout.tsx";
-import { Card, Empty, List } from "../parts/boxes.tsx";
+import { Empty, List, Notice } from "../parts/boxes.tsx";
 import { Branch } from "../parts/links.tsx";
 import { pageOf } from "../parts/paging.tsx";
 import { When } from "../parts/words.tsx";
@@ -34,11 +34,9 @@ const DefaultBranch: FC<{ view: View }> = ({ view }) => {
   const branch = currentBranch(repo) ?? "HEAD";
   if (!commit) {
     return (
-      <Card>
-        <Empty>
-          {branch} has no commits yet. Send some with <code>git push</code>.
-        </Empty>
-      </Card>
+      <Notice>
+        {branch} has no commits yet. Send some with <code>git push</code>.
+      </Notice>
     );
   }
   const root = { mode: TREE_MODE, name: "", id: readCommit(repo.objects, commit).tree };

@@ -2,7 +2,7 @@ import type { Child, FC } from "hono/jsx";
 import type { TrustEvent } from "../../hub/trust/events.ts";
 import { hasExpired, type Member, openRevocation } from "../../hub/trust/trust.ts";
 import type { Page } from "../layout.tsx";
-import { Badge, Card, Empty, Facts, List } from "../parts/boxes.tsx";
+import { Badge, Card, Empty, Facts, List, Notice } from "../parts/boxes.tsx";
 import { MemberLink } from "../parts/links.tsx";
 import { pageOf } from "../parts/paging.tsx";
 import { counted, When } from "../parts/words.tsx";
@@ -11,12 +11,10 @@ import { Timeline } from "./timeline.tsx";
 
 /** What stands on a page that needs a hub, where there is none. */
 export const NoHub: FC = () => (
-  <Card>
-    <Empty words={["hub", "init", "--key", "KEY"]}>
-      Members, signed sessions, tasks and pull requests need the repository to have an identity. To
-      give it one:
-    </Empty>
-  </Card>
+  <Notice words={["hub", "init", "--key", "KEY"]}>
+    Members, signed sessions, tasks and pull requests need the repository to have an identity. To
+    give it one:
+  </Notice>
 );
 
 /** Every key with its rights, and the trust log that gave them; or those of one key. */

@@ -8,11 +8,11 @@ import type { DiffLine } from "../code/hunks.ts";
 import { Origin } from "../code/origin.tsx";
 import type { Page } from "../layout.tsx";
 import { COMMITS_WITH_PROMPTS } from "../limits.ts";
-import { Advice, Badge, Card, Command, Empty, List, Panel } from "../parts/boxes.tsx";
+import { Advice, Badge, Card, Command, Empty, List, Notice, Panel } from "../parts/boxes.tsx";
 import { Branch, CommitLink, MemberLink } from "../parts/links.tsx";
 import { pageOf } from "../parts/paging.tsx";
 import { isWebLink, Prose } from "../parts/prose.tsx";
-import { counted, gist, When } from "../parts/words.tsx";
+import { counted, titled, When } from "../parts/words.tsx";
 import type { View } from "../site.ts";
 import { SetAside } from "./ledger.tsx";
 import { type Range, rangeOf } from "./pull_range.ts";
@@ -24,7 +24,7 @@ export async function pullPage(view: View): Promise<Page> {
   const pull = await showPull(view.workspace, view.workspace.hub.resolveId("pr", view.params.id!));
   const range = rangeOf(view, pull);
   return {
-    title: gist(pull.title, 200) || "Untitled",
+    title: titled(pull.title, 200),
     beside: range && <a href="#diff">Go to the diff</a>,
     meta: [
       <Badge tone={STATE_TONES[pull.state]}>{pull.state}</Badge>,
@@ -45,9 +45,9 @@ export async function pullPage(view: View): Promise<Page> {
       range
         ? <Diff view={view} from={range.from} to={range.to} under={threadsUnder(view, pull)} />
         : (
-          <Card>
-            <Empty>Its commits are not here. They come with a push or a fetch of its branch.</Empty>
-          </Card>
+          <Notice>
+            Its commits are not here. They come with a push or a fetch of its branch.
+          </Notice>
         ),
     ],
     aside: [

@@ -4,7 +4,7 @@ import type { Page } from "../layout.tsx";
 import { Badge, Empty, Filter, List, type Tone } from "../parts/boxes.tsx";
 import { Branch, MemberLink } from "../parts/links.tsx";
 import { pageAsked, paged } from "../parts/paging.tsx";
-import { counted, gist, When } from "../parts/words.tsx";
+import { counted, gist, titled, When } from "../parts/words.tsx";
 import { chosen, pathTo, type View } from "../site.ts";
 
 const STATES = ["open", "merged", "closed"] as const;
@@ -45,7 +45,7 @@ export const PullLine: FC<{ view: View; pull: ListedPull }> = ({ view, pull }) =
   return (
     <>
       <div class="line">
-        <a class="title" href={pathTo(view, "pulls", pull.id)}>{gist(pull.title) || "Untitled"}</a>
+        <a class="title" href={pathTo(view, "pulls", pull.id)}>{titled(pull.title)}</a>
         {pull.approvals.length > 0 && (
           <Badge tone="good">{counted(pull.approvals.length, "approval")}</Badge>
         )}

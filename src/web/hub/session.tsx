@@ -5,14 +5,14 @@ import type { Tombstone } from "../../hub/log/events.ts";
 import type { LogRecord } from "../../hub/log/judge.ts";
 import { subjectIfHere } from "../code/visible.ts";
 import type { Page } from "../layout.tsx";
-import { PAGE_SIZE } from "../limits.ts";
 import { Badge, Card, Command, Facts, Panel } from "../parts/boxes.tsx";
 import { Branch, CommitLink, MemberLink, PointLink, PullLink } from "../parts/links.tsx";
+import { latest } from "../parts/paging.tsx";
 import { Prompt, Prose } from "../parts/prose.tsx";
 import { gist, grouped, When } from "../parts/words.tsx";
-import { pathTo, type View } from "../site.ts";
+import type { View } from "../site.ts";
 import { Answers } from "./sessions.tsx";
-import { titleOf } from "./tasks.tsx";
+import { TaskTitle } from "./tasks.tsx";
 import { Timeline } from "./timeline.tsx";
 
 /** A session's timeline, beside what it adds up to. */
@@ -51,7 +51,7 @@ export async function sessionPage(view: View): Promise<Page> {
             "Tokens": usage.inputTokens + usage.outputTokens > 0 &&
               `${grouped(usage.inputTokens)} in, ${grouped(usage.outputTokens)} out`,
             "Instructions": session.instructions && <code>{short(session.instructions)}</code>,
-            "Task": task && <a href={pathTo(view, "tasks", task.task)}>{titleOf(task)}</a>,
+            "Task": task && <TaskTitle view={view} task={task} />,
             "Branches": latest(session.refs, (name) => <Branch name={name} />),
             "Commits": latest(session.commits, (id) => <CommitLink view={view} id={id} />),
             "Proposed in": latest(session.pulls, (id) => <PullLink view={view} id={id} />),
@@ -64,10 +64,6 @@ export async function sessionPage(view: View): Promise<Page> {
       </Panel>,
     ],
   };
-}
-
-function latest(items: readonly string[], show: (item: string) => Child): Child[] {
-  return [...new Set(items)].slice(-PAGE_SIZE).map(show);
 }
 
 function describe(

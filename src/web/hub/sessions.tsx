@@ -5,7 +5,7 @@ import type { Page } from "../layout.tsx";
 import { Badge, Command, Empty, List } from "../parts/boxes.tsx";
 import { Branch, MemberLink } from "../parts/links.tsx";
 import { pageAsked, paged } from "../parts/paging.tsx";
-import { counted, gist, When } from "../parts/words.tsx";
+import { counted, gist, titled, When } from "../parts/words.tsx";
 import { pathTo, type View } from "../site.ts";
 
 const OPTIONS_SHOWN = 8;
@@ -36,7 +36,7 @@ const SessionLine: FC<{ view: View; session: SessionSummary }> = ({ view, sessio
     <>
       <div class="line">
         <a class="title" href={pathTo(view, "sessions", session.session)}>
-          {gist(session.title) || "Untitled"}
+          {titled(session.title)}
         </a>
         {session.decisions.open > 0 && <Badge tone="warn">waits for a decision</Badge>}
         {session.closed && <Badge tone="soft">closed</Badge>}

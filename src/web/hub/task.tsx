@@ -2,13 +2,13 @@ import type { Child } from "hono/jsx";
 import type { TaskEvent } from "../../hub/kinds/task.ts";
 import type { Tombstone } from "../../hub/log/events.ts";
 import type { Page } from "../layout.tsx";
-import { PAGE_SIZE } from "../limits.ts";
 import { Card, Command, Facts, Panel } from "../parts/boxes.tsx";
 import { Branch, MemberLink, PullLink, SessionLink, TaskLink } from "../parts/links.tsx";
+import { latest } from "../parts/paging.tsx";
 import { Prose } from "../parts/prose.tsx";
-import { gist, When } from "../parts/words.tsx";
-import { pathTo, type View } from "../site.ts";
-import { progressOf, taskList, TaskState, titleOf } from "./tasks.tsx";
+import { gist, titled, When } from "../parts/words.tsx";
+import type { View } from "../site.ts";
+import { progressOf, taskList, TaskState, TaskTitle } from "./tasks.tsx";
 import { Timeline } from "./timeline.tsx";
 
 /** A task, the tasks under it, and its history. */
@@ -19,10 +19,10 @@ export async function taskPage(view: View): Promise<Page> {
   const { records } = (await hub.logOf("task", id))!;
   const parent = task.parent === null ? null : await hub.task(task.parent);
   const progress = await progressOf(view, task);
-  const pulls = [...new Set([...task.pulls, ...task.closed?.pulls ?? []])];
+  const pulls = [...task.pulls, ...task.closed?.pulls ?? []];
   const verb = task.closed ? "reopen" : task.claim || progress ? "close" : "claim";
   return {
-    title: titleOf(task),
+    title: titled(task.title),
     meta: [
       <TaskState view={view} task={task} />,
       <span>
@@ -53,12 +53,10 @@ export async function taskPage(view: View): Promise<Page> {
         <Facts
           of={{
             "Opened by": <MemberLink view={view} id={task.author} />,
-            "Under": parent && <a href={pathTo(view, "tasks", parent.task)}>{titleOf(parent)}</a>,
-            "Refs": task.refs.slice(0, PAGE_SIZE).map((name) => <Branch name={name} />),
-            "Proposed in": pulls.slice(0, PAGE_SIZE).map((id) => <PullLink view={view} id={id} />),
-            "Worked in": task.sessions.slice(0, PAGE_SIZE).map((id) => (
-              <SessionLink view={view} id={id} />
-            )),
+            "Under": parent && <TaskTitle view={view} task={parent} />,
+            "Refs": latest(task.refs, (name) => <Branch name={name} />),
+            "Proposed in": latest(pulls, (id) => <PullLink view={view} id={id} />),
+            "Worked in": latest(task.sessions, (id) => <SessionLink view={view} id={id} />),
           }}
         />
       </Card>,

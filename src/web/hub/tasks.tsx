@@ -5,7 +5,7 @@ import type { Page } from "../layout.tsx";
 import { Badge, Card, Empty, Filter, Rows } from "../parts/boxes.tsx";
 import { MemberLink } from "../parts/links.tsx";
 import { pageAsked, paged } from "../parts/paging.tsx";
-import { gist, grouped, When } from "../parts/words.tsx";
+import { grouped, titled, When } from "../parts/words.tsx";
 import { chosen, pathTo, type View } from "../site.ts";
 
 const STATES = ["open", "free", "held", "closed"] as const;
@@ -37,7 +37,7 @@ export async function taskList(view: View, filter: TaskFilter, empty: Child): Pr
     rows.push(
       <>
         <div class="line">
-          <a class="title" href={pathTo(view, "tasks", task.task)}>{titleOf(task)}</a>
+          <a class="title" href={pathTo(view, "tasks", task.task)}>{titled(task.title)}</a>
           <TaskState view={view} task={task} />
         </div>
         <div class="line meta">
@@ -47,7 +47,7 @@ export async function taskList(view: View, filter: TaskFilter, empty: Child): Pr
           </span>
           {parent && (
             <span>
-              under <a href={pathTo(view, "tasks", parent.task)}>{titleOf(parent)}</a>
+              under <TaskTitle view={view} task={parent} />
             </span>
           )}
         </div>
@@ -58,9 +58,10 @@ export async function taskList(view: View, filter: TaskFilter, empty: Child): Pr
   return <Rows items={rows} pager={page.pager} empty={empty} row={(row) => row} />;
 }
 
-export function titleOf({ title }: Task): string {
-  return gist(title) || "Untitled";
-}
+/** A link to a task that reads as its title. */
+export const TaskTitle: FC<{ view: View; task: Task }> = ({ view, task }) => (
+  <a href={pathTo(view, "tasks", task.task)}>{titled(task.title)}</a>
+);
 
 /** How many of a task's children are closed; nothing if it has none. */
 export async function progressOf(

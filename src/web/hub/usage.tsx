@@ -5,7 +5,7 @@ import { type Budget, ownBudget, repositoryBudget } from "../../policy/budget.ts
 import { readRules } from "../../policy/document.ts";
 import type { Page } from "../layout.tsx";
 import { PAGE_SIZE } from "../limits.ts";
-import { Card, Empty, List, PALETTE, Panel } from "../parts/boxes.tsx";
+import { Card, Empty, List, Notice, PALETTE, Panel } from "../parts/boxes.tsx";
 import { MemberLink, nameOf } from "../parts/links.tsx";
 import { counted, grouped } from "../parts/words.tsx";
 import type { View } from "../site.ts";
@@ -72,11 +72,9 @@ export async function usagePage(view: View): Promise<Page> {
         </Panel>
       )
       : (
-        <Card>
-          <Empty words={["enable", "--key", "KEY"]}>
-            No session has reported usage. Captured agents do:
-          </Empty>
-        </Card>
+        <Notice words={["enable", "--key", "KEY"]}>
+          No session has reported usage. Captured agents do:
+        </Notice>
       ),
     body: (
       <List

@@ -66,6 +66,13 @@ export const Empty: FC<PropsWithChildren<{ words?: readonly string[] }>> = (prop
   </div>
 );
 
+/** A card that stands where its content cannot. */
+export const Notice: FC<PropsWithChildren<{ words?: readonly string[] }>> = (props) => (
+  <Card>
+    <Empty {...props} />
+  </Card>
+);
+
 interface RowsProps<T> {
   readonly items: readonly T[];
   readonly pager?: Child;

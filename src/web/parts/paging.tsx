@@ -10,6 +10,11 @@ export interface Paged<T> {
   readonly pager: Child;
 }
 
+/** The last page's worth of some names, each shown once. */
+export function latest(items: readonly string[], show: (item: string) => Child): Child[] {
+  return [...new Set(items)].slice(-PAGE_SIZE).map(show);
+}
+
 /** The page of a listing that the visitor asks for, as a verb is asked for it. */
 export function pageAsked(view: View): { cursor: string | undefined; limit: number } {
   return { cursor: asked(view, "cursor"), limit: PAGE_SIZE };

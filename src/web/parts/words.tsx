@@ -23,6 +23,11 @@ export function gist(text: string, length: number = 140): string {
   return oneLine(text.slice(0, length * 4).toWellFormed(), length);
 }
 
+/** A text as the title of something, which must not be blank. */
+export function titled(text: string, length?: number): string {
+  return gist(text, length) || "Untitled";
+}
+
 /** A moment, as how far it is from now. The exact time shows on hover. */
 export const When: FC<{ view: View; at: string | number | null }> = ({ view, at }) => {
   const date = new Date(at ?? NaN);

@@ -3,7 +3,7 @@ import { short } from "../../git/hash.ts";
 import { type LogEntry, logPoints } from "../../verbs/point/log.ts";
 import { subjectIfHere } from "../code/visible.ts";
 import type { Page } from "../layout.tsx";
-import { Badge, Card, Empty, PALETTE } from "../parts/boxes.tsx";
+import { Badge, Card, Notice, PALETTE } from "../parts/boxes.tsx";
 import { Branch, CommitLink } from "../parts/links.tsx";
 import { pageAsked, paged } from "../parts/paging.tsx";
 import { When } from "../parts/words.tsx";
@@ -21,13 +21,7 @@ export function pointsPage(view: View): Page {
     title: "Points",
     beside: <SearchForm view={view} text={text} />,
     meta: "The conversations, beside the commits that they led to.",
-    ...text ? matchesOf(view, text) : {
-      body: (
-        <Card>
-          <Graph view={view} />
-        </Card>
-      ),
-    },
+    ...text ? matchesOf(view, text) : { body: <Graph view={view} /> },
   };
 }
 
@@ -38,9 +32,9 @@ const Graph: FC<{ view: View }> = ({ view }) => {
   );
   if (items.length === 0) {
     return (
-      <Empty words={["enable"]}>
+      <Notice words={["enable"]}>
         There are no Points yet. To capture each agent's work in a clone:
-      </Empty>
+      </Notice>
     );
   }
   const rows = assignLanes(items.map(({ id, manifest }) => ({ id, parents: manifest.parents })));
@@ -49,7 +43,7 @@ const Graph: FC<{ view: View }> = ({ view }) => {
     1 + Math.max(...rows.flatMap(({ at, leaving }) => [at, ...leaving])),
   );
   return (
-    <>
+    <Card>
       <ol class="graph">
         {items.map((point, row) => (
           <li>
@@ -60,7 +54,7 @@ const Graph: FC<{ view: View }> = ({ view }) => {
         ))}
       </ol>
       {pager}
-    </>
+    </Card>
   );
 };
 

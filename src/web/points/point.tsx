@@ -1,10 +1,10 @@
 import { short } from "../../git/hash.ts";
 import { showPoint } from "../../verbs/point/show.ts";
 import type { Page } from "../layout.tsx";
-import { EVENTS_A_PAGE, PAGE_SIZE } from "../limits.ts";
+import { EVENTS_A_PAGE } from "../limits.ts";
 import { Badge, Card, Command, Empty, Facts, Panel } from "../parts/boxes.tsx";
 import { PointLink, SessionLink } from "../parts/links.tsx";
-import { paged } from "../parts/paging.tsx";
+import { latest, paged } from "../parts/paging.tsx";
 import { counted, When } from "../parts/words.tsx";
 import { asked, type View } from "../site.ts";
 import { Conversation } from "./conversation.tsx";
@@ -18,8 +18,7 @@ export function pointPage(view: View): Page {
     limit: EVENTS_A_PAGE,
   });
   const { id, manifest, hubSession } = point;
-  const links = (ids: readonly string[]) =>
-    ids.slice(0, PAGE_SIZE).map((id) => <PointLink view={view} id={id} />);
+  const link = (id: string) => <PointLink view={view} id={id} />;
   const { pager } = paged(view, { items: point.events, nextCursor: point.nextCursor });
   return {
     title: manifest.title || "Untitled",
@@ -49,8 +48,8 @@ export function pointPage(view: View): Page {
               <CodeLine view={view} point={point} />
             ),
             Session: hubSession && <SessionLink view={view} id={hubSession} />,
-            Before: links(manifest.parents),
-            After: links(point.children),
+            Before: latest(manifest.parents, link),
+            After: latest(point.children, link),
           }}
         />
       </Card>,

@@ -2,7 +2,7 @@ import type { FC } from "hono/jsx";
 import { type Match, searchPoints } from "../../verbs/point/search.ts";
 import type { Page } from "../layout.tsx";
 import { POINTS_A_SEARCH } from "../limits.ts";
-import { Card, Empty, Rows } from "../parts/boxes.tsx";
+import { Empty, List } from "../parts/boxes.tsx";
 import { pageAsked, paged } from "../parts/paging.tsx";
 import { When } from "../parts/words.tsx";
 import { here, pathTo, type View } from "../site.ts";
@@ -32,13 +32,11 @@ export function matchesOf(view: View, text: string): Pick<Page, "body" | "leadsT
   return {
     leadsTo: goesOn ? here(view, { cursor: found.nextCursor }) : undefined,
     body: (
-      <Card>
-        <Rows
-          {...paged(view, found)}
-          empty={<Empty>{empty}</Empty>}
-          row={(match) => <MatchRow view={view} match={match} text={text} />}
-        />
-      </Card>
+      <List
+        {...paged(view, found)}
+        empty={<Empty>{empty}</Empty>}
+        row={(match) => <MatchRow view={view} match={match} text={text} />}
+      />
     ),
   };
 }
