@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { ADMIN_ROUTES } from "./api/admin.ts";
 import { PULL_ROUTES } from "./api/pulls.ts";
 import { RECORD_ROUTES } from "./api/records.ts";
@@ -6,45 +5,9 @@ import { REMOTE_ROUTES } from "./api/remotes.ts";
 import { TRANSCRIPT_ROUTES } from "./api/transcripts.ts";
 import { TRUST_ROUTES } from "./api/trust.ts";
 import { UPKEEP_ROUTES } from "./api/upkeep.ts";
-import { advertise, receivePack, uploadPack } from "./git/routes.ts";
+import { GIT_ROUTES } from "./git/routes.ts";
 import { NO_ROUTE, problemOf, problemResponse } from "./problem.ts";
 import type { Route } from "./route.ts";
-
-const GIT_ROUTES: readonly Route[] = [
-  {
-    name: "advertise",
-    method: "GET",
-    path: "/info/refs",
-    access: "service",
-    summary: "Git's smart HTTP: the refs or capabilities of a service",
-    errors: "text",
-    query: z.object({ service: z.enum(["git-upload-pack", "git-receive-pack"]) }),
-    answer: "application/x-git-upload-pack-advertisement",
-    handle: advertise,
-  },
-  {
-    name: "uploadPack",
-    method: "POST",
-    path: "/git-upload-pack",
-    access: "read",
-    summary: "Git's smart HTTP: fetch",
-    errors: "text",
-    body: "application/x-git-upload-pack-request",
-    answer: "application/x-git-upload-pack-result",
-    handle: uploadPack,
-  },
-  {
-    name: "receivePack",
-    method: "POST",
-    path: "/git-receive-pack",
-    access: "write",
-    summary: "Git's smart HTTP: push",
-    errors: "text",
-    body: "application/x-git-receive-pack-request",
-    answer: "application/x-git-receive-pack-result",
-    handle: receivePack,
-  },
-];
 
 /** Whatever else is asked for is a page. Their code is large, so it loads with the first. */
 const PAGE_ROUTE: Route = {

@@ -137,9 +137,6 @@ export function gitResponse(
   kind: "advertisement" | "result",
   body: Uint8Array | ReadableStream<Uint8Array>,
 ): Response {
-  const headers = {
-    "Content-Type": `application/x-${service}-${kind}`,
-    "Cache-Control": "no-store",
-  };
+  const headers = { "Content-Type": `application/x-${service}-${kind}` };
   return new Response(body as BodyInit, { headers });
 }
