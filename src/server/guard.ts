@@ -1,5 +1,5 @@
+import { isLoopback } from "../transport/url.ts";
 import type { Exchange } from "./exchange.ts";
-import { isLoopback } from "./hosts.ts";
 import { HttpError } from "./problem.ts";
 import { RateLimit } from "./rate_limit.ts";
 import type { ServerSettings } from "./settings.ts";

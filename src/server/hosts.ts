@@ -1,12 +1,8 @@
 import { misuse } from "../errors.ts";
 import { audienceOf } from "../hub/auth/audience.ts";
+import { isLoopback } from "../transport/url.ts";
 
 const LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"];
-
-/** Whether a name or an address leads to this machine alone. */
-export function isLoopback(host: string): boolean {
-  return /^(localhost|(::ffff:)?127(\.\d+){3}|\[?::1\]?)$/i.test(host);
-}
 
 /** Whether a server bound to this takes connections on every address. */
 export function isWildcard(hostname: string): boolean {

@@ -1,7 +1,8 @@
 import { encode } from "../bytes.ts";
+import { digest, SHA256 } from "../git/hash.ts";
+import { isLoopback } from "../transport/url.ts";
 import type { Workspace } from "../verbs/workspace.ts";
 import { renderPage } from "../web/pages.tsx";
-import { isLoopback } from "./hosts.ts";
 import { problemResponse } from "./problem.ts";
 
 const FOREIGN_HOST = { status: 421, error: "these pages answer only to localhost", hint: null };
@@ -31,12 +32,12 @@ export function privatePages(name: string, workspace: Workspace): PrivatePages {
       // A web page could reach a loopback server by pointing its own name at it.
       if (!url || !isLoopback(url.hostname)) return problemResponse(FOREIGN_HOST, "text");
       // Comparing digests leaks nothing through timing.
-      const isKnown = await digestOf(url.pathname.split("/")[1]) === await digestOf(secret);
+      const isKnown = digestOf(url.pathname.split("/")[1]) === digestOf(secret);
       return isKnown ? await renderPage(request, site) : problemResponse(NO_SECRET, "text");
     },
   };
 }
 
-async function digestOf(text: string): Promise<string> {
-  return new Uint8Array(await crypto.subtle.digest("SHA-256", encode(text))).toHex();
+function digestOf(text: string): string {
+  return digest(SHA256, encode(text)).toHex();
 }

@@ -40,8 +40,12 @@ export function canonicalUrl(url: string, base: string): string {
   return place.replace(/\/*(\.git)?\/*$/, "");
 }
 
+/** Whether a name or an address leads to this machine alone. */
+export function isLoopback(host: string): boolean {
+  return /^(localhost|(::ffff:)?127(\.\d+){3}|\[?::1\]?)$/i.test(host);
+}
+
 /** Whether what is sent there is safe from the network: by TLS, or by never leaving this machine. */
 export function isSecure({ protocol, hostname }: URL): boolean {
-  const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-  return protocol === "https:" || (protocol === "http:" && isLocal);
+  return protocol === "https:" || (protocol === "http:" && isLoopback(hostname));
 }
