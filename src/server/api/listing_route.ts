@@ -11,7 +11,11 @@ import { type Frozen, jsonRoute } from "./json_route.ts";
 export const paging = {
   cursor: z.optional(z.string()),
   limit: z.prefault(
-    z.coerce.number().check(z.multipleOf(1), z.minimum(1), z.maximum(MAX_PAGE_SIZE)),
+    z.coerce.number().check(
+      z.multipleOf(1, "expected a whole number"),
+      z.minimum(1),
+      z.maximum(MAX_PAGE_SIZE),
+    ),
     DEFAULT_PAGE_SIZE,
   ),
   order: z.optional(z.enum(["oldest", "newest"])),
