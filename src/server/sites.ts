@@ -40,8 +40,7 @@ export class Sites implements Disposable {
       opened = { identity, workspace: workspaceOf(openServed(gitDir, this.context)), holders: 1 };
       this.#pool.set(name, opened);
     }
-    const metrics = this.#metrics.get(name) ?? new Metrics();
-    this.#metrics.set(name, metrics);
+    const metrics = this.#metrics.getOrInsertComputed(name, () => new Metrics());
     opened.holders += 1;
     return { ...opened.workspace, name, metrics, [Symbol.dispose]: () => release(opened) };
   }

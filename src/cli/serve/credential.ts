@@ -29,11 +29,7 @@ export default command({
       if (flags.host && audienceOf(flags.host) !== audienceOf(url.host)) {
         throw misuse("a credential for a URL is bound to that URL's host", "leave out --host");
       }
-      const token = await credentialAt(context, url, {
-        ...terms,
-        key: flags.key,
-        root: flags.root,
-      });
+      const token = await credentialAt(context, url, { ...flags, ...terms });
       if (token !== undefined) return terminal.print(token);
       throw failure(`${url.origin}${url.pathname} is not a hub's repository with members`);
     }
@@ -46,11 +42,8 @@ export default command({
       audience: flags.host,
     });
     // This replica may be behind the hub, so what it knows is a warning and no more.
-    const rights = rightsOf(
-      trust,
-      { kind: "key", subject: signer.publicKey.fingerprint },
-      terms.now,
-    );
+    const subject = signer.publicKey.fingerprint;
+    const rights = rightsOf(trust, { kind: "key", subject }, terms.now);
     const reasons = new Set(flags.capability.flatMap((name) => lacks(rights, name)?.reason ?? []));
     for (const reason of reasons) context.warn(reason);
     terminal.print(token);

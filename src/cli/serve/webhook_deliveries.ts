@@ -21,14 +21,9 @@ export default command({
     const rows = deliveries.map((
       { at, webhook, attempt, outcome, status, error },
     ) => [at, webhook, `${attempt}`, outcome, oneLine(`${status ?? ""} ${error ?? ""}`, 80)]);
-    showEither(
-      call.terminal,
-      call.flags.json,
-      deliveries,
-      () =>
-        rows.length === 0
-          ? "No deliveries yet. `waymark serve` sends them."
-          : table(["TIME", "WEBHOOK", "ATTEMPT", "OUTCOME", "ANSWER"], rows),
-    );
+    const shown = rows.length > 0
+      ? table(["TIME", "WEBHOOK", "ATTEMPT", "OUTCOME", "ANSWER"], rows)
+      : "No deliveries yet. `waymark serve` sends them.";
+    showEither(call.terminal, call.flags.json, deliveries, () => shown);
   },
 });

@@ -6,6 +6,8 @@ import { showEither } from "../hub_flags.ts";
 import { table } from "../table.ts";
 import { onTarget, targetFlags } from "./webhook_target.ts";
 
+const NONE = "No webhooks. Add one with `waymark webhook add URL --secret -`.";
+
 export default command({
   args: "[REPO]",
   flags: { ...targetFlags, json },
@@ -17,17 +19,8 @@ export default command({
       path: "",
       answer: z.array(webhookSchema),
     });
-    showEither(
-      call.terminal,
-      call.flags.json,
-      webhooks,
-      () =>
-        webhooks.length === 0
-          ? "No webhooks. Add one with `waymark webhook add URL --secret -`."
-          : table(
-            ["ID", "URL", "ADDED"],
-            webhooks.map(({ id, url, created_at }) => [id, url, created_at]),
-          ),
-    );
+    const rows = webhooks.map(({ id, url, created_at }) => [id, url, created_at]);
+    const shown = rows.length > 0 ? table(["ID", "URL", "ADDED"], rows) : NONE;
+    showEither(call.terminal, call.flags.json, webhooks, () => shown);
   },
 });

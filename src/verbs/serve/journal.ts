@@ -1,6 +1,6 @@
 import type * as z from "zod/mini";
-import { listFolder, readText, remove, writeAtomically } from "../../files.ts";
-import { formatJson, parseJson } from "../../json.ts";
+import { listFolder, remove, writeAtomically } from "../../files.ts";
+import { formatJson, readIfWhole } from "../../json.ts";
 
 /** The latest entries, one private file each, named by its UUIDv7 so that they sort by age. */
 export class Journal<Entry extends { readonly id: string }> {
@@ -21,14 +21,8 @@ export class Journal<Entry extends { readonly id: string }> {
 
   /** Newest first. Entries are not synced to disk, so one that a power cut tore is passed over. */
   list(): Entry[] {
-    return this.#names().filter((name) => name.endsWith(".json")).flatMap((name) => {
-      const text = readText(`${this.folder}/${name}`) ?? "";
-      try {
-        return [parseJson(this.schema, text, name)];
-      } catch {
-        return [];
-      }
-    });
+    return this.#names().filter((name) => name.endsWith(".json"))
+      .flatMap((name) => readIfWhole(this.schema, `${this.folder}/${name}`) ?? []);
   }
 
   #names(): string[] {
