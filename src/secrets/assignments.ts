@@ -8,9 +8,11 @@ import { isCredential, type Kind } from "./values.ts";
  * than the letters of those words, so finding one first and then looking back is twice as fast.
  */
 const CUE =
-  /[=:_](?<=(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|ization)[\\"'\] \t\d]*.)|-(?<= -)[-u]/gi;
-const UP_TO_OPERATOR = /\w{0,32}(?:\\{0,8}["']\]?)?[ \t]{0,64}(?=[=:])/y;
-const ASSIGNMENT = /(?<=(.?)([\w.-]{1,64})(?:\\*["']\]?)?([ \t]*))(:=|=>|=|:)([ \t]*)(?![=:>])/y;
+  /[=:_](?<=(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|ization)[\\"'\] \tt\d]*.)|-(?<= -)[-u]/gi;
+/** In these a tab may be spelled `\t`, and a declaration's `: string =` is one operator. */
+const UP_TO_OPERATOR = /\w{0,32}(?:\\{0,8}["']\]?)?(?:[ \t]|\\{1,8}t){0,64}(?=[=:])/y;
+const ASSIGNMENT =
+  /(?<=(.?)([\w.-]{1,64})(?:\\*["']\]?)?((?:[ \t]|\\{1,8}t){0,64}))(:=|=>|=|: &?[Ss]tr(?:ing)? =|:)((?:[ \t]|\\{1,8}t){0,64})(?![=:>])/y;
 
 /** A name's last telling word: what comes before it, the word, and what comes after. */
 const NAME = /^(.*)(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth)(\d?(?:_.*)?)$/i;
@@ -28,7 +30,7 @@ const QUOTE = /\\{0,8}["'`]/y;
 const WORD = /(?:[^\s"'`\\]|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
 /** A word that also ends where the next argument, setting or query parameter starts. */
 const ITEM = /(?:[^\s"'`\\;,)}&]|&(?!\w{1,64}=|&)|\\{1,8}(?![\\nrtu"'`])){0,128}/y;
-const END_OF_LINE = /[ \t]*(?:[\r\n#"]|\\+[rn"]|$)/y;
+const END_OF_LINE = /(?:[ \t]|\\{1,8}t){0,64}(?:[\r\n#"]|\\+[rn"]|$)/y;
 
 /** `--password VALUE` and its like, and curl's `-u NAME:VALUE`. With `=`, it is an assignment. */
 const OPTION =

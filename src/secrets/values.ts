@@ -18,6 +18,9 @@ export interface Given {
   readonly standsAlone: boolean;
 }
 
+/** Has a digit, and is one word, or is long and has the punctuation of a framework's generated key. */
+const QUOTED_TOKEN = /^(?=.*\d)(?:[\w-]{12,}|(?=.*[!#%^&*@])[\w!@#$%^&*()=+-]{40,})$/;
+
 /** Whether the value is the credential itself, rather than code, prose or a stand-in. */
 export function isCredential({ kind, value, literal, quoted, standsAlone }: Given): boolean {
   if (value.length < (kind === "password" ? 4 : 8) || /^[\s,:;+)}\]]/.test(value)) return false;
@@ -26,7 +29,7 @@ export function isCredential({ kind, value, literal, quoted, standsAlone }: Give
 
   // Elsewhere, words with spaces or in another script are a message.
   if (value.length < 6 || /\s|[^ -~]{3}/.test(value) || (!quoted && isCode(value))) return false;
-  if (kind !== "password") return isMade(value) || (quoted && /^(?=.*\d)[\w-]{12,}$/.test(value));
+  if (kind !== "password") return isMade(value) || (quoted && QUOTED_TOKEN.test(value));
   if (quoted) return !(isName(value) && /pass|secret|[_.-]/i.test(value));
   if (/^[A-Za-z]{8,}$/.test(value)) return standsAlone && !/pass|secret|credential/i.test(value);
   return (standsAlone ? /[\d!@#%^*]/ : /\d/).test(value);
