@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { basename, dirname, join } from "pathe";
 import { decode, encode } from "./bytes.ts";
 import { failure } from "./errors.ts";
 
@@ -31,6 +31,11 @@ export function readText(path: string): string | undefined {
 /** What is at a path, following links, or `undefined` if nothing is. */
 export function stat(path: string): Deno.FileInfo | undefined {
   return ifPresent(() => Deno.statSync(path));
+}
+
+/** A path with its links followed, as far as it exists. */
+export function realPath(path: string): string {
+  return ifPresent(() => Deno.realPathSync(path)) ?? join(realPath(dirname(path)), basename(path));
 }
 
 /** A folder's entries; none if the folder is absent. */

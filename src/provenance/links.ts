@@ -68,11 +68,11 @@ export function linkPoints(points: Points, change: CodeChange): Link[] {
       (isListed(point, change) || bySession && namesSession(point, change));
   add("squash", candidates.filter((point) => isPart(point) && isNew(point)));
 
-  // A Map's iterator also visits what is added on the way, so this follows a whole branch back.
-  for (const { point, kind } of links.values()) {
-    if (kind !== "squash") continue;
-    const before = by("commit", point.manifest.git.head ?? "");
-    add("squash", before.filter((other) => isSameWork(other, point, change) && isNew(other)));
+  for (const { point, kind } of [...links.values()]) {
+    for (const earlier of kind === "squash" ? earlierOnBranch(points, point) : []) {
+      if (!sharesFile(earlier, change) || !isNew(earlier)) break;
+      add("squash", [earlier]);
+    }
   }
 
   if (links.size === 0) {
@@ -120,9 +120,11 @@ function leftSameFile({ repo }: Points, point: Point, { files }: CodeChange): bo
   );
 }
 
-/** Whether the commit before a squashed one was squashed with it. */
-function isSameWork(earlier: Point, later: Point, change: CodeChange): boolean {
-  return earlier.manifest.git.branch === later.manifest.git.branch && sharesFile(earlier, change);
+/** The Points of the earlier commits on a Point's code branch, nearest first. */
+function earlierOnBranch({ catalog }: Points, { id, manifest }: Point): Iterable<Point> {
+  return catalog.walk([id]).drop(1).take(4 * limit)
+    .filter(({ manifest: { git } }) => git.commit !== null && git.branch === manifest.git.branch)
+    .flatMap((point) => catalog.withTrailers([point]));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Which of an agent's settings files get our hooks and MCP server, and writing them.
 import { dirname, join, relative } from "pathe";
 import { encodeExactly, readExactly } from "../../exact_text.ts";
-import { ifPresent, listFolder, readText, remove, stat, writeAtomically } from "../../files.ts";
+import { listFolder, readText, realPath, remove, stat, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { git } from "../../git/stock.ts";
 import type { Agent } from "../../harness/adapter.ts";
@@ -60,11 +60,6 @@ export function isPrivate(repo: Checkout, path: string): boolean {
   const inside = relative(realPath(repo.workTree), realPath(path));
   return !inside.startsWith("../") &&
     git(repo, ["ls-files", "--", `:(literal)${inside}`]) === "";
-}
-
-function realPath(path: string): string {
-  return ifPresent(() => Deno.realPathSync(path)) ??
-    join(realPath(dirname(path)), relative(dirname(path), path));
 }
 
 /** What each file's text would be with its part in it. Throws, with nothing written, on a bad file. */

@@ -157,6 +157,25 @@ for (const [style, message] of Object.entries(SQUASHES)) {
   });
 }
 
+Deno.test("a squash that leaves a file as its last commit did leads to the earlier ones too", async () => {
+  using box = sandbox();
+  const [agent] = team(box, "work");
+  box.git("work", "switch", "--quiet", "--create", "topic");
+  for (const [prompt, line] of [["Lay out", "// Retrying"], ["Add a retry", RETRY]]) {
+    append(agent, prompt, line);
+    await commit(agent, prompt);
+  }
+  await new Talker(box, "work").record("Something else");
+  append(agent, "Now back off", BACKOFF);
+  await commit(agent, "Back off");
+  box.git("work", "switch", "--quiet", "main");
+  box.git("work", "merge", "--quiet", "topic~2");
+  squash(box, "Retry well (#7)");
+  const fresh = freshClone(box);
+  assert.deepEqual(await gist(box, fresh, "retry.ts:2"), ["Add a retry", "squash", "squash"]);
+  assert.deepEqual(await gist(box, fresh, "retry.ts:3"), ["Now back off", "squash", "squash"]);
+});
+
 Deno.test("a commit made by hand is tied to a saved conversation that wrote its lines", async () => {
   using box = sandbox();
   const [agent] = team(box, "work");
@@ -281,4 +300,19 @@ Deno.test("a line that cannot be traced gets the reason", async () => {
   await assert.rejects(ask(box, "work", "README.md:0"), /counted from 1/);
   await assert.rejects(ask(box, "work", "absent.ts:1"), /no such path/);
   await assert.rejects(ask(box, "work", "nowhere"), /names no commit/);
+});
+
+Deno.test("a line from beyond the edge of a shallow clone is not put down to the edge", async () => {
+  using box = sandbox();
+  await divergedWork(box);
+  box.git(".", "clone", "--quiet", "--depth=2", "--branch=topic", "--no-local", "work", "shallow");
+  await assert.rejects(ask(box, "shallow", "retry.ts:1"), /this clone is shallow/);
+  assert.equal((await ask(box, "shallow", "retry.ts:9")).commit.subject, "Back off");
+});
+
+Deno.test("a file may be named through a link to its clone", async () => {
+  using box = sandbox();
+  team(box, "work");
+  Deno.symlinkSync(box.path("work"), box.path("link"));
+  assert.equal((await ask(box, "work", box.path("link/README.md:1"))).line?.path, "README.md");
 });
