@@ -71,11 +71,10 @@ export async function redact(client: Client, options: RedactOptions): Promise<Re
     remote = link.transport.name;
     pushed = (await pushRedactions(link, redactHere)).map(({ name }) => name);
   }
-  if (target && done.edited + done.waiting === 0 && !target.wasRedacted) {
-    throw notFound(
-      "that text is not in the lineage",
-      "`waymark point search TEXT` finds its Points",
-    );
+  if (target && done.edited + done.waiting === 0) {
+    const hint = "`waymark point search TEXT` finds its Points";
+    if (!target.wasRedacted) throw notFound("that text is not in the lineage", hint);
+    if (target.texts) client.context.warn(`that text was redacted before, or is mistyped; ${hint}`);
   }
   using catalog = openCatalog(client.repo);
   const point = target ? catalog.require(target.named).id : null;
@@ -116,7 +115,7 @@ export async function redactPoints(
 interface Target extends Partial<Removal> {
   readonly named: Oid;
   readonly points: readonly Oid[];
-  /** If so, finding nothing to remove means that this is a repeat, not a mistake. */
+  /** If so, finding nothing to remove may mean that this is a repeat, not a mistake. */
   readonly wasRedacted: boolean;
 }
 

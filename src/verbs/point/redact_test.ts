@@ -25,6 +25,8 @@ for (const format of ["claude", "plain"] as const) {
     deepEqual([edited, waiting], [2, 1]);
     equal(await holdsText(box, "repo", text), false);
     equal(agent.point(old.slice(0, 8)).id, point);
+    equal((await redact(agent, { name: old, text: "open-seasme" })).edited, 0);
+    match(box.warnings.join(), /redacted before, or is mistyped/);
     deepEqual(agent.point("master").manifest.parents, [untouched]);
     deepEqual(agent.prompts("side"), ["before", "the word is [REDACTED]", "after"]);
 
