@@ -50,7 +50,7 @@ export function installGitHook(
 
   const path = hookPath(repo, hook);
   const text = readExactly(path);
-  if (text === undefined) keepOutOfCommits(repo, path, hook.owner);
+  if (text === undefined) setIgnored(repo, path, hook.owner, true);
   writeAtomically(path, encodeExactly(withHook(text ?? SHEBANG, hook)), { mode: 0o777 });
   return gitHookStatus(repo, hook);
 }
@@ -65,6 +65,7 @@ export function uninstallGitHook(repo: Repository, hook: Pick<GitHook, "name" | 
     const rest = withoutBlock(text, hook.owner);
     if (rest === SHEBANG) remove(path);
     else writeAtomically(path, encodeExactly(rest), { mode: 0o777 });
+    setIgnored(repo, path, hook.owner, false);
     found = true;
   }
   stopForwardingIfUnused(repo);
@@ -91,9 +92,13 @@ function isRunnable(path: string): boolean {
 }
 
 /** A hook names this machine's Waymark, so one inside the work tree is not for sharing. */
-function keepOutOfCommits(repo: Repository, path: string, owner: string): void {
+function setIgnored(repo: Repository, path: string, owner: string, isIgnored: boolean): void {
   if (!repo.workTree || !path.startsWith(`${repo.workTree}/`)) return;
   if (path.startsWith(`${repo.commonDir}/`)) return;
   const name = relative(repo.workTree, path).replace(/[*?[\\]/g, "\\$&");
-  editExcludes(repo, owner, (names) => [...names, name]);
+  editExcludes(
+    repo,
+    owner,
+    (names) => isIgnored ? [...names, name] : names.filter((other) => other !== name),
+  );
 }

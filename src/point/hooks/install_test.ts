@@ -2,7 +2,7 @@ import { deepEqual, equal, match, throws } from "node:assert/strict";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { readText, remove } from "../../files.ts";
 import { gitHookStatus, installGitHook, uninstallGitHook } from "./install.ts";
-import { installPointHook, pointHookStatus } from "./post_commit.ts";
+import { installPointHook, pointHookStatus, uninstallPointHook } from "./post_commit.ts";
 
 const ours = { name: "post-commit", owner: "test", script: 'echo ours >> "$HOME/ran"' };
 const THEIRS = '#!/bin/sh -e\necho "theirs $(basename "$0")" >> "$HOME/ran"\nexit 0\n';
@@ -99,4 +99,14 @@ Deno.test("the hook starts Waymark only for a pending capture, and its absence s
   deepEqual(ranOnCommit(box), ["theirs waymark"]);
   remove(standIn);
   deepEqual(ranOnCommit(box), []);
+});
+
+Deno.test("once ours is uninstalled, git no longer ignores a hook of the user's in its place", () => {
+  using box = new Sandbox();
+  box.init("repo");
+  box.git("repo", "config", "core.hooksPath", ".githooks");
+  const { path } = installPointHook(box.open("repo"));
+  uninstallPointHook(box.open("repo"));
+  box.write(path, THEIRS, 0o755);
+  equal(box.git("repo", "status", "--porcelain"), "?? .githooks/");
 });
