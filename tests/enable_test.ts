@@ -328,3 +328,12 @@ Deno.test("files that are not UTF-8 keep their bytes through enable and disable"
   await box.ok("work", "disable");
   for (const { path, latin1 } of files) deepEqual(Deno.readFileSync(path), latin1, path);
 });
+
+Deno.test("doctor does not count another worktree's hooks for an agent", async () => {
+  using box = new Sandbox();
+  await enabledClone(box, "work", "--agent", "codex");
+  box.git("work", "worktree", "add", "--quiet", "../linked");
+  match(await box.ok("linked", "doctor"), /Codex: it is installed, but has no hooks here/);
+  await box.ok("linked", "enable");
+  doesNotMatch(await box.ok("linked", "doctor"), /has no hooks/);
+});

@@ -11,15 +11,17 @@ import { APPROVALS } from "./approvals.ts";
 import { ENABLE_AGAIN, fail, type Finding, ok, warn } from "./finding.ts";
 
 export function checkAgent(capture: Capture, agent: Agent): Finding {
+  const reaching = settingsFiles(capture, agent);
+  // Those of another worktree do nothing here.
   const files = capture.config.files
     .filter((file) => file.agent === agent && file.holds === "hooks")
-    .map(({ path }) => path);
-  if (files.length === 0) return warn("it is installed, but has no hooks", ENABLE_AGAIN);
+    .flatMap(({ scope, path }) => scope === "user" || reaching.includes(path) ? path : []);
+  if (files.length === 0) return warn("it is installed, but has no hooks here", ENABLE_AGAIN);
   const working = files.filter((path) => hasHooks(settingsAt(path), agent));
   if (working.length === 0) {
     return fail(`the hooks are missing or out of date in ${files[0]}`, ENABLE_AGAIN);
   }
-  const off = settingsFiles(capture, agent).find((path) => turnsHooksOff(settingsAt(path), agent));
+  const off = reaching.find((path) => turnsHooksOff(settingsAt(path), agent));
   if (off) return fail(`the hooks are turned off in ${off}`, "turn them on there");
   const waiting = APPROVALS[agent](capture, working);
   return waiting ? warn(waiting, WIRING[agent].approval) : ok(`hooks in ${working.join(" and ")}`);
