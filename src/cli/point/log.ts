@@ -32,7 +32,7 @@ export default command({
       ? drawGraph(points.map((point) => ({ ...point, text: lineOf(point) }))).values()
       : points.map(lineOf);
     if (printAll(lines, terminal) || flags.limit === 0) return;
-    terminal.note("no Points; save one with `waymark point save`");
+    terminal.note("no Points; save one with `waymark point save`, or run `waymark point fetch`");
   },
 });
 

@@ -40,7 +40,9 @@ function chooseConversation(scope: Scope, choice: ConversationChoice): Transcrip
   if (waiting) return waiting;
   if (session === undefined) {
     throw notFound(
-      "no agent has a conversation in this folder",
+      agent === undefined
+        ? "no agent has a conversation in this folder"
+        : `no agent named ${agent} has a conversation in this folder`,
       "name its transcript with --session FILE",
     );
   }
