@@ -4,6 +4,7 @@ import type { Oid } from "../git/hash.ts";
 import { userIdentity } from "../git/identity.ts";
 import type { Repository } from "../git/repository.ts";
 import { promptOf } from "../harness/view.ts";
+import type { Scanner } from "../secrets/scanner.ts";
 import { batchesOf } from "./batches.ts";
 import { changeOf } from "./code_state.ts";
 import { eventOn } from "./events.ts";
@@ -46,6 +47,8 @@ export interface ChainFacts extends Pick<Manifest, "source" | "git"> {
   readonly kind?: string;
   readonly title?: string;
   readonly hubSession?: string;
+  /** Set if the repository has secret rules of its own. */
+  readonly scanner?: Scanner;
 }
 
 /** Writes a Point for each link. */
@@ -53,10 +56,10 @@ export function writeChain(
   repo: Repository,
   context: Context,
   links: readonly Link[],
-  { kind, title, hubSession, source, git, parents }: ChainFacts,
+  { kind, title, hubSession, source, git, parents, scanner }: ChainFacts,
 ): Point[] {
   const now = context.now();
-  const change = git.commit ? changeOf(repo, git.commit) : null;
+  const change = git.commit ? changeOf(repo, git.commit, scanner) : null;
   const findBanned = bannedTextFinder(repo);
   const points: Point[] = [];
   for (const [index, { session, prompt }] of links.entries()) {
@@ -65,7 +68,7 @@ export function writeChain(
     const manifest: Manifest = {
       version: 2,
       kind: kind ?? (git.commit ? "commit" : "stash"),
-      title: titleOf(words).title + part,
+      title: titleOf(words, scanner).title + part,
       created_at: now.toISOString().replace(/\.\d+Z$/, "+00:00"),
       parents: index === 0 ? [...parents] : [points[index - 1].id],
       source,
@@ -83,7 +86,7 @@ export function writeChain(
 export function writeMerge(
   repo: Repository,
   context: Context,
-  facts: Pick<ChainFacts, "title" | "parents" | "git">,
+  facts: Pick<ChainFacts, "title" | "parents" | "git" | "scanner">,
 ): Point {
   const source = { agent: "waymark", session: null };
   return writeChain(repo, context, [emptyLink(repo)], { ...facts, kind: "merge", source })[0];

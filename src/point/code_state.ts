@@ -7,6 +7,7 @@ import type { Oid } from "../git/hash.ts";
 import { currentBranch, type Repository } from "../git/repository.ts";
 import { git, runGitAsync } from "../git/stock.ts";
 import { treeChanges } from "../git/tree_changes.ts";
+import type { Scanner } from "../secrets/scanner.ts";
 import { MAX_CHANGED_FILES } from "./limits.ts";
 import type { Manifest } from "./manifest.ts";
 import { titleOf } from "./title.ts";
@@ -42,12 +43,12 @@ export function stagedTree(repo: Repository): Oid {
 }
 
 /** What a commit changed, against its first parent. */
-export function changeOf(repo: Repository, id: Oid): Change {
+export function changeOf(repo: Repository, id: Oid, scanner?: Scanner): Change {
   const commit = readCommit(repo.objects, id);
   const [parent] = repo.shallow().has(id) ? [] : commit.parents;
   const before = parent ? readCommit(repo.objects, parent).tree : undefined;
   const files = Iterator.from(treeChanges(repo.objects, before, commit.tree))
     .take(MAX_CHANGED_FILES).map(({ path, after }) => ({ path, blob: after?.id ?? null }));
-  const { title: subject } = titleOf(subjectOf(commit));
+  const { title: subject } = titleOf(subjectOf(commit), scanner);
   return { authored: commit.author.time, subject, files: files.toArray() };
 }

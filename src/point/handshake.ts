@@ -53,7 +53,11 @@ export function cancelCommit(repo: Repository): number {
 }
 
 /** Saves each capture that was prepared for the commit at `HEAD`. Any other is never attached. */
-export async function finishCommit(repo: Repository, context: Context): Promise<Saved[]> {
+export async function finishCommit(
+  repo: Repository,
+  context: Context,
+  { scanner }: Pick<Transcripts, "scanner"> = {},
+): Promise<Saved[]> {
   const commit = repo.refs.get("HEAD");
   if (!commit || listCaptures(repo, "pending").length === 0) return [];
   const dirty = await isDirty(repo);
@@ -73,7 +77,7 @@ export async function finishCommit(repo: Repository, context: Context): Promise<
       const { branch, after, title } = capture;
       const parents = capture.parents.filter((id) => catalog.find(id));
       const options = { title: title ?? undefined, branch, parents, commit, dirty };
-      saved.push(save(repo, context, catalog, after, options));
+      saved.push(save(repo, context, catalog, { ...after, scanner }, options));
     }
     removeCapture(repo, "pending", capture);
   }

@@ -3,6 +3,7 @@ import { Talker } from "../../tests/support/points.ts";
 import { Sandbox } from "../../tests/support/sandbox.ts";
 import { stat } from "../files.ts";
 import { cancelCommit, finishCommit, prepareCommit } from "./handshake.ts";
+import { listCaptures } from "./pending.ts";
 
 function staged(box: Sandbox, format?: "plain") {
   box.init("repo");
@@ -63,7 +64,9 @@ for (const differs of ["tree", "parent"]) {
     box.commit("repo", "Later");
     deepEqual(await finish(), []);
     equal(box.warnings.length, 1);
+    equal(listCaptures(agent.repo, "unmatched").length, 1);
     equal(agent.save().events, 5);
+    deepEqual(listCaptures(agent.repo, "unmatched"), []);
   });
 }
 

@@ -9,7 +9,7 @@ import { type ChainFacts, emptyLink, writeChain, writeLinks } from "./chain.ts";
 import { codeState } from "./code_state.ts";
 import { NOTHING_WAITING, waitingPath, writeConversation } from "./conversation.ts";
 import { inGroups } from "./groups.ts";
-import { lockPoints } from "./local.ts";
+import { localPath, lockPoints } from "./local.ts";
 import { parentsOnBranch, type Position, readPosition } from "./position.ts";
 import type { Point } from "./read.ts";
 import { recordPoints } from "./record.ts";
@@ -84,7 +84,7 @@ export function save(
   const { branch, parents, tip } = destination(repo, catalog, position, options);
   const unsaved = new Unsaved(repo, context, catalog, from);
   const given = options.title ? titleOf(options.title, from.scanner) : undefined;
-  const facts = { ...options, title: given?.title, parents };
+  const facts = { ...options, title: given?.title, parents, scanner: from.scanner };
   using _kept = keepNewPacks(repo);
   const { points, events } = inGroups(
     repo,
@@ -99,7 +99,10 @@ export function save(
   const { boundary: _, ...before } = unsaved.before;
   const cursors = unsaved.cursors();
   const newest = catalog.newestOf(before.session);
-  if (unsaved.hasWaitingFile) remove(waitingPath(repo, before.key));
+  if (unsaved.hasWaitingFile) {
+    remove(waitingPath(repo, before.key));
+    remove(localPath(repo, `unmatched/${before.key}.json`));
+  }
   writeConversation(repo, { ...before, newest, cursors, waiting: NOTHING_WAITING });
   const masked = before.waiting.masked + unsaved.masked + (given?.masked ?? 0);
   return {
@@ -118,8 +121,9 @@ function writeUnsaved(
   context: Context,
   catalog: Catalog,
   unsaved: Unsaved,
-  { commit, dirty, parents, title, hubSession }: SaveOptions & Pick<ChainFacts, "parents">,
+  facts: SaveOptions & Pick<ChainFacts, "parents" | "scanner">,
 ): { points: Point[]; events: number } {
+  const { commit, dirty, parents, title, hubSession, scanner } = facts;
   const { agent, session, boundary } = unsaved.before;
   const lines = unsaved.all();
   const beforeResume = writeLinks(repo, leading(lines, unsaved.inStep && boundary?.events || 0));
@@ -129,7 +133,7 @@ function writeUnsaved(
   if (links.length === 0) return { points: [], events };
 
   const git = codeState(repo, dirty, commit);
-  const common = { source: { agent, session }, hubSession };
+  const common = { source: { agent, session }, hubSession, scanner };
   const earlier = writeChain(repo, context, beforeResume, {
     ...common,
     git: { ...git, commit: null },

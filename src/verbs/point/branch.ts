@@ -15,6 +15,7 @@ import {
   shortName,
 } from "../../point/refs.ts";
 import { resolvePoint } from "../../point/resolve.ts";
+import { underOwnRules } from "./own_rules.ts";
 import type { Scope } from "./scope.ts";
 
 export interface PointBranch {
@@ -94,7 +95,7 @@ export async function mergePoints(
   names: readonly string[],
   title: string = `Merge ${names.join(", ")}`,
 ): Promise<Merged> {
-  const git = codeState(repo, await isDirty(repo));
+  const facts = await underOwnRules(repo, { title, git: codeState(repo, await isDirty(repo)) });
   using _lock = lockPoints(repo);
   using catalog = openCatalog(repo);
   const { branch, parents: active } = readPosition(repo, catalog);
@@ -104,7 +105,7 @@ export async function mergePoints(
   if (parents.length === 1 && parents[0] === from) {
     return { branch, point: from, outcome: "unchanged" };
   }
-  const merge = parents.length > 1 ? [writeMerge(repo, context, { title, parents, git })] : [];
+  const merge = parents.length > 1 ? [writeMerge(repo, context, { ...facts, parents })] : [];
   const to = merge[0]?.id ?? parents[0];
   recordPoints(repo, catalog, merge, { branch, from, to });
   return { branch, point: to, outcome: merge.length > 0 ? "merged" : "advanced" };

@@ -4,6 +4,7 @@ import { Sandbox } from "../../../tests/support/sandbox.ts";
 import { remove } from "../../files.ts";
 import { POLICY_REF } from "../../hub/names.ts";
 import { POLICY_FILE } from "../../policy/document.ts";
+import { mergePoints } from "./branch.ts";
 import { saveConversation } from "./save.ts";
 
 const rules = [
@@ -11,7 +12,7 @@ const rules = [
   { name: "key", pattern: "[0-9a-f]{8}-[0-9a-f-]{27}" },
 ];
 
-async function setPolicy(box, text) {
+async function setPolicy(box: Sandbox, text: string): Promise<void> {
   const commit = await foreignPoint(box, "repo", { [POLICY_FILE]: text });
   box.git("repo", "update-ref", POLICY_REF, commit);
 }
@@ -21,7 +22,7 @@ for (const format of ["claude", "plain"] as const) {
     using box = new Sandbox();
     box.init("repo");
     const agent = new Talker(box, "repo", format);
-    const save = (title?) => saveConversation(agent, { transcript: agent.path, title });
+    const save = (title?: string) => saveConversation(agent, { transcript: agent.path, title });
     agent.record("ask old.corp.example");
     await setPolicy(
       box,
@@ -39,3 +40,18 @@ for (const format of ["claude", "plain"] as const) {
     await rejects(save(), /policy.json/);
   });
 }
+
+Deno.test("the policy's rules mask a merge's title, and the subject of a Point's commit", async () => {
+  using box = new Sandbox();
+  box.init("repo");
+  const agent = new Talker(box, "repo");
+  agent.record("An idea", { branch: "ideas" });
+  await setPolicy(box, JSON.stringify({ version: 1, secrets: { packs: [{ name: "a", rules }] } }));
+  await box.ok("repo", "point", "_prepare-commit", "--session", agent.path);
+  box.commit("repo", "Ask vault.corp.example");
+  await box.ok("repo", "point", "_post-commit");
+  const { manifest, change } = agent.point("master");
+  deepEqual([manifest.title, change?.subject], ["Ask [REDACTED]", "Ask [REDACTED]"]);
+  await mergePoints(agent, ["ideas"], "For vault.corp.example");
+  equal(agent.point("master").manifest.title, "For [REDACTED]");
+});
