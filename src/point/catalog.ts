@@ -16,6 +16,7 @@ import {
 } from "./catalog/scan.ts";
 import { CatalogStore } from "./catalog/store.ts";
 import { standingOf } from "./catalog/tables.ts";
+import { lockPoints } from "./local.ts";
 import type { DescribedPoint, PointSummary } from "./read.ts";
 import type { Trailers } from "./trailers.ts";
 
@@ -31,12 +32,17 @@ export function openCatalog(repo: Repository): Catalog {
   return new Catalog(new CatalogStore(repo));
 }
 
+/** The catalog for a writer: it holds the Points lock for as long as it is open. */
+export function lockCatalog(repo: Repository): Catalog {
+  return new Catalog(new CatalogStore(repo), lockPoints(repo));
+}
+
 /**
  * Every sound Point that a Point ref reaches, here or as fetched, without reading its objects.
  * Whatever gives several Points gives them newest first, children before their parents.
  */
 export class Catalog implements Disposable {
-  constructor(readonly store: CatalogStore) {}
+  constructor(readonly store: CatalogStore, private readonly lock?: Disposable) {}
 
   /** Whether this very Point is here. */
   has(id: Oid): boolean {
@@ -185,6 +191,7 @@ export class Catalog implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    using _lock = this.lock;
     this.store[Symbol.dispose]();
   }
 

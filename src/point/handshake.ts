@@ -4,7 +4,7 @@ import { ifPresent, remove } from "../files.ts";
 import { readCommit } from "../git/commit.ts";
 import { type Oid, short } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
-import { openCatalog } from "./catalog.ts";
+import { lockCatalog } from "./catalog.ts";
 import { isDirty, stagedTree } from "./code_state.ts";
 import { readConversation, waitingPath, writeConversation } from "./conversation.ts";
 import { localPath, lockPoints } from "./local.ts";
@@ -24,8 +24,7 @@ export function prepareCommit(
   { title }: { readonly title?: string } = {},
 ): { events: number; masked: number } {
   const tree = stagedTree(repo);
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   discard(repo, identify(from, context).key);
   const { branch, parents } = readPosition(repo, catalog);
   const { before, after } = hold(repo, context, catalog, from);
@@ -61,8 +60,7 @@ export async function finishCommit(
   const commit = repo.refs.get("HEAD");
   if (!commit || listCaptures(repo, "pending").length === 0) return [];
   const dirty = await isDirty(repo);
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const saved: Saved[] = [];
   // A capture whose base is still `HEAD` has not seen its commit yet.
   for (const capture of listCaptures(repo, "pending").filter(({ head }) => head !== commit)) {

@@ -4,12 +4,12 @@ import type { Oid } from "../git/hash.ts";
 import { keepNewPacks } from "../git/pack/keep.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Usage } from "../harness/adapter.ts";
-import { type Catalog, openCatalog } from "./catalog.ts";
+import { type Catalog, lockCatalog } from "./catalog.ts";
 import { type ChainFacts, emptyLink, writeChain, writeLinks } from "./chain.ts";
 import { codeState } from "./code_state.ts";
 import { NOTHING_WAITING, waitingPath, writeConversation } from "./conversation.ts";
 import { inGroups } from "./groups.ts";
-import { localPath, lockPoints } from "./local.ts";
+import { localPath } from "./local.ts";
 import { parentsOnBranch, type Position, readPosition } from "./position.ts";
 import type { Point } from "./read.ts";
 import { recordPoints } from "./record.ts";
@@ -53,8 +53,7 @@ export function savePoint(
   options: SaveOptions,
 ): Saved {
   if (typeof options.branch === "string") checkBranchName(options.branch);
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   return save(repo, context, catalog, from, options);
 }
 
@@ -65,8 +64,7 @@ export function saveCommitOnce(
   from: Source,
   options: SaveOptions & { readonly commit: Oid },
 ): { points: readonly Oid[]; isRetry: boolean } {
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const earlier = catalog.by("commit", options.commit).map(({ id }) => id);
   if (earlier.length > 0) return { points: earlier, isRetry: true };
   return { points: save(repo, context, catalog, from, options).points, isRetry: false };

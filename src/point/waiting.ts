@@ -3,9 +3,8 @@ import { openInFolder, remove, writeAll } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Usage } from "../harness/adapter.ts";
 import { batchesOf } from "./batches.ts";
-import { type Catalog, openCatalog } from "./catalog.ts";
+import { type Catalog, lockCatalog } from "./catalog.ts";
 import { type Conversation, waitingPath, writeConversation } from "./conversation.ts";
-import { lockPoints } from "./local.ts";
 import type { Transcripts } from "./transcripts.ts";
 import { Unsaved, usageOf } from "./unsaved.ts";
 
@@ -20,8 +19,7 @@ export interface Waiting {
 
 /** Keeps what is new in a conversation, masked and on no ref, until a commit or a save takes it. */
 export function holdConversation(repo: Repository, context: Context, from: Transcripts): Waiting {
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const { after } = hold(repo, context, catalog, from);
   return { events: after.waiting.events, masked: after.waiting.masked, usage: usageOf(after) };
 }

@@ -5,8 +5,7 @@ import { keepNewPacks } from "../../git/pack/keep.ts";
 import { trackingRef } from "../../git/refs/name.ts";
 import type { Ref, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
-import { type Catalog, openCatalog } from "../../point/catalog.ts";
-import { lockPoints } from "../../point/local.ts";
+import { type Catalog, lockCatalog, openCatalog } from "../../point/catalog.ts";
 import { listTips, NODE_REFS, nodeRef, parsePointRef, POINT_REFS } from "../../point/refs.ts";
 import { eraseReplaced, moveRefs } from "../../point/redaction/apply.ts";
 import { rewrite } from "../../point/redaction/rewrite.ts";
@@ -76,8 +75,7 @@ function negotiate(repo: Repository, refs: readonly Ref[]): { wants: Ref[]; have
 
 function record(link: Link, refs: readonly Ref[]): Omit<Fetched, "listed"> {
   const { repo, remote } = link;
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const unsound = catalog.store.learn(refs.map(({ id }) => id));
   const { replaced, forged } = rewrite(repo, catalog);
   const disputes = new Map(refs.flatMap(({ name, id }) => {

@@ -1,10 +1,9 @@
 /** A resume is a boundary in the conversation that asked for it: the next Point starts there. */
 import { decode } from "../../bytes.ts";
 import { viewEvent } from "../../harness/view.ts";
-import { openCatalog } from "../../point/catalog.ts";
+import { lockCatalog } from "../../point/catalog.ts";
 import { waitingLines, writeConversation } from "../../point/conversation.ts";
 import { eventOn } from "../../point/events.ts";
-import { lockPoints } from "../../point/local.ts";
 import { readPosition } from "../../point/position.ts";
 import { hold } from "../../point/waiting.ts";
 import { underOwnRules } from "./own_rules.ts";
@@ -21,8 +20,7 @@ export async function markBoundary(scope: Scope): Promise<void> {
   const live = liveTranscripts(scope);
   if (!live) return;
   const from = await underOwnRules(repo, live);
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const { parents } = readPosition(repo, catalog);
   const { after } = hold(repo, context, catalog, from);
   let turnStart = 0;

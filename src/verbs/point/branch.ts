@@ -1,10 +1,9 @@
 /** Naming, choosing and uniting directions of context. */
 import { failure, notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
-import { openCatalog } from "../../point/catalog.ts";
+import { lockCatalog, openCatalog } from "../../point/catalog.ts";
 import { writeMerge } from "../../point/chain.ts";
 import { codeState, isDirty } from "../../point/code_state.ts";
-import { lockPoints } from "../../point/local.ts";
 import { fetchedTip, readPosition, writePosition } from "../../point/position.ts";
 import { missingNodes, recordPoints } from "../../point/record.ts";
 import {
@@ -39,8 +38,7 @@ export function listBranches({ repo }: Scope): PointBranch[] {
 /** Starts a Point Branch at a Point: by default, the first active one. */
 export function createBranch({ repo }: Scope, name: string, start?: string): Oid {
   checkBranchName(name);
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   if (repo.refs.get(headRef(name))) {
     throw failure(`there is already a Point Branch named ${name}`, "choose another name");
   }
@@ -57,8 +55,7 @@ export function createBranch({ repo }: Scope, name: string, start?: string): Oid
 
 /** Removes a name. Its Points stay, each at its own address. */
 export function deleteBranch({ repo }: Scope, name: string): Oid {
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const from = repo.refs.get(headRef(name));
   if (!from) throw unknownBranch(name);
   if (readPosition(repo, catalog).branch === name && catalog.has(from)) {
@@ -72,8 +69,7 @@ export function deleteBranch({ repo }: Scope, name: string): Oid {
 /** Makes a branch the current one and its tip the active parent. A fetched one is made local. */
 export function switchBranch({ repo }: Scope, branch: string): Oid | null {
   checkBranchName(branch);
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const local = repo.refs.get(headRef(branch));
   const tip = local ? catalog.require(local).id : fetchedTip(repo, catalog, branch);
   if (!tip && branch !== DEFAULT_BRANCH) throw unknownBranch(branch);
@@ -96,8 +92,7 @@ export async function mergePoints(
   title: string = `Merge ${names.join(", ")}`,
 ): Promise<Merged> {
   const facts = await underOwnRules(repo, { title, git: codeState(repo, await isDirty(repo)) });
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const { branch, parents: active } = readPosition(repo, catalog);
   const from = repo.refs.get(headRef(branch));
   const named = names.map((name) => resolvePoint(repo, catalog, name).id);

@@ -2,7 +2,7 @@ import { misuse, notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { keepNewPacks } from "../../git/pack/keep.ts";
 import type { Repository } from "../../git/repository.ts";
-import { openCatalog } from "../../point/catalog.ts";
+import { lockCatalog, openCatalog } from "../../point/catalog.ts";
 import { readEvents } from "../../point/events.ts";
 import { lockPoints } from "../../point/local.ts";
 import type { PointSummary } from "../../point/read.ts";
@@ -89,8 +89,7 @@ export async function redactPoints(
   { repo }: Scope,
   { points, events = [], texts = [] }: Partial<Removal> & { readonly points: readonly Oid[] },
 ): Promise<Redacted & { readonly missing: readonly Oid[] }> {
-  using _lock = lockPoints(repo);
-  using catalog = openCatalog(repo);
+  using catalog = lockCatalog(repo);
   const all = catalog.outlines().toArray();
   const present = new Set(all.map(({ id }) => id));
   const found = points.map((id) => present.has(id) ? id : catalog.find(id)?.id);

@@ -7,9 +7,8 @@ import { markResumed } from "../../harness/resumed.ts";
 import type { WrittenTranscript } from "../../harness/write.ts";
 import { framedBriefing, messagesOf } from "../../point/briefing/briefing.ts";
 import { brief } from "../../point/briefing/select.ts";
-import { openCatalog } from "../../point/catalog.ts";
+import { lockCatalog, openCatalog } from "../../point/catalog.ts";
 import { eventOn, parseEvent, readEventLines } from "../../point/events.ts";
-import { lockPoints } from "../../point/local.ts";
 import { activeTips, readPosition, writePosition } from "../../point/position.ts";
 import { readPoint } from "../../point/read.ts";
 import { headRef } from "../../point/refs.ts";
@@ -33,8 +32,7 @@ export async function resume(scope: Scope, names: readonly string[] = []): Promi
     if (AGENTS.some((agent) => ARCHIVES[agent].running(context.cwd, context.env))) {
       await (await import("./boundary.ts")).markBoundary(scope);
     }
-    using _lock = lockPoints(repo);
-    using catalog = openCatalog(repo);
+    using catalog = lockCatalog(repo);
     const { branch, chosen, parents } = readPosition(repo, catalog);
     const isBranchTip = tips.join() === repo.refs.get(headRef(branch));
     const position = { branch, parents: tips, chosen: names.length > 0 ? !isBranchTip : chosen };
