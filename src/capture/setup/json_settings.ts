@@ -37,22 +37,29 @@ export function parseSettings(text: string, path: string): Fields {
   return value;
 }
 
-/** Where our handler is under each event: its group's index, then its own. */
-export function findHooks(settings: Fields): { event: string; group: number; handler: number }[] {
+/** Our handler under one event: its group's index, then its own. */
+interface FoundHook {
+  readonly event: string;
+  readonly group: number;
+  readonly handler: number;
+  readonly command: string;
+  readonly isAlone: boolean;
+}
+
+export function findHooks(settings: Fields): FoundHook[] {
   return Object.entries(fieldsOf(settings.hooks)).flatMap(([event, groups]) =>
     arrayOf(groups).flatMap((entry, group) => {
-      const handler = arrayOf(fieldsOf(entry).hooks)
-        .findIndex((hook) => textOf(fieldsOf(hook).command).includes(LAUNCHER));
-      return handler < 0 ? [] : [{ event, group, handler }];
+      const commands = arrayOf(fieldsOf(entry).hooks).map((hook) => textOf(fieldsOf(hook).command));
+      const handler = commands.findIndex((command) => command.includes(LAUNCHER));
+      const isAlone = commands.length === 1;
+      return handler < 0 ? [] : [{ event, group, handler, command: commands[handler], isAlone }];
     })
   );
 }
 
 /** Whether the settings call this version's hook for each of the agent's events. */
 export function hasHooks(settings: Fields, agent: Agent): boolean {
-  const current = findHooks(settings).filter(({ event, group, handler }) =>
-    fieldsOf(handlersOf(settings, event, group)[handler]).command === hookCommand(agent)
-  );
+  const current = findHooks(settings).filter(({ command }) => command === hookCommand(agent));
   return Object.keys(WIRING[agent].events).every((name) => current.some((at) => at.event === name));
 }
 
@@ -75,8 +82,7 @@ export function withoutHooks(text: string, path: string): string {
   while (true) {
     const [found] = findHooks(parseSettings(text, path));
     if (!found) return text;
-    const { event, group, handler } = found;
-    const isAlone = handlersOf(parseSettings(text, path), event, group).length === 1;
+    const { event, group, handler, isAlone } = found;
     text = withoutValue(text, ["hooks", event, group, ...isAlone ? [] : ["hooks", handler]]);
   }
 }
@@ -95,10 +101,6 @@ export function withoutServer(text: string, path: string): string {
 
 function arrayOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
-}
-
-function handlersOf(settings: Fields, event: string, group: number): unknown[] {
-  return arrayOf(fieldsOf(arrayOf(fieldsOf(settings.hooks)[event])[group]).hooks);
 }
 
 function orEmpty(text: string): string {
