@@ -1,12 +1,13 @@
 /** What a worktree remembers of each conversation: how far it was read, and what waits. */
 import * as z from "zod/mini";
-import { listFolder, overwrite, stat } from "../files.ts";
+import { overwrite, stat } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { cursorSchema } from "../harness/cursor.ts";
+import { newestFirst, pathsIn } from "../harness/folders.ts";
 import { linesOf, openSource } from "../harness/source.ts";
 import { formatJson, readIfWhole } from "../json.ts";
 import { once } from "../once.ts";
-import { localPath } from "./local.ts";
+import { localPath, type Worktree } from "./local.ts";
 
 export const conversationSchema = once(() =>
   z.object({
@@ -32,7 +33,7 @@ export const NOTHING_WAITING: Conversation["waiting"] = { bytes: 0, events: 0, m
 const FOLDER = "conversations";
 
 /** The file of masked events that wait for a Point. */
-export function waitingPath(repo: Pick<Repository, "gitDir">, key: string): string {
+export function waitingPath(repo: Worktree, key: string): string {
   return localPath(repo, `${FOLDER}/${key}.jsonl`);
 }
 
@@ -44,34 +45,22 @@ export function* waitingLines(repo: Repository, key: string): Generator<Uint8Arr
 }
 
 /** A damaged record reads as none: the transcript is then read again, and compared with the Points. */
-export function readConversation(
-  repo: Pick<Repository, "gitDir">,
-  key: string,
-): Conversation | undefined {
+export function readConversation(repo: Worktree, key: string): Conversation | undefined {
   return readIfWhole(conversationSchema(), localPath(repo, `${FOLDER}/${key}.json`));
 }
 
-export function writeConversation(
-  repo: Pick<Repository, "gitDir">,
-  conversation: Conversation,
-): void {
+export function writeConversation(repo: Worktree, conversation: Conversation): void {
   overwrite(localPath(repo, `${FOLDER}/${conversation.key}.json`), formatJson(conversation));
 }
 
-/** The files of waiting events, the one written last coming first. */
-export function listWaitingFiles(
-  repo: Pick<Repository, "gitDir">,
-): { key: string; path: string }[] {
-  return listFolder(localPath(repo, FOLDER))
-    .flatMap(({ name }) => /^[0-9a-f]+(?=\.jsonl$)/.exec(name) ?? [])
-    .map((key) => ({ key, path: waitingPath(repo, key) }))
-    .map((file) => ({ ...file, time: stat(file.path)?.mtime?.getTime() ?? 0 }))
-    .sort((a, b) => b.time - a.time);
+/** The keys of the conversations that have a file of waiting events, the last written first. */
+export function waitingKeys(repo: Worktree): string[] {
+  return newestFirst(pathsIn(localPath(repo, FOLDER)).filter((path) => path.endsWith(".jsonl")))
+    .flatMap((path) => /(?<=\/)[0-9a-f]+(?=\.jsonl$)/.exec(path) ?? []);
 }
 
 /** The conversations that have events waiting, the most recent first. */
 export function listWaiting(repo: Repository): Conversation[] {
-  return listWaitingFiles(repo)
-    .flatMap(({ key }) => readConversation(repo, key) ?? [])
+  return waitingKeys(repo).flatMap((key) => readConversation(repo, key) ?? [])
     .filter(({ waiting }) => waiting.events > 0);
 }

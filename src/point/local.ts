@@ -4,8 +4,11 @@ import { lockFile, readBytes, writeAtomically, type WriteOptions } from "../file
 import type { Repository } from "../git/repository.ts";
 import { formatJson, parseJson } from "../json.ts";
 
+/** Any worktree of a clone, by its git directory. */
+export type Worktree = Pick<Repository, "gitDir">;
+
 /** A path below this worktree's `point/` folder. */
-export function localPath(repo: Pick<Repository, "gitDir">, name: string): string {
+export function localPath(repo: Worktree, name: string): string {
   return `${repo.gitDir}/point/${name}`;
 }
 

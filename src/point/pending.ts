@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
 import { listFolder, remove } from "../files.ts";
-import type { Repository } from "../git/repository.ts";
 import { once } from "../once.ts";
 import { conversationSchema } from "./conversation.ts";
-import { localPath, readLocal, writeLocal } from "./local.ts";
+import { localPath, readLocal, type Worktree, writeLocal } from "./local.ts";
 
 const pendingSchema = once(() =>
   z.object({
@@ -28,8 +27,6 @@ export type Pending = z.infer<ReturnType<typeof pendingSchema>>;
 /** A capture is `unmatched` once another commit was made in place of its own. */
 export const STAGES = ["pending", "unmatched"] as const;
 type Stage = typeof STAGES[number];
-
-type Worktree = Pick<Repository, "gitDir">;
 
 export function listCaptures(repo: Worktree, stage: Stage): Pending[] {
   return listFolder(localPath(repo, stage))

@@ -52,12 +52,7 @@ export class Unsaved {
   /** The positions in the waiting file of events that a Point turned out to hold. */
   readonly #saved = new Set<number>();
 
-  constructor(
-    repo: Repository,
-    context: Context,
-    catalog: Catalog,
-    from: Source,
-  ) {
+  constructor(repo: Repository, context: Context, catalog: Catalog, from: Source) {
     const { paths, live }: Transcripts = "key" in from ? { paths: [] } : from;
     const named = "key" in from ? { ...from, relatives: (): [] => [] } : identify(from, context);
     this.#repo = repo;

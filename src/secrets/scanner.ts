@@ -26,12 +26,7 @@ export interface Scanner {
   find(value: unknown): Finding[];
 }
 
-const ALWAYS_ON = [
-  findPrivateKeys,
-  findInRuns,
-  findUrlCredentials,
-  findAssignments,
-];
+const ALWAYS_ON = [findPrivateKeys, findInRuns, findUrlCredentials, findAssignments];
 
 /** The scanner with only the rules that are always on. */
 export const defaultScanner: Scanner = scannerWith([]);

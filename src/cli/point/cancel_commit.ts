@@ -1,7 +1,7 @@
 import { cancelCommit } from "../../point/handshake.ts";
+import { counted } from "../../text.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { command } from "../command.ts";
-import { counted } from "./words.ts";
 
 export default command({
   example: "git commit || waymark point _cancel-commit",

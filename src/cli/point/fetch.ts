@@ -1,10 +1,10 @@
 import { failure } from "../../errors.ts";
 import { short } from "../../git/hash.ts";
+import { counted } from "../../text.ts";
 import { fetch } from "../../verbs/point/exchange.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { command } from "../command.ts";
 import { json, text } from "../flags.ts";
-import { counted } from "./words.ts";
 
 export default command({
   flags: { remote: text("NAME", "Where to fetch from (default: the code branch's remote)"), json },

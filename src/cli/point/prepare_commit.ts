@@ -1,10 +1,10 @@
 import { prepareCommit } from "../../point/handshake.ts";
+import { counted } from "../../text.ts";
 import { underOwnRules } from "../../verbs/point/own_rules.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { command } from "../command.ts";
 import { required } from "../flags.ts";
 import { conversationFlags, sessionFlag, transcriptOf } from "./session_flags.ts";
-import { counted } from "./words.ts";
 
 export default command({
   flags: { session: required(sessionFlag), ...conversationFlags },

@@ -1,10 +1,10 @@
 import { decode } from "../../bytes.ts";
 import { short } from "../../git/hash.ts";
+import { counted } from "../../text.ts";
 import { redact, type RedactReport } from "../../verbs/point/redact.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { command } from "../command.ts";
 import { json, text, toggle } from "../flags.ts";
-import { counted } from "./words.ts";
 
 export default command({
   args: "[POINT]",

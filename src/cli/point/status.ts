@@ -1,10 +1,10 @@
 import { short } from "../../git/hash.ts";
+import { counted } from "../../text.ts";
 import { scopeOf } from "../../verbs/point/scope.ts";
 import { type PointStatus, pointStatus } from "../../verbs/point/status.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
 import { table } from "../table.ts";
-import { counted } from "./words.ts";
 
 export default command({
   flags: { json },

@@ -1,9 +1,5 @@
 import type { Saved } from "../../point/save.ts";
-
-/** `1 Point`, `2 Points`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
+import { counted } from "../../text.ts";
 
 /** What a save did, in a sentence. */
 export function describeSaved({ points, branch, events, masked }: Saved): string {

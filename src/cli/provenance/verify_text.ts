@@ -1,9 +1,8 @@
 import { short } from "../../git/hash.ts";
 import { nameOf } from "../../provenance/signature.ts";
 import type { CommitVerdict } from "../../provenance/verify.ts";
-import { oneLine } from "../../text.ts";
+import { counted, oneLine } from "../../text.ts";
 import type { Verification } from "../../verbs/provenance/verify.ts";
-import { counted } from "../point/words.ts";
 import { dim, green, red } from "../style.ts";
 
 /** GitHub refuses a summary over 1 MiB, and nobody reads a longer table. */

@@ -1,6 +1,7 @@
 import { type Oid, short } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Message } from "../../harness/adapter.ts";
+import { counted } from "../../text.ts";
 import { frameAsData } from "../../untrusted.ts";
 import type { Catalog } from "../catalog.ts";
 import { formatPassage } from "./passages.ts";
@@ -50,7 +51,7 @@ export function messagesOf(briefing: Briefing): Message[] {
 }
 
 function opening({ count, titled }: Briefing): string {
-  const title = `# Resumed context: ${points(count)}, oldest first`;
+  const title = `# Resumed context: ${counted(count, "Point")}, oldest first`;
   if (titled.length === 0) return title;
   const lines = titled.map((point) => `- ${titleLine(point)}`);
   return `${title}\n\n## Earlier Points\n\n${lines.join("\n")}`;
@@ -68,17 +69,12 @@ function heading({ point, detail, cut }: Told): string {
 function leftOut({ count, told, titled }: Briefing): string {
   const unnamed = count - told.length - titled.length;
   const gaps = [
-    ...unnamed > 0 ? [`${points(unnamed)} altogether`] : [],
-    ...titled.length > 0 ? [`all but the title of ${points(titled.length)}`] : [],
+    ...unnamed > 0 ? [`${counted(unnamed, "Point")} altogether`] : [],
+    ...titled.length > 0 ? [`all but the title of ${counted(titled.length, "Point")}`] : [],
     "reasoning, and the middle of long tool output",
   ];
   const example = titled.at(-1) ?? told.at(-1)?.point;
+  const show = `waymark point show ${example ? short(example.id) : "ID"}`;
   return `---\nLeft out: ${gaps.join("; ")}. To read more, run ` +
-    `\`waymark point show ${
-      example ? short(example.id) : "ID"
-    }\` or \`waymark point search TEXT\`.`;
-}
-
-function points(count: number): string {
-  return `${count} ${count === 1 ? "Point" : "Points"}`;
+    `\`${show}\` or \`waymark point search TEXT\`.`;
 }

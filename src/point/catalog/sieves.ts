@@ -22,11 +22,10 @@ export interface Candidate extends PointSummary {
 export function sift(store: CatalogStore, text: string, stretch: Stretch): Generator<Candidate> {
   const grams = new Set<number>();
   forEachGram(encode(text), (hash) => grams.add(hash));
-  const tests = [...grams].slice(0, MOST_GRAMS_ASKED).map((hash) =>
-    `unicode(substr(sieve, (${hash & 0xffff} & length(sieve) - 1) + 1, 1)) & ${bitsOf(hash)} = ${
-      bitsOf(hash)
-    }`
-  );
+  const tests = [...grams].slice(0, MOST_GRAMS_ASKED).map((hash) => {
+    const byte = `unicode(substr(sieve, (${hash & 0xffff} & length(sieve) - 1) + 1, 1))`;
+    return `${byte} & ${bitsOf(hash)} = ${bitsOf(hash)}`;
+  });
   return scan(store, {
     table: "points LEFT JOIN point_sieves USING (rank, id)",
     column: "(sieve NOT NULL) || summary",

@@ -1,6 +1,7 @@
 import { listFolder, readText, remove, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
-import { listWaitingFiles, readConversation, writeConversation } from "../conversation.ts";
+import { readConversation, waitingKeys, waitingPath, writeConversation } from "../conversation.ts";
+import type { Worktree } from "../local.ts";
 import { listCaptures, STAGES, writeCapture } from "../pending.ts";
 import { redactLine, textRemover } from "./edit.ts";
 
@@ -10,7 +11,8 @@ export function redactWaiting({ commonDir }: Repository, texts: readonly string[
   const linked = listFolder(`${commonDir}/worktrees`).map(({ name }) => `worktrees/${name}`);
   let count = 0;
   for (const gitDir of [".", ...linked].map((path) => `${commonDir}/${path}`)) {
-    for (const { key, path } of listWaitingFiles({ gitDir })) {
+    for (const key of waitingKeys({ gitDir })) {
+      const path = waitingPath({ gitDir }, key);
       // A crash may have left a copy.
       remove(`${path}.tmp`);
       const before = readText(path)?.split("\n") ?? [];
@@ -33,10 +35,7 @@ export function redactWaiting({ commonDir }: Repository, texts: readonly string[
 }
 
 /** Redacts the titles of prepared captures, and gives how many held a text. */
-function redactTitles(
-  worktree: Pick<Repository, "gitDir">,
-  removeTexts: (text: string) => string,
-): number {
+function redactTitles(worktree: Worktree, removeTexts: (text: string) => string): number {
   let count = 0;
   for (const stage of STAGES) {
     for (const capture of listCaptures(worktree, stage)) {

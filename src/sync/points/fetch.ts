@@ -118,11 +118,9 @@ function misplacement({ name, id }: Ref): WaymarkError | undefined {
 }
 
 function forgery(altered: Oid | undefined): WaymarkError | undefined {
-  return altered === undefined ? undefined : failure(
-    `it claims to redact Point ${
-      short(altered)
-    }, but adds to it or changes it; the copy here is kept`,
-  );
+  if (altered === undefined) return undefined;
+  const claim = `it claims to redact Point ${short(altered)}`;
+  return failure(`${claim}, but adds to it or changes it; the copy here is kept`);
 }
 
 function addNodes(repo: Repository, catalog: Catalog, tips: readonly Oid[]): Set<Oid> {
