@@ -106,3 +106,37 @@ Deno.test("a sync that brings a session's redaction also takes it out of the Poi
     ok(!await holdsText(box, cwd, "db7.internal"), cwd);
   }
 });
+
+Deno.test("a clone that sends no sessions still sends a redaction, and says what it keeps", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  const { served, url } = await origin(box, stack, "a hub");
+  const writer = await served.writer();
+  const ref = await served.open("session");
+  const session = ref.split("/").at(-1)!;
+  const say = (prompt: string) => writer.write(ref, "claude", { type: "session.prompted", prompt });
+  const [first, second, third] = [
+    await say("db7.internal"),
+    await say("db8.internal"),
+    await say("x"),
+  ];
+  await writer.write(ref, "claude", { type: "decision.requested", question: "Go on?" });
+  await new Typist(box).does(`git clone ${url} work`);
+  const janitor = new Typist(box, "work");
+  const redact = (target: string) => ["session", "redact", session, "--target", target];
+
+  await box.ok("work", ...redact(first));
+  ok(!await holdsText(box, "project", "db7.internal"));
+  await box.ok("work", ...redact(second), "--no-push");
+  deepEqual((await janitor.reads("waymark hub status --json"))[0].unpushed, [ref]);
+  await janitor.does("waymark hub sync");
+  ok(!await holdsText(box, "project", "db8.internal"));
+
+  const [{ id }] = await janitor.reads("waymark session decisions");
+  const answer = ["session", "answer", "--decision", id, "--chose", "ask wintermute"];
+  for (const args of [answer, redact(third)]) {
+    match((await box.waymark("work", args)).stderr, /not on origin.*hub sync --sessions/);
+  }
+  await janitor.does("waymark hub sync");
+  ok(!await holdsText(box, "project", "wintermute"));
+});

@@ -11,10 +11,18 @@ import { checkIdentity } from "./identity.ts";
 import { MAX_ROUNDS } from "./limits.ts";
 import type { Link } from "./link.ts";
 import { Report } from "./report.ts";
-import type { Scope } from "./scope.ts";
 import { META_PREFIX, META_REFS } from "./settings.ts";
 
 type Tips = ReadonlyMap<string, Oid>;
+
+/** Which refs to exchange, beside the identity, the trust log and the rules. */
+export interface Scope {
+  readonly prefixes: readonly string[];
+  /** Whether to bring a log that differs. By default, every one. */
+  takes?(ref: string, isHere: boolean): boolean;
+  /** Whether to send a ref, given where the remote has it. By default, every one. */
+  gives?(ref: string, theirs: Oid | undefined): boolean;
+}
 
 /** How an exchange ended. */
 export interface Exchange {
@@ -73,7 +81,7 @@ async function playRound(
   updateLedger(link, seen, theirs, brought);
 
   const offered = differences(ours, theirs).filter(({ name }) =>
-    (META_REFS.includes(name) || !name.startsWith(META_PREFIX)) && gives(name)
+    (META_REFS.includes(name) || !name.startsWith(META_PREFIX)) && gives(name, theirs.get(name))
   );
   if (offered.length > 0) {
     for (const { name, id } of await give(link, offered, theirs, report)) theirs.set(name, id);

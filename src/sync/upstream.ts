@@ -1,33 +1,48 @@
 /** What a verb does with the remotes that its clone syncs with. With none, each does nothing. */
-import { refusal, WaymarkError } from "../errors.ts";
+import { foreseen, refusal } from "../errors.ts";
+import type { Repository } from "../git/repository.ts";
 import { type LogKind, logRef } from "../hub/names.ts";
+import { readPolicy } from "../policy/document.ts";
 import { remoteNamed } from "../transport/remote.ts";
-import type { Exchange } from "./exchange.ts";
+import type { Exchange, Scope } from "./exchange.ts";
 import { MAX_PREFIX_MATCHES } from "./limits.ts";
 import type { Link, Replica } from "./link.ts";
 import { describeProblem, Stranded } from "./report.ts";
-import { type Scope, takesSessions } from "./scope.ts";
-import { enabledRemotes, META_REFS, SESSION_PREFIX } from "./settings.ts";
+import { enabledRemotes, enablementOf, META_REFS, SESSION_PREFIX } from "./settings.ts";
 
-/**
- * Sends refs that a verb has just moved. A remote that is out of reach costs a warning, since the
- * write stands and the next sync carries it. One that refuses is an error.
- */
+/** Sessions go only where the user sent them, or to a hub that would refuse the code without. */
+export function takesSessions(repo: Repository, remote: string): boolean {
+  const { sessions = false, isHub = false } = enablementOf(repo, remote) ?? {};
+  return sessions || (isHub && readPolicy(repo).rules.requireProvenance);
+}
+
+/** Sends refs that a verb has just moved to each remote that takes them. */
 export async function publish(replica: Replica, refs: readonly string[]): Promise<void> {
   for (const remote of enabledRemotes(replica.repo)) {
     const sent = refs.filter((ref) =>
       !ref.startsWith(SESSION_PREFIX) || takesSessions(replica.repo, remote)
     );
-    if (sent.length === 0) continue;
-    try {
-      await exchangeRefs(await linkTo(replica, remote), sent);
-    } catch (error) {
-      if (!(error instanceof WaymarkError)) throw error;
-      const message = `recorded here, but not on ${remote}: ${error.message}`;
-      if (error.kind === "refused") throw refusal(message, error.hint);
-      const next = error instanceof Stranded ? error.hint : "`waymark hub sync` will send it";
-      replica.context.warn(`${message}; ${next}`);
-    }
+    if (sent.length > 0) await publishTo(replica, remote, sent);
+  }
+}
+
+/**
+ * A remote that is out of reach costs a warning, since the write stands and the next sync carries
+ * it. One that refuses is an error.
+ */
+export async function publishTo(
+  replica: Replica,
+  remote: string,
+  refs: readonly string[],
+): Promise<void> {
+  try {
+    await exchangeRefs(await linkTo(replica, remote), refs);
+  } catch (error) {
+    const { kind, message, hint } = foreseen(error);
+    const unsent = `recorded here, but not on ${remote}: ${message}`;
+    if (kind === "refused") throw refusal(unsent, hint);
+    const next = error instanceof Stranded ? hint : "`waymark hub sync` will send it";
+    replica.context.warn(`${unsent}; ${next}`);
   }
 }
 

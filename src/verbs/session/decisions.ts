@@ -64,6 +64,9 @@ export async function answerDecision(
     decision = pickId(log!.state.decisions.map(({ id }) => id), options.decision, "decision", hint);
     return [{ type: "decision.resolved", decision, chose, note: options.note }];
   });
+  if (workspace.syncs) {
+    await (await import("../../sync/sessions.ts")).tellHolders(workspace, session);
+  }
   const { decisions } = (await workspace.hub.session(session))!;
   const instruction = decisions.some(({ answer }) => answer?.id === id && answer.instruction);
   return { session, id, commit, decision, chose, instruction };

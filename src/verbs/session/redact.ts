@@ -6,6 +6,7 @@ import { proseOf } from "../../hub/redactions.ts";
 import { openCatalog } from "../../point/catalog.ts";
 import { readEvents } from "../../point/events.ts";
 import { demand } from "../../policy/rights.ts";
+import { tellHolders } from "../../sync/sessions.ts";
 import { resolveId } from "../lookup.ts";
 import { redactPoints } from "../point/redact.ts";
 import { recordsNamed, type Redacted, redactEvent, type RedactOptions } from "../redact.ts";
@@ -37,6 +38,7 @@ export async function redactSession(
     ? await redactPoints(workspace, removal)
     : {};
   const redacted = await redactEvent(workspace, "session", id, options);
+  if (workspace.syncs) await tellHolders(workspace, id);
   const left = [...missing, ...kept];
   if (left.length === 0) return { ...redacted, points: rewritten };
   throw failure(

@@ -62,7 +62,7 @@ function unpushedRefs(repo: Repository, remote: string, sessions: boolean): stri
   return prefixes.flatMap((prefix) => repo.refs.list(prefix))
     .filter(({ name, id }) => {
       const seen = tips.get(name);
-      return seen !== id && gives!(name) && !(seen && contains(repo, seen, id));
+      return seen !== id && gives(name, seen) && !(seen && contains(repo, seen, id));
     })
     .map(({ name }) => name);
 }

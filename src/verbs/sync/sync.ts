@@ -39,7 +39,7 @@ export async function syncHub(client: Client, options: SyncOptions = {}): Promis
     const link = await openLink(client, remote, { takesRules: options.takeRules });
     const enablement = enablementOf(repo, remote.name);
     const sessions = Boolean(options.sessions || enablement?.sessions);
-    const terms = JSON.stringify([sessions, enablement]);
+    const terms = JSON.stringify({ sessions, enablement });
     const glance = await glanceAt(link, syncedPrefixes(repo, sessions), terms);
     if (glance.isAtRest && !options.transcripts) {
       results.push(summarise(link.name, new Report()));
