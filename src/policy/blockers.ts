@@ -13,7 +13,7 @@ export function unmetRequirements(pull: ListedPull, rules: Rules): Objection[] {
 /** Everything in its log that keeps a pull request from being merged now. */
 export function blockersOf(pull: ListedPull, rules: Rules): Objection[] {
   if (pull.state === "merged") return [refuse("it is already merged", "open a new pull request")];
-  if (pull.head === null) {
+  if (pull.base === "") {
     return [refuse("its opening no longer counts", "open a new pull request")];
   }
   if (pull.state === "open") return unmetRequirements(pull, rules);

@@ -44,7 +44,8 @@ function describe(pulls: readonly PullSummary[]): string {
   );
 }
 
-function stateOf({ state, mergeable }: PullSummary): string {
+function stateOf({ state, base, mergeable }: PullSummary): string {
   if (state !== "open") return dim(state);
+  if (base === "") return dim("void");
   return mergeable.ok ? green("ready") : yellow("waiting");
 }

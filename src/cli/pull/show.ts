@@ -55,7 +55,8 @@ function describe(pull: PullView, words: Words): string {
 }
 
 function heading({ id, title, state, head, base, author }: PullView, { who }: Words): string {
-  const proposal = `${short(head ?? "nothing")} into ${branchName(base)}`;
+  if (base === "") return `${id}  ${dim("void")}  by ${who(author)}`;
+  const proposal = `${short(head!)} into ${branchName(base)}`;
   return `${bold(oneLine(title))}\n${id}  ${state}  ${proposal}  by ${who(author)}`;
 }
 

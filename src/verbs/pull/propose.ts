@@ -1,5 +1,5 @@
 /** Opening a pull request, and changing what it proposes. */
-import { misuse, notFound } from "../../errors.ts";
+import { misuse, notFound, refusal } from "../../errors.ts";
 import { isOid, type Oid } from "../../git/hash.ts";
 import { branchName, branchRef } from "../../git/refs/name.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -56,6 +56,12 @@ export async function updatePull(
   const head = change.head === undefined ? undefined : commitOf(workspace.repo, change.head);
   const base = change.base === undefined ? undefined : checkedBase(workspace, change.base);
   await appendToPull(workspace, prefix, (pull) => {
+    if (pull.base === "" && base === undefined) {
+      throw refusal(
+        "its opening no longer counts",
+        "give --title, --base and --head, or open a new pull request",
+      );
+    }
     if (!isRetold) return head === pull.head ? [] : [{ type: "pr.updated", head: head! }];
     return [{
       type: "pr.opened",

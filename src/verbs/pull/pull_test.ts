@@ -234,3 +234,18 @@ Deno.test("show gives the id that redact takes, and the words are gone at once",
   await rejects(redactEvent(janitor, "pr", id, { target }), /redacted already/);
   door.box.git("project", "gc", "--quiet");
 });
+
+Deno.test("a pull request whose opening is redacted is not ready until it has a base again", async () => {
+  using door = await Doorway.create();
+  const [claude, janitor] = [await door.as("claude"), await door.as("janitor")];
+  const first = door.commit([door.main]);
+  const id = await openPull(claude, { title: "On wintermute", head: first });
+  await updatePull(claude, id, { head: door.commit([first]) });
+  await redactEvent(janitor, "pr", id, { target: (await showPull(claude, id)).events[0].id! });
+
+  deepEqual((await showPull(claude, id)).mergeable.reasons, ["its opening no longer counts"]);
+  equal((await listPulls(claude)).items[0].mergeable.ok, false);
+  await rejects(updatePull(claude, id, { title: "On the host" }), /opening no longer counts/);
+  await updatePull(claude, id, { title: "On the host", base: "main" });
+  equal((await listPulls(claude, { state: "open" })).items[0].mergeable.ok, true);
+});
