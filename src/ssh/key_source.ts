@@ -44,12 +44,13 @@ export function loadPublicKey(source: string, context: KeyContext): PublicKey {
  */
 export function sourceOfSigningKey(value: string, context: KeyContext): string {
   if (value.startsWith("key::")) return value.slice("key::".length);
-  if (isKeyItself(value) || !value.endsWith(".pub")) return value;
-  const privatePath = pathOf(value.slice(0, -".pub".length), context);
+  if (isKeyItself(value)) return value;
+  const path = pathOf(value, context);
+  const privatePath = path.replace(/\.pub$/, "");
   try {
-    return Deno.statSync(privatePath).isFile ? privatePath : value;
+    return Deno.statSync(privatePath).isFile ? privatePath : path;
   } catch {
-    return value;
+    return path;
   }
 }
 

@@ -119,7 +119,7 @@ Deno.test("git's user.signingkey may name the public file, or hold a literal key
   assert.equal(sourceOfSigningKey("claude.pub", context), key.path);
   assert.equal(sourceOfSigningKey(`key::${key.line}`, context), key.line);
   Deno.removeSync(key.path);
-  assert.equal(sourceOfSigningKey("claude.pub", context), "claude.pub");
+  assert.equal(sourceOfSigningKey("claude.pub", context), key.publicPath);
 });
 
 const ignore = Deno.build.os === "windows";

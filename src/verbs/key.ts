@@ -31,12 +31,14 @@ export function noKey(): Error {
 
 /** The key that signs when none is named. */
 export function defaultKey(
-  { config }: Pick<Repository, "config">,
+  { config, workTree }: Pick<Repository, "config"> & Partial<Pick<Repository, "workTree">>,
   context: Context,
 ): string | undefined {
   if (context.env.WAYMARK_KEY) return context.env.WAYMARK_KEY;
   const signingKey = config.get("user.signingkey");
   // Without `gpg.format`, it is an OpenPGP key's id, unless it is plainly a path or an SSH key.
   const isSsh = config.get("gpg.format") === "ssh" || /[/\\]|^key::|^ssh-/.test(signingKey ?? "");
-  return signingKey && isSsh ? sourceOfSigningKey(signingKey, context) : undefined;
+  // Git takes a relative path from the top of the work tree.
+  const top = { env: context.env, cwd: workTree ?? context.cwd };
+  return signingKey && isSsh ? sourceOfSigningKey(signingKey, top) : undefined;
 }

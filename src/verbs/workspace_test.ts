@@ -50,4 +50,9 @@ Deno.test("the key is the flag's, else WAYMARK_KEY, else git's SSH signing key",
   equal(await signer({ WAYMARK_KEY: "" }), git.fingerprint);
   equal(await signer({ WAYMARK_KEY: variable.text }), variable.fingerprint);
   equal(await signer({ WAYMARK_KEY: variable.path }, flag.path), flag.fingerprint);
+
+  box.git("work", "config", "user.signingkey", "../c.pub");
+  box.write("work/below/file", "");
+  using below = openWorkspace(box.context("work/below"));
+  equal((await below.signer()).publicKey.fingerprint, git.fingerprint);
 });
