@@ -97,3 +97,11 @@ Deno.test("show gives the event id that redact takes, and the text is gone at on
   equal(await holdsText(box, "project", "build7"), false);
   deepEqual(await titles(), []);
 });
+
+Deno.test("an empty --parent, as an unset variable leaves it, is not taken for none", async () => {
+  using box = new Sandbox();
+  const { tryAs } = await start(box);
+  for (const [verb, ...args] of [["open", "--title", "Work"], ["list"], ["next"]]) {
+    equal((await tryAs("a0", verb, ...args, "--parent", "")).code, 2, verb);
+  }
+});

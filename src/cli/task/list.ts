@@ -1,10 +1,11 @@
 import { oneLine } from "../../text.ts";
 import { listTasks } from "../../verbs/task/read.ts";
 import { command } from "../command.ts";
-import { choice, count, json, text, toggle } from "../flags.ts";
+import { choice, count, json, toggle } from "../flags.ts";
 import { readFlags, wantsJson, workspaceFor } from "../hub_flags.ts";
 import { wordsFor } from "../hub_words.ts";
 import { table } from "../table.ts";
+import { parent } from "./flags.ts";
 import { stateOf } from "./words.ts";
 
 export default command({
@@ -13,7 +14,7 @@ export default command({
     ...readFlags,
     all: toggle("Held and closed tasks too"),
     state: choice(["free", "held", "open", "closed"], "Only these (default: free)"),
-    parent: text("TASK", "Only those that are filed under this task"),
+    parent: parent("Only those that are filed under this task"),
     limit: count("Only this many of the oldest"),
     json,
   },

@@ -2,6 +2,7 @@ import { openTask } from "../../verbs/task/write.ts";
 import { command } from "../command.ts";
 import { json, list, required, text } from "../flags.ts";
 import { textOrInput, workspaceFor, writeFlags } from "../hub_flags.ts";
+import { parent } from "./flags.ts";
 
 export default command({
   args: "[REPO]",
@@ -11,7 +12,7 @@ export default command({
     description: text("TEXT", "More about it; - reads it from stdin"),
     ref: list(text("REF", "A branch that it concerns")),
     pull: list(text("ID", "A pull request that it concerns")),
-    parent: text("TASK", "The task to file it under"),
+    parent: parent("The task to file it under"),
     json,
   },
   example: 'waymark task open --title "Retry failed uploads"',
