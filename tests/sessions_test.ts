@@ -223,3 +223,20 @@ Deno.test("a redaction that cannot reach a Point still happens, then fails and l
   match(ran.stderr, /may remain in these Points: aaaaaaa/);
   equal(await holdsText(box, "work", "build7"), false);
 });
+
+Deno.test("./ names the instructions of this folder, and a listing takes no range", async () => {
+  using box = new Sandbox();
+  const { tryAs, show } = await start(box);
+  box.commit("work", "More", { "api/CLAUDE.md": "Be exact.\n" });
+  const paths = {
+    "./CLAUDE.md": "api/CLAUDE.md",
+    "../CLAUDE.md": "CLAUDE.md",
+    "CLAUDE.md": "CLAUDE.md",
+  };
+  for (const [typed, meant] of Object.entries(paths)) {
+    const flags = ["--instructions", typed, "--key", box.path("claude")];
+    const { instructions } = await show(await box.ok("work/api", "session", "open", ...flags));
+    equal(instructions, box.git("work", "rev-parse", `HEAD:${meant}`).trim());
+  }
+  equal((await tryAs("claude", "session", "list", "--commit", "HEAD..HEAD")).code, 2);
+});

@@ -1,4 +1,5 @@
 /** Turns what a person typed into what a record must hold: whole ids and full ref names. */
+import { relative, resolve } from "pathe";
 import { misuse, notFound } from "../errors.ts";
 import { readCommit } from "../git/commit.ts";
 import { isOid, type Oid } from "../git/hash.ts";
@@ -57,11 +58,17 @@ export async function logsNamed(
   return ids;
 }
 
-/** The blob or tree that an object id, `REVISION:PATH` or a path at `HEAD` names. */
-export function instructionsNamed(repo: Repository, name: string): Oid {
+/**
+ * The blob or tree that an object id, `REVISION:PATH` or a path at `HEAD` names. As in git, a path is
+ * from the top unless it starts with `./` or `../`.
+ */
+export function instructionsNamed({ repo, context }: Workspace, name: string): Oid {
   const id = unqualify(name).toLowerCase();
   if (isOid(repo.hash, id)) return id;
-  const [, revision = "HEAD", path] = /^(?:([^:]+):)?(?:\.\/)?(.*)$/s.exec(name)!;
+  const [, revision = "HEAD", typed] = /^(?:([^:]+):)?(.*)$/s.exec(name)!;
+  const top = repo.workTree ?? repo.gitDir;
+  const here = `${context.cwd}/`.startsWith(`${top}/`) ? context.cwd : top;
+  const path = relative(top, resolve(/^\.\.?\//.test(typed) ? here : top, typed));
   const commit = findRevision(repo, revision);
   const entry = commit && entryAt(repo.objects, readCommit(repo.objects, commit).tree, path);
   if (entry) return entry.id;

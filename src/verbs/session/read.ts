@@ -1,4 +1,4 @@
-import { notFound } from "../../errors.ts";
+import { misuse, notFound } from "../../errors.ts";
 import type { SessionSummary } from "../../hub/index/entries.ts";
 import type { SessionFilter } from "../../hub/index/filters.ts";
 import type { Page, PageRequest } from "../../hub/index/search.ts";
@@ -44,6 +44,9 @@ export async function listSessions(
   request: SessionFilter & PageRequest = {},
 ): Promise<Page<SessionSummary>> {
   await requireTrust(workspace);
+  if (request.commit?.includes("..")) {
+    throw misuse("sessions are listed by one commit, not a range");
+  }
   const one = (value?: string): string[] => value === undefined ? [] : [value];
   const [commit] = commitsNamed(workspace.repo, one(request.commit));
   const [branch] = refsNamed(workspace.repo, one(request.branch));

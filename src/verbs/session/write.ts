@@ -79,7 +79,7 @@ export async function openSession(
 ): Promise<SessionWrite> {
   const { agent: kind = "unknown", model, harness, prompt, role } = options;
   const instructions = options.instructions &&
-    instructionsNamed(workspace.repo, options.instructions);
+    instructionsNamed(workspace, options.instructions);
   const [task] = await logsNamed(workspace, "task", options.task ? [options.task] : []);
   const session = newId(workspace.context.now());
   const { records: [{ id, commit }] } = await appendToSession(workspace, session, () => [
