@@ -140,3 +140,13 @@ Deno.test("a clone that sends no sessions still sends a redaction, and says what
   await janitor.does("waymark hub sync");
   ok(!await holdsText(box, "project", "wintermute"));
 });
+
+Deno.test("a clone that is not enabled does not pass its defaults off as the remote's", async () => {
+  using box = new Sandbox();
+  await using stack = new AsyncDisposableStack();
+  await origin(box, stack, "a forge");
+  box.git(".", "clone", "-q", "project", "work");
+  for (const args of [["pr", "list"], ["hub", "whoami"], ["hub", "policy", "show"]]) {
+    match((await box.waymark("work", args)).stderr, /no hub identity.*hub enable/);
+  }
+});

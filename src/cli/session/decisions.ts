@@ -1,5 +1,4 @@
 import { oneLine } from "../../text.ts";
-import { requireTrust } from "../../verbs/lookup.ts";
 import { type OpenDecision, openDecisions } from "../../verbs/session/decisions.ts";
 import { command } from "../command.ts";
 import { json } from "../flags.ts";
@@ -13,7 +12,6 @@ export default command({
   example: "waymark session decisions",
   async run(call) {
     using workspace = workspaceFor(call);
-    await requireTrust(workspace);
     const { items } = await openDecisions(workspace);
     const words = await wordsFor(workspace.hub);
     showEither(call.terminal, call.flags.json, items, () => {

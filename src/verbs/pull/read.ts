@@ -7,7 +7,7 @@ import { type TimelineEvent, timelineOf } from "../../hub/timeline.ts";
 import { blockersOf } from "../../policy/blockers.ts";
 import { readRules, type Rules } from "../../policy/document.ts";
 import type { Objection } from "../../policy/verdict.ts";
-import { findTrust, resolveId } from "../lookup.ts";
+import { findTrustOrWarn, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 import { baseTip } from "./branches.ts";
 import { planMerge } from "./plan.ts";
@@ -43,7 +43,7 @@ export async function listPulls(
   workspace: Workspace,
   request: PullFilter & PageRequest = {},
 ): Promise<Page<PullSummary>> {
-  await findTrust(workspace);
+  await findTrustOrWarn(workspace);
   const rules = readRules(workspace.repo);
   const items: PullSummary[] = [];
   const { nextCursor } = await workspace.hub.pulls({

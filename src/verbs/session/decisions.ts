@@ -3,7 +3,7 @@ import { pickId } from "../../hub/ids.ts";
 import type { Page, PageRequest } from "../../hub/index/search.ts";
 import type { Decision } from "../../hub/kinds/session.ts";
 import { append } from "../append.ts";
-import { resolveId } from "../lookup.ts";
+import { requireTrust, resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
 import { nonEmpty, refsNamed } from "../mentions.ts";
 import { addEvent, type SessionWrite } from "./write.ts";
@@ -74,10 +74,11 @@ export async function answerDecision(
 
 /** The decisions that nobody has answered. The page is one of sessions, so it may hold more. */
 export async function openDecisions(
-  { hub }: Workspace,
+  workspace: Workspace,
   request: PageRequest = {},
 ): Promise<Page<OpenDecision>> {
-  const { items, nextCursor } = await hub.sessions({ ...request, decisions: "open" });
+  await requireTrust(workspace);
+  const { items, nextCursor } = await workspace.hub.sessions({ ...request, decisions: "open" });
   const decisions = items.flatMap(({ session, openDecisions }) =>
     openDecisions.map((decision) => ({ session, ...decision }))
   );

@@ -17,7 +17,7 @@ import {
 import { isEnvelopeField, signerOfPolicy, writePolicyCommit } from "../../policy/signed.ts";
 import { scanSettings } from "../../secrets/settings.ts";
 import { isFingerprint } from "../../ssh/public_key.ts";
-import { findTrust } from "../lookup.ts";
+import { findTrust, findTrustOrWarn } from "../lookup.ts";
 import { localCaller, transact, writeSettled } from "../transact.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -39,7 +39,7 @@ const PASSED_OVER = ["queueCandidates", "queueDepth", "externalReview"];
 
 /** The rules in force. Throws if they will not parse. */
 export async function showPolicy(workspace: Workspace): Promise<PolicyView> {
-  await findTrust(workspace);
+  await findTrustOrWarn(workspace);
   const { commit, rules, fault } = readPolicy(workspace.repo);
   if (fault !== null) throw failure(fault, REPAIR_POLICY);
   const signer = commit && await signerOfPolicy(workspace.hub, commit, null);
