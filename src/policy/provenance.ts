@@ -48,7 +48,7 @@ export function provenanceFinder(
     if (!producers) {
       return missing(
         `names session ${session}, which is not here`,
-        `push ${logRef("session", session)} with it, or before it`,
+        "send it first, as `waymark hub sync --sessions` does; a trailer needs the whole id",
       );
     }
     const signer = producers.get(id);

@@ -36,7 +36,7 @@ export async function checkIdentity(link: Link, genesis: Oid | undefined): Promi
   if (own === undefined && link.repoId === undefined && !link.accept?.(shown)) {
     throw refusal(
       `${link.url} has the identity ${shown}, which is not trusted here yet`,
-      `if its operator confirms that, run \`waymark hub enable --repo-id ${shown}\``,
+      `if its operator confirms that, run \`waymark hub enable ${link.name} --repo-id ${shown}\``,
     );
   }
   try {

@@ -8,7 +8,7 @@ export default command({
   flags: {
     subject: required(text("PUB", "The key's public half, or a member's fingerprint")),
     capability: withLetter("c", required(list(text("LIST", "All that the key is to hold")))),
-    expiresIn: duration("How long the grant lasts (default: for ever)"),
+    expiresIn: duration("How long the grant lasts (default, and 0: for ever)"),
     ...quorumFlags,
     json,
   },

@@ -48,14 +48,16 @@ const fewJoins: Rule<Growth> = ({ added, isHistory, records, update }) => {
 };
 
 /** Nothing gets in that the fold would set aside. */
-const authorized: Rule<Growth> = ({ added, isHistory }) => {
+const authorized: Rule<Growth> = ({ added, isHistory, update }) => {
   const record = isHistory ? undefined : added.find(({ reason }) => reason !== null);
   if (!record) return;
+  const log = update.from && parseLogRef(update.name);
+  const look = log ? `, and \`waymark ${log.kind} show ${log.id}\` how things stand` : "";
   return refuse(
     `${nameOf(record)} is refused: ${record.reason}`,
     record.status === "waiting"
       ? "send the trust log first, as `waymark hub sync` does"
-      : "`waymark hub whoami --key FILE` shows what a key may do",
+      : `\`waymark hub whoami --key FILE\` shows what a key may do${look}`,
   );
 };
 

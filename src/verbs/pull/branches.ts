@@ -1,5 +1,6 @@
 /** Where a branch is. A clone may know one only as its remote's. */
-import type { Oid } from "../../git/hash.ts";
+import { failure, foreseen } from "../../errors.ts";
+import { type Oid, short } from "../../git/hash.ts";
 import { branchRef, trackingRef } from "../../git/refs/name.ts";
 import { currentBranch, type Repository } from "../../git/repository.ts";
 import { enabledRemotes } from "../../sync/settings.ts";
@@ -40,7 +41,12 @@ export async function fetchBase(
   const tip = (await transport.listRefs([base])).get(base) ?? null;
   const wants = [...tip ? [{ name: base, id: tip }] : [], { name: head, id: head }];
   const haves = [tracking, base, "HEAD"].flatMap((ref) => repo.refs.get(ref) ?? []);
-  await transport.fetch(wants.filter(({ id }) => !repo.objects.has(id)), { haves });
+  await transport.fetch(wants.filter(({ id }) => !repo.objects.has(id)), { haves }).catch(
+    (error) => {
+      if (repo.objects.has(head)) throw error;
+      throw failure(foreseen(error).message, `check that a branch with ${short(head)} is pushed`);
+    },
+  );
   return { tip, tracking };
 }
 
