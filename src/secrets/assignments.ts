@@ -1,7 +1,8 @@
 import { MAX_TOKEN_LENGTH } from "./limits.ts";
+import { kindOfName } from "./names.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import { endOf, matchFrom, type Rule, type Span } from "./spans.ts";
-import { isCredential, type Kind } from "./values.ts";
+import { isCredential, ruleFor } from "./values.ts";
 
 /**
  * The operator or underscore after a credential's word, or the start of an option. These are rarer
@@ -14,16 +15,6 @@ const UP_TO_OPERATOR = /\w{0,32}(?:\\{0,8}["']\]?)?(?:[ \t]|\\{1,8}t){0,64}(?=[=
 const ASSIGNMENT =
   /(?<=(.?)([\w.-]{1,64})(?:\\*["']\]?)?((?:[ \t]|\\{1,8}t){0,64}))(:=|=>|=|: &?[Ss]tr(?:ing)? =|:)((?:[ \t]|\\{1,8}t){0,64})(?![=:>])/y;
 
-/** A name's last telling word: what comes before it, the word, and what comes after. */
-const NAME = /^(.*)(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth)(\d?(?:_.*)?)$/i;
-/** Suffixes that make it the name of something about the credential. */
-const ABOUT =
-  /_(?:file|path|dir|ur[il]|endpoint|name|ids?|arn|ref|type|kind|env|var|header|field|param|prefix|len|length|size|min|max|limit|count|ttl|expir\w*|timeout|format|mode|method|hash|algorithm|alg|pattern|regexp?|label|policy|error|message|enabled|required|user|username|host|domain|provider|version)(?:_|$)/i;
-const NOT_SECRET = /(?:public|publishable|page|next|csrf)[_-]?$/i;
-/** `key` alone is far too common, so in code it counts only after one of these. */
-const KIND_OF_KEY =
-  /(?:api|access|secret|private|signing|encryption|auth|account|master|license|client|service|app|admin|subscription|deploy|shared)[_.-]?$/i;
-
 const AUTHORIZATION = /\\*["']?(?:basic|bearer|token) ([\w.~+/-]{8,}=*)/iy;
 const QUOTE = /\\{0,8}["'`]/y;
 /** A backslash belongs to a value unless it spells a line end, a quote or a colour code. */
@@ -35,12 +26,6 @@ const END_OF_LINE = /(?:[ \t]|\\{1,8}t){0,64}(?:[\r\n#"]|\\+[rn"]|$)/y;
 /** `--password VALUE` and its like, and curl's `-u NAME:VALUE`. With `=`, it is an assignment. */
 const OPTION =
   /(?:--(?:password|token|api-key|secret) (?!-)\\{0,8}["']?|(?:-u|--user) \\{0,8}["']?[\w.@-]{1,64}:(?!\d+\b|\/))([^\s"'`\\]{6,4096})/y;
-
-const RULES: Record<Kind, string> = {
-  "password": "password or secret",
-  "token": "key or token",
-  "any key": "key or token",
-};
 
 /** Finds credentials given to a telling name, in `.env` files, YAML, JSON, code, headers and commands. */
 export const findAssignments: Rule = (text, found) => {
@@ -79,7 +64,7 @@ function judge(text: string, cue: number): Span | null {
   return {
     start,
     end: quoted || value.length < 127 ? end : endOfWord(text, end),
-    rule: RULES[kind],
+    rule: ruleFor(kind),
   };
 }
 
@@ -98,23 +83,6 @@ function judgeAuthorization(text: string, position: number): Span | null {
     return null;
   }
   return { start: endOf(match) - match[1].length, end: endOf(match), rule: "authorization header" };
-}
-
-function kindOfName(name: string, isVariable: boolean): Kind | null {
-  const [, prefix, word, suffix] = NAME.exec(name) ?? [];
-  if (word === undefined || ABOUT.test(suffix) || NOT_SECRET.test(prefix)) return null;
-  switch (word.toLowerCase()) {
-    case "key":
-      if (KIND_OF_KEY.test(prefix)) return "token";
-      return isVariable && prefix.endsWith("_") ? "any key" : null;
-    case "pass":
-      // Not `bypass`, nor the `PASS:` of a test runner.
-      return /[_.-]$/.test(prefix) || /^pass$|[a-z]Pass$/.test(name) ? "password" : null;
-    case "auth":
-      return suffix === "" ? "any key" : null;
-    default:
-      return /^(?:p|secret)/i.test(word) ? "password" : "token";
-  }
 }
 
 function readValue(text: string, position: number, wholeWord: boolean) {

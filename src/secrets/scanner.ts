@@ -1,5 +1,6 @@
 import { decode, encode } from "../bytes.ts";
 import { findAssignments } from "./assignments.ts";
+import { findInForms } from "./forms.ts";
 import { isJson, maskJsonStrings, maskJsonText } from "./json.ts";
 import { findPrivateKeys } from "./private_keys.ts";
 import { findInRuns } from "./runs.ts";
@@ -26,7 +27,7 @@ export interface Scanner {
   find(value: unknown): Finding[];
 }
 
-const ALWAYS_ON = [findPrivateKeys, findInRuns, findUrlCredentials, findAssignments];
+const ALWAYS_ON = [findPrivateKeys, findInRuns, findUrlCredentials, findAssignments, findInForms];
 
 /** The scanner with only the rules that are always on. */
 export const defaultScanner: Scanner = scannerWith([]);

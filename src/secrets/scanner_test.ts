@@ -73,6 +73,21 @@ const SECRETS: [string, string][] = [
   ["docker login --password § registry", "hunter2"],
   ['api_key_prod: "§"', hex(32)],
   ["curl -u app:§ https://example.com", "hunter2"],
+  ["<server>\n  <username>app</username>\n  <password>§</password>\n</server>", "opensesame"],
+  ["<ApiKey>§</ApiKey>", hex(32)],
+  ['<add key="Mail:Password" value="§" />', "hunter2"],
+  ["env:\n  - name: DB_PASSWORD\n    value: §\n", "correcthorse"],
+  ['- name: STRIPE_KEY\r\n  value: "§"', hex(24)],
+  ["define( 'DB_PASSWORD', '§' );", "opensesame"],
+  ['define("AUTH_KEY",   "§");', "k;Vq+3]x-|Zr8@w"],
+  ["machine example.com login app password §", "opensesame"],
+  ["machine example.com\n\tlogin app@example.com\n\tpassword §\n", "hunter2"],
+  ["mysqldump -h db.example.com -u root -p§ app", "opensesame"],
+  ["mysql -uroot -p'§' -e 'select 1'", "p@ss#w0rd"],
+  ["CREATE USER 'app'@'%' IDENTIFIED BY '§';", "opensesame"],
+  ["ALTER ROLE app WITH PASSWORD '§';", "hunter2"],
+  ['curl -H "Cookie: theme=dark; PHPSESSID=§; lang=en"', hex(26)],
+  ["set-cookie: connect.sid=§; Path=/", `s%3A${hex(24)}`],
   ["the value is § apparently", random(48)],
   ["before\n§\nafter", key.text.trim()],
   ["§", key.text.trim().replaceAll("\n", "\r\n")],
@@ -114,6 +129,12 @@ const HARMLESS = [
   '{"password": "Enter your password", "input_tokens": 123456789, "key": "a1b2c3d4e5f6g7"}',
   "PASSWORD=getpass() API_KEY=process.env.API_KEY TOKEN=os.environ['TOKEN'] CACHE_KEY=user-settings",
   'password: string = ""; token: string = readToken2(); secret: str = os.environ["SECRET"]',
+  "<password>${env.DB_PASSWORD}</password> <label>Password</label> <key>CFBundleName2</key>",
+  '<input name="password" value="{{old}}"> <add key="TokenUrl" value="https://example.com">',
+  "- name: DB_PASSWORD_FILE\n  value: /run/db\n- name: CACHE_KEY\n  value: user-settings",
+  "define('DB_PASSWORD', getenv('DB')); define('DB_NAME', 'wordpress1');",
+  "mysql -u root -p app; mysql -p$DB_PASSWORD; mkdir -p build2; docker run -p8080:80 mysql",
+  "CREATE USER app WITH PASSWORD '${PASSWORD}'; Cookie: theme=midnight-blue-2; sid=<id>",
   "--- PASS: TestRetry2 (0.00s)",
   "Fix the password: validation fails when the token: header is missing",
   `data:image/png;base64,${base64(300)}`,
@@ -236,7 +257,16 @@ Deno.test("a masked prompt is never refused", async () => {
 
 Deno.test("text made to send each rule back over what it has read is still scanned", () => {
   const units = ["token=", "token=a.", 'password="', "://a:", "\\", ".eyJ", "/SG.a", " -u "];
-  for (const unit of units) {
+  for (
+    const unit of [
+      ...units,
+      "<a>aaaa</",
+      "mysql -p",
+      "Cookie: a=; ",
+      "login a password ",
+      " value:",
+    ]
+  ) {
     const { text } = scanner.mask(`${unit.repeat(20_000)} ${fakeToken()} @`);
     assert.ok(text.endsWith(" [REDACTED] @"), unit);
   }

@@ -7,6 +7,11 @@ import { isPlaceholder } from "./placeholders.ts";
  */
 export type Kind = "password" | "token" | "any key";
 
+/** What a finding calls a credential of this kind. */
+export function ruleFor(kind: Kind): string {
+  return kind === "password" ? "password or secret" : "key or token";
+}
+
 /** What was given to a credential's name, and how. */
 export interface Given {
   readonly kind: Kind;
