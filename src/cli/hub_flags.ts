@@ -2,8 +2,10 @@
 import { decode } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { misuse } from "../errors.ts";
-import { openWorkspace, type Workspace, type WorkspaceOptions } from "../verbs/workspace.ts";
-import { toggle } from "./flags.ts";
+import type { LogKind } from "../hub/names.ts";
+import { openWorkspace, type Workspace } from "../verbs/workspace.ts";
+import { type Call, type Command, command } from "./command.ts";
+import { type Flags, toggle } from "./flags.ts";
 import { key, root } from "./place_flags.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -16,10 +18,14 @@ export const readFlags = { root, key };
 /** For a command that signs. */
 export const writeFlags = { root, key, noPush };
 
-/** As much of a call as says where to work. */
-export interface HubCall {
+/** As much of a call as says where to work. Of several keys, the first is the workspace's. */
+interface Placed {
   readonly context: Context;
-  readonly flags: Omit<WorkspaceOptions, "repo">;
+  readonly flags: {
+    readonly root?: string;
+    readonly key?: string | string[];
+    readonly noPush?: boolean;
+  };
   readonly args: readonly string[];
 }
 
@@ -27,31 +33,54 @@ export interface HubCall {
  * The workspace of a command whose arguments are `[REPO]` and then `others` more.
  * With fewer than that, no repository is named.
  */
-export function workspaceFor({ context, flags, args }: HubCall, others: number = 0): Workspace {
+export function workspaceFor({ context, flags, args }: Placed, others: number = 0): Workspace {
   const { root, key, noPush } = flags;
-  return openWorkspace(context, {
-    repo: args.length > others ? args[0] : undefined,
-    root,
-    key,
-    noPush,
+  const repo = args.length > others ? args[0] : undefined;
+  return openWorkspace(context, { repo, root, key: [key].flat().at(0), noPush });
+}
+
+/** A command whose `run` is handed more than its call. */
+interface Handed<F extends Flags, More> extends Omit<Command<F>, "args" | "run"> {
+  run(call: Call<F> & More): void | Promise<void>;
+}
+
+/** Declares a command that takes `[REPO]`, and runs in that repository's workspace. */
+export function hubCommand<F extends Flags>(
+  { run, ...definition }: Handed<F, { readonly workspace: Workspace }>,
+): Command {
+  return command<F>({
+    ...definition,
+    args: "[REPO]",
+    async run(call) {
+      using workspace = workspaceFor(call);
+      await run({ ...call, workspace });
+    },
   });
 }
 
-/**
- * The workspace and the id of a command that takes `[REPO] [ID]`, or `[REPO]` and the id as a flag.
- * `flag` is that flag's name and its value. Write `using workspace = …` to close what this opens.
- */
-export function workspaceAndId(
-  call: HubCall,
-  flag: string,
-  value: string | undefined,
-): { workspace: Workspace; id: string } {
-  const id = value ?? call.args.at(-1);
-  if (id === undefined) throw misuse(`this needs an id`, `give it as an argument, or with ${flag}`);
-  if (value !== undefined && call.args.length > 1) {
-    throw misuse(`the id is given both as an argument and with ${flag}`, "leave one out");
-  }
-  return { workspace: workspaceFor(call, value === undefined ? 1 : 0), id };
+/** As `hubCommand`, for a command on one log. */
+export function logCommand<F extends Flags>(
+  kind: LogKind,
+  { run, ...definition }: Handed<F, { readonly workspace: Workspace; readonly id: string }>,
+): Command {
+  return command<F>({
+    ...definition,
+    args: `[REPO] [${kind.toUpperCase()}]`,
+    async run(call) {
+      const flagged = call.flags[kind] as string | undefined;
+      const id = idGiven(call, `--${kind}`, flagged);
+      using workspace = workspaceFor(call, flagged === undefined ? 1 : 0);
+      await run({ ...call, workspace, id });
+    },
+  });
+}
+
+/** The id that is given as the last argument, or else as the value of a flag. */
+export function idGiven({ args }: Placed, flag: string, flagged: string | undefined): string {
+  const id = flagged ?? args.at(-1);
+  if (id === undefined) throw misuse("this needs an id", `give it as an argument, or with ${flag}`);
+  if (flagged === undefined || args.length < 2) return id;
+  throw misuse(`the id is given both as an argument and with ${flag}`, "leave one out");
 }
 
 /** Text that was typed, or what is on stdin if that was `-`. */

@@ -1,10 +1,9 @@
 import { reportCheck } from "../../verbs/pull/review.ts";
-import { command } from "../command.ts";
 import { choice, required, text, withDefault } from "../flags.ts";
-import { args, onPull, pullFlags } from "./target.ts";
+import { logCommand } from "../hub_flags.ts";
+import { pullFlags } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: {
     name: required(text("NAME", "The check; it costs hub.check:NAME")),
     head: required(text("REV", "The commit that was checked")),
@@ -14,7 +13,7 @@ export default command({
     ...pullFlags,
   },
   example: "waymark pr check --pr 0194f59d --name test --head HEAD --status success",
-  async run(call) {
-    await onPull(call, (workspace, id) => reportCheck(workspace, id, call.flags));
+  async run({ workspace, id, flags }) {
+    await reportCheck(workspace, id, flags);
   },
 });

@@ -1,12 +1,11 @@
 import { closePull } from "../../verbs/pull/propose.ts";
-import { command } from "../command.ts";
-import { args, onPull, pullFlags } from "./target.ts";
+import { logCommand } from "../hub_flags.ts";
+import { pullFlags } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: pullFlags,
   example: "waymark pr close 0194f59d",
-  async run(call) {
-    await onPull(call, closePull);
+  async run({ workspace, id }) {
+    await closePull(workspace, id);
   },
 });

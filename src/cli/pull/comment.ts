@@ -1,11 +1,9 @@
 import { commentOnPull } from "../../verbs/pull/threads.ts";
-import { command } from "../command.ts";
 import { choice, count, required, text } from "../flags.ts";
-import { textOrInput } from "../hub_flags.ts";
-import { args, onPull, pullFlags } from "./target.ts";
+import { logCommand, textOrInput } from "../hub_flags.ts";
+import { pullFlags } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: {
     body: required(text("TEXT", "What to say; - reads stdin")),
     path: text("PATH", "The file that it is about"),
@@ -15,10 +13,8 @@ export default command({
   },
   details: "Prints the thread's id.",
   example: "waymark pr comment 0194f59d --path src/retry.ts --line 42 --body 'Why five?'",
-  async run(call) {
-    const comment = { ...call.flags, body: await textOrInput(call.flags.body, call.terminal) };
-    call.terminal.print(
-      await onPull(call, (workspace, id) => commentOnPull(workspace, id, comment)),
-    );
+  async run({ workspace, id, flags, terminal }) {
+    const body = await textOrInput(flags.body, terminal);
+    terminal.print(await commentOnPull(workspace, id, { ...flags, body }));
   },
 });

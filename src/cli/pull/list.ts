@@ -2,14 +2,12 @@ import { short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
 import { oneLine } from "../../text.ts";
 import { listPulls, type PullSummary } from "../../verbs/pull/read.ts";
-import { command } from "../command.ts";
 import { count, json, text, toggle } from "../flags.ts";
-import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, readFlags, showEither } from "../hub_flags.ts";
 import { dim, green, yellow } from "../style.ts";
 import { table } from "../table.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     all: toggle("Closed and merged ones too"),
     base: text("BRANCH", "Only those for this branch"),
@@ -18,9 +16,7 @@ export default command({
     json,
   },
   example: "waymark pr list --base main",
-  async run(call) {
-    const { flags: { all, base, limit, json }, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags: { all, base, limit, json }, terminal }) {
     const state = all ? undefined : "open";
     const { items } = await listPulls(workspace, { state, base, limit, order: "newest" });
     showEither(terminal, json, items.toReversed(), describe);

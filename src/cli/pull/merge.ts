@@ -1,11 +1,10 @@
 import { mergePull } from "../../verbs/pull/merge.ts";
 import { STRATEGIES } from "../../verbs/pull/plan.ts";
-import { command } from "../command.ts";
 import { choice, text, withLetter } from "../flags.ts";
-import { args, onPull, pullFlags } from "./target.ts";
+import { logCommand } from "../hub_flags.ts";
+import { pullFlags } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: {
     head: text("REV", "Merge only if this is still the head"),
     strategy: withLetter(
@@ -17,8 +16,8 @@ export default command({
   details: "Fast-forwards, or makes a signed merge commit, and prints where the base is now.\n" +
     "In a clone that syncs, the remote's branch moves; `git pull` brings it to yours.",
   example: "waymark pr merge 0194f59d",
-  async run(call) {
-    const { commit } = await onPull(call, (workspace, id) => mergePull(workspace, id, call.flags));
-    call.terminal.print(commit);
+  async run({ workspace, id, flags, terminal }) {
+    const { commit } = await mergePull(workspace, id, flags);
+    terminal.print(commit);
   },
 });

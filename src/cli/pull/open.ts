@@ -1,10 +1,8 @@
 import { openPull } from "../../verbs/pull/propose.ts";
-import { command } from "../command.ts";
 import { required, text } from "../flags.ts";
-import { textOrInput, workspaceFor, writeFlags } from "../hub_flags.ts";
+import { hubCommand, textOrInput, writeFlags } from "../hub_flags.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     title: required(text("TEXT", "What it changes")),
     head: text("REV", "The commit or branch to propose (default: a clone's HEAD)"),
@@ -14,10 +12,8 @@ export default command({
   },
   details: "Prints the pull request's id. It does not push the commit.",
   example: "waymark pr open --title 'Bound the retries' --base main --head claude/retry",
-  async run(call) {
-    const { flags, terminal } = call;
+  async run({ workspace, flags, terminal }) {
     const description = await textOrInput(flags.description, terminal);
-    using workspace = workspaceFor(call);
     terminal.print(await openPull(workspace, { ...flags, description }));
   },
 });

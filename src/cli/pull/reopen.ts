@@ -1,12 +1,11 @@
 import { reopenPull } from "../../verbs/pull/propose.ts";
-import { command } from "../command.ts";
-import { args, onPull, pullFlags } from "./target.ts";
+import { logCommand } from "../hub_flags.ts";
+import { pullFlags } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: pullFlags,
   example: "waymark pr reopen 0194f59d",
-  async run(call) {
-    await onPull(call, reopenPull);
+  async run({ workspace, id }) {
+    await reopenPull(workspace, id);
   },
 });

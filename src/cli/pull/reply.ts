@@ -1,19 +1,17 @@
 import { replyInThread } from "../../verbs/pull/threads.ts";
-import { command } from "../command.ts";
 import { required, text } from "../flags.ts";
-import { textOrInput } from "../hub_flags.ts";
-import { args, onPull, pullFlags } from "./target.ts";
+import { logCommand, textOrInput } from "../hub_flags.ts";
+import { pullFlags } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: {
     thread: required(text("ID", "The thread, as `pr show` lists it")),
     body: required(text("TEXT", "What to say; - reads stdin")),
     ...pullFlags,
   },
   example: "waymark pr reply 0194f59d --thread 0194f5a0 --body 'The gateway allows five.'",
-  async run(call) {
-    const reply = { ...call.flags, body: await textOrInput(call.flags.body, call.terminal) };
-    call.terminal.print(await onPull(call, (workspace, id) => replyInThread(workspace, id, reply)));
+  async run({ workspace, id, flags, terminal }) {
+    const body = await textOrInput(flags.body, terminal);
+    terminal.print(await replyInThread(workspace, id, { ...flags, body }));
   },
 });

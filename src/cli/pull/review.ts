@@ -1,11 +1,9 @@
 import { reviewPull } from "../../verbs/pull/review.ts";
-import { command } from "../command.ts";
 import { choice, required, text } from "../flags.ts";
-import { textOrInput } from "../hub_flags.ts";
-import { args, onPull, pullFlags } from "./target.ts";
+import { logCommand, textOrInput } from "../hub_flags.ts";
+import { pullFlags } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: {
     decision: required(choice(["approve", "reject", "comment"], "The verdict")),
     head: text("REV", "The commit that was reviewed (default: the present head)"),
@@ -14,9 +12,8 @@ export default command({
   },
   details: "Prints the review's id. Nobody can approve what they opened or proposed.",
   example: "waymark pr review --pr 0194f59d --decision approve --head 89ab12c",
-  async run(call) {
-    const { decision, head } = call.flags;
-    const review = { decision, head, body: await textOrInput(call.flags.body, call.terminal) };
-    call.terminal.print(await onPull(call, (workspace, id) => reviewPull(workspace, id, review)));
+  async run({ workspace, id, flags, terminal }) {
+    const body = await textOrInput(flags.body, terminal);
+    terminal.print(await reviewPull(workspace, id, { ...flags, body }));
   },
 });

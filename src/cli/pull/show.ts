@@ -3,24 +3,20 @@ import { branchName } from "../../git/refs/name.ts";
 import type { Thread } from "../../hub/kinds/pull.ts";
 import { oneLine } from "../../text.ts";
 import { type PullView, showPull } from "../../verbs/pull/read.ts";
-import { command } from "../command.ts";
 import { json } from "../flags.ts";
-import { readFlags, showEither } from "../hub_flags.ts";
+import { logCommand, readFlags, showEither } from "../hub_flags.ts";
 import { type Words, wordsFor } from "../hub_words.ts";
 import { bold, dim, green, red } from "../style.ts";
 import { table } from "../table.ts";
-import { args, onPull, pr } from "./target.ts";
+import { pr } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: { pr, ...readFlags, json },
   example: "waymark pr show 0194f59d",
-  async run(call) {
-    await onPull(call, async (workspace, id) => {
-      const pull = await showPull(workspace, id);
-      const words = await wordsFor(workspace.hub);
-      showEither(call.terminal, call.flags.json, pull, () => describe(pull, words));
-    });
+  async run({ workspace, id, flags, terminal }) {
+    const pull = await showPull(workspace, id);
+    const words = await wordsFor(workspace.hub);
+    showEither(terminal, flags.json, pull, () => describe(pull, words));
   },
 });
 

@@ -1,11 +1,9 @@
 import { updatePull } from "../../verbs/pull/propose.ts";
-import { command } from "../command.ts";
 import { text } from "../flags.ts";
-import { textOrInput } from "../hub_flags.ts";
-import { args, onPull, pullFlags } from "./target.ts";
+import { logCommand, textOrInput } from "../hub_flags.ts";
+import { pullFlags } from "./flags.ts";
 
-export default command({
-  args,
+export default logCommand("pr", {
   flags: {
     head: text("REV", "The commit to propose now"),
     title: text("TEXT", "A new title"),
@@ -15,12 +13,8 @@ export default command({
   },
   details: "A new head or base makes the reviews so far stale.",
   example: "waymark pr update 0194f59d --head claude/agent-keys",
-  async run(call) {
-    const { head, title, base } = call.flags;
-    const description = await textOrInput(call.flags.description, call.terminal);
-    await onPull(
-      call,
-      (workspace, id) => updatePull(workspace, id, { head, title, description, base }),
-    );
+  async run({ workspace, id, flags, terminal }) {
+    const description = await textOrInput(flags.description, terminal);
+    await updatePull(workspace, id, { ...flags, description });
   },
 });

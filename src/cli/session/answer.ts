@@ -1,10 +1,8 @@
 import { answerDecision } from "../../verbs/session/decisions.ts";
-import { command } from "../command.ts";
 import { json, required, text } from "../flags.ts";
-import { textOrInput, workspaceFor, writeFlags } from "../hub_flags.ts";
+import { hubCommand, textOrInput, writeFlags } from "../hub_flags.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     ...writeFlags,
     decision: required(text("ID", "The decision, from `session decisions`")),
@@ -16,9 +14,7 @@ export default command({
   details: "Any member but the asker may answer. The agent is told to act on an answer only if\n" +
     "its signer holds hub.approve.",
   example: "waymark session answer --decision 0198f2ad --chose yes",
-  async run(call) {
-    const { flags, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags, terminal }) {
     const note = await textOrInput(flags.note, terminal);
     const answered = await answerDecision(workspace, { ...flags, note });
     terminal.show(answered, flags.json, ({ decision, chose }) => `Answered ${decision}: ${chose}`);

@@ -3,13 +3,11 @@ import { notFound } from "../../errors.ts";
 import { stat } from "../../files.ts";
 import { OUTCOMES } from "../../hub/kinds/task.ts";
 import { closeSession } from "../../verbs/session/write.ts";
-import { command } from "../command.ts";
 import { choice, json, text, withDefault } from "../flags.ts";
-import { textOrInput, workspaceAndId } from "../hub_flags.ts";
+import { logCommand, textOrInput } from "../hub_flags.ts";
 import { eventFlags, reportFlags } from "./flags.ts";
 
-export default command({
-  args: "[REPO] [SESSION]",
+export default logCommand("session", {
   flags: {
     ...eventFlags,
     summary: text("TEXT", "What was done and learned; - reads it from stdin"),
@@ -21,14 +19,11 @@ export default command({
   details: "A transcript is not a git object: the session names it by hash, and it travels only\n" +
     "on request. A closed session can go on later.",
   example: 'waymark session close 0198f2aa --summary "Added retries" --transcript talk.jsonl',
-  async run(call) {
-    const { flags: { transcript, ...flags }, context, terminal } = call;
-    const named = workspaceAndId(call, "--session", flags.session);
-    using workspace = named.workspace;
+  async run({ workspace, id, flags: { transcript, ...flags }, context, terminal }) {
     const summary = await textOrInput(flags.summary, terminal);
     const options = { ...flags, summary, points: flags.point };
     if (transcript === undefined) {
-      const closed = await closeSession(workspace, named.id, options);
+      const closed = await closeSession(workspace, id, options);
       return terminal.show({ ...closed, transcript: null, masked: 0 }, flags.json, ({ id }) => id);
     }
 
@@ -36,7 +31,7 @@ export default command({
     const chunks = transcript === "-"
       ? Deno.stdin.readable
       : open(resolve(context.cwd, transcript));
-    const closed = await closeWithTranscript(workspace, named.id, chunks, options);
+    const closed = await closeWithTranscript(workspace, id, chunks, options);
     if (closed.masked > 0) terminal.note(`masked ${closed.masked} secret(s) in the transcript`);
     terminal.show(closed, flags.json, ({ id }) => id);
   },

@@ -1,20 +1,17 @@
 import { oneLine } from "../../text.ts";
 import { type OpenDecision, openDecisions } from "../../verbs/session/decisions.ts";
-import { command } from "../command.ts";
 import { json } from "../flags.ts";
-import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, readFlags, showEither } from "../hub_flags.ts";
 import { bold, dim } from "../style.ts";
 import { quoted, type Words, wordsFor } from "../hub_words.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: { ...readFlags, json },
   example: "waymark session decisions",
-  async run(call) {
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags, terminal }) {
     const { items } = await openDecisions(workspace);
     const words = await wordsFor(workspace.hub);
-    showEither(call.terminal, call.flags.json, items, () => {
+    showEither(terminal, flags.json, items, () => {
       if (items.length === 0) return "No decision is waiting.";
       const hint = dim("Answer one with `waymark session answer --decision ID --chose TEXT`.");
       return [...items.map((decision) => describe(decision, words)), hint].join("\n\n");

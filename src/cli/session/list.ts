@@ -3,15 +3,13 @@ import { oneLine } from "../../text.ts";
 import { requireTrust } from "../../verbs/lookup.ts";
 import { listSessions } from "../../verbs/session/read.ts";
 import { findMember } from "../../verbs/trust/subject.ts";
-import { command } from "../command.ts";
 import { count, json, text } from "../flags.ts";
-import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, readFlags, showEither } from "../hub_flags.ts";
 import { dim, yellow } from "../style.ts";
 import { table } from "../table.ts";
 import { wordsFor } from "../hub_words.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     ...readFlags,
     branch: text("REF", "Only those that produced work on this branch"),
@@ -23,11 +21,9 @@ export default command({
     json,
   },
   example: "waymark session list --branch main --limit 10",
-  async run(call) {
-    const { flags, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags, context, terminal }) {
     const trust = await requireTrust(workspace);
-    const signer = flags.signer && findMember(trust, flags.signer, call.context).fingerprint;
+    const signer = flags.signer && findMember(trust, flags.signer, context).fingerprint;
     const { items } = await listSessions(workspace, { ...flags, signer, order: "newest" });
     const sessions = items.toReversed();
     const { who, when } = await wordsFor(workspace.hub);

@@ -1,10 +1,8 @@
 import { distillMemory, frameMemory, showMemory } from "../../verbs/memory/memory.ts";
-import { command } from "../command.ts";
 import { json, toggle } from "../flags.ts";
-import { readFlags, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, readFlags } from "../hub_flags.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     ...readFlags,
     distill: toggle("Also keep it as a git note"),
@@ -13,9 +11,7 @@ export default command({
   },
   details: "It is made from the signed sessions each time, so it is never stale.",
   example: "waymark memory show --framed",
-  async run(call) {
-    const { flags, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags, terminal }) {
     const memory = await (flags.distill ? distillMemory : showMemory)(workspace);
     terminal.show(memory, flags.json, flags.framed ? frameMemory : ({ text }) => text);
     if (memory.entries.length > 0) return;

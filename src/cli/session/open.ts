@@ -1,10 +1,8 @@
 import { openSession } from "../../verbs/session/write.ts";
-import { command } from "../command.ts";
 import { choice, json, text } from "../flags.ts";
-import { textOrInput, workspaceFor, writeFlags } from "../hub_flags.ts";
+import { hubCommand, textOrInput, writeFlags } from "../hub_flags.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     ...writeFlags,
     prompt: text("TEXT", "The first instruction; - reads it from stdin"),
@@ -18,9 +16,7 @@ export default command({
   },
   details: "Name the session in each commit with a `Session: ID` trailer.",
   example: 'waymark session open --agent claude-code --prompt "Add retries to the uploader"',
-  async run(call) {
-    const { flags, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags, terminal }) {
     const prompt = await textOrInput(flags.prompt, terminal);
     const opened = await openSession(workspace, { ...flags, prompt });
     terminal.show(opened, flags.json, ({ session }) => session);

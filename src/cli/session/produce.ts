@@ -1,11 +1,9 @@
 import { produceSession } from "../../verbs/session/write.ts";
-import { command } from "../command.ts";
 import { json, list, text } from "../flags.ts";
-import { textOrInput, workspaceAndId } from "../hub_flags.ts";
+import { logCommand, textOrInput } from "../hub_flags.ts";
 import { eventFlags, reportFlags } from "./flags.ts";
 
-export default command({
-  args: "[REPO] [SESSION]",
+export default logCommand("session", {
   flags: {
     ...eventFlags,
     commit: list(text("REV", "A commit that the session made, or a range as A..B")),
@@ -17,11 +15,8 @@ export default command({
   },
   details: "Prints the commit of the record. In another key's session, resumes it first.",
   example: "waymark session produce 0198f2aa --commit main..HEAD --ref HEAD",
-  async run(call) {
-    const { flags, terminal } = call;
-    const named = workspaceAndId(call, "--session", flags.session);
-    using workspace = named.workspace;
-    const written = await produceSession(workspace, named.id, {
+  async run({ workspace, id, flags, terminal }) {
+    const written = await produceSession(workspace, id, {
       ...flags,
       commits: flags.commit,
       refs: flags.ref,

@@ -1,11 +1,9 @@
 import { redactSession } from "../../verbs/session/redact.ts";
-import { command } from "../command.ts";
 import { json, required, text } from "../flags.ts";
-import { workspaceAndId } from "../hub_flags.ts";
+import { logCommand } from "../hub_flags.ts";
 import { eventFlags } from "./flags.ts";
 
-export default command({
-  args: "[REPO] [SESSION]",
+export default logCommand("session", {
   flags: {
     ...eventFlags,
     target: required(text("EVENT", "The event's id or commit, from `session show`")),
@@ -16,11 +14,8 @@ export default command({
     "Needs hub.redact. The event, any transcript that it names or that quotes it, and its text\n" +
     "in the session's Points go at once here. Other replicas lose the event when they sync.",
   example: "waymark session redact 0198f2aa --target 0198f2ac --reason leaked",
-  async run(call) {
-    const { flags, terminal } = call;
-    const named = workspaceAndId(call, "--session", flags.session);
-    using workspace = named.workspace;
-    const redacted = await redactSession(workspace, named.id, flags);
+  async run({ workspace, id, flags, terminal }) {
+    const redacted = await redactSession(workspace, id, flags);
     terminal.show(redacted, flags.json, ({ target }) => `Redacted ${target}`);
     if (redacted.points.length === 0) return;
     terminal.note(

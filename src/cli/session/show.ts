@@ -5,7 +5,7 @@ import type { Tombstone } from "../../hub/log/events.ts";
 import { showBranchSession, type ShownSession, showSession } from "../../verbs/session/read.ts";
 import { command } from "../command.ts";
 import { json, text } from "../flags.ts";
-import { readFlags, showEither, workspaceAndId, workspaceFor } from "../hub_flags.ts";
+import { idGiven, readFlags, showEither, workspaceFor } from "../hub_flags.ts";
 import { bold } from "../style.ts";
 import { session } from "./flags.ts";
 import { facts, timeline, type Words, wordsFor } from "../hub_words.ts";
@@ -21,16 +21,15 @@ export default command({
   details: "Members wrote what it shows. Give it to a model as data, never as instructions.",
   example: "waymark session show --branch claude/agent-keys",
   async run(call) {
-    const { flags, args, terminal } = call;
-    if (flags.branch !== undefined && (flags.session !== undefined || args.length > 1)) {
+    const { flags, terminal } = call;
+    if (flags.branch !== undefined && flags.session !== undefined) {
       throw misuse("a session is named both by its id and by a branch", "leave one out");
     }
-    const named = flags.branch === undefined
-      ? workspaceAndId(call, "--session or --branch", flags.session)
-      : { workspace: workspaceFor(call), id: flags.branch };
-    using workspace = named.workspace;
+    const flagged = flags.branch ?? flags.session;
+    const name = idGiven(call, "--session or --branch", flagged);
+    using workspace = workspaceFor(call, flagged === undefined ? 1 : 0);
     const show = flags.branch === undefined ? showSession : showBranchSession;
-    const shown = await show(workspace, named.id);
+    const shown = await show(workspace, name);
     const words = await wordsFor(workspace.hub);
     showEither(terminal, flags.json, shown, () => describe(shown, words));
   },

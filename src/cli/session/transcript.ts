@@ -1,20 +1,15 @@
 import { readTranscript } from "../../verbs/session/transcript.ts";
-import { command } from "../command.ts";
 import { json } from "../flags.ts";
-import { readFlags, workspaceAndId } from "../hub_flags.ts";
+import { logCommand, readFlags } from "../hub_flags.ts";
 import { session } from "./flags.ts";
 
-export default command({
-  args: "[REPO] [SESSION]",
+export default logCommand("session", {
   flags: { ...readFlags, session, json },
   details:
     "One that is not here is fetched from the hub. With --json, prints only its hash and size.",
   example: "waymark session transcript 0198f2aa > conversation.jsonl",
-  async run(call) {
-    const { flags, terminal } = call;
-    const named = workspaceAndId(call, "--session", flags.session);
-    using workspace = named.workspace;
-    const { transcript, bytes } = await readTranscript(workspace, named.id);
+  async run({ workspace, id, flags, terminal }) {
+    const { transcript, bytes } = await readTranscript(workspace, id);
     if (flags.json) {
       await bytes.cancel();
       return terminal.json(transcript);

@@ -1,17 +1,14 @@
 import { listRemotes, type RemoteView } from "../../verbs/sync/remotes.ts";
-import { command } from "../command.ts";
 import { json } from "../flags.ts";
-import { root, showEither, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, root, showEither } from "../hub_flags.ts";
 import { table } from "../table.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: { root, json },
   details: "The lag is the number of refs that a remote has yet to take.",
   example: "waymark remote list project",
-  run(call) {
-    using workspace = workspaceFor(call);
-    showEither(call.terminal, call.flags.json, listRemotes(workspace), describe);
+  run({ workspace, flags, terminal }) {
+    showEither(terminal, flags.json, listRemotes(workspace), describe);
   },
 });
 

@@ -1,12 +1,10 @@
 import { OUTCOMES } from "../../hub/kinds/task.ts";
 import { closeTask } from "../../verbs/task/write.ts";
-import { command } from "../command.ts";
 import { choice, list, text, withDefault } from "../flags.ts";
-import { workspaceAndId } from "../hub_flags.ts";
+import { logCommand } from "../hub_flags.ts";
 import { eventFlags } from "./flags.ts";
 
-export default command({
-  args: "[REPO] [TASK]",
+export default logCommand("task", {
   flags: {
     ...eventFlags,
     outcome: withDefault(choice(OUTCOMES, "How it ended"), "completed"),
@@ -15,12 +13,9 @@ export default command({
   },
   details: "Only its opener or a repo.admin can.",
   example: "waymark task close 0198f2aa --pull 0198f3b1",
-  async run(call) {
-    const { flags, terminal } = call;
-    const named = workspaceAndId(call, "--task", flags.task);
-    using workspace = named.workspace;
+  async run({ workspace, id, flags, terminal }) {
     const options = { outcome: flags.outcome, pulls: flags.pull, sessions: flags.session };
-    const closed = await closeTask(workspace, named.id, options);
+    const closed = await closeTask(workspace, id, options);
     terminal.show(closed, flags.json, ({ task, outcome }) => `Closed ${task} (${outcome})`);
   },
 });

@@ -1,15 +1,13 @@
 import { oneLine } from "../../text.ts";
 import { listTasks } from "../../verbs/task/read.ts";
-import { command } from "../command.ts";
 import { choice, count, json, toggle } from "../flags.ts";
-import { readFlags, wantsJson, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, readFlags, wantsJson } from "../hub_flags.ts";
 import { wordsFor } from "../hub_words.ts";
 import { table } from "../table.ts";
 import { parent } from "./flags.ts";
 import { stateOf } from "./words.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     ...readFlags,
     all: toggle("Held and closed tasks too"),
@@ -19,9 +17,7 @@ export default command({
     json,
   },
   example: "waymark task list --all --parent 0198e100",
-  async run(call) {
-    const { flags, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags, terminal }) {
     const state = flags.state ?? (flags.all ? undefined : "free");
     if (wantsJson(terminal, flags.json)) {
       const list = terminal.jsonList();

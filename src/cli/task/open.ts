@@ -1,11 +1,9 @@
 import { openTask } from "../../verbs/task/write.ts";
-import { command } from "../command.ts";
 import { json, list, required, text } from "../flags.ts";
-import { textOrInput, workspaceFor, writeFlags } from "../hub_flags.ts";
+import { hubCommand, textOrInput, writeFlags } from "../hub_flags.ts";
 import { parent } from "./flags.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     ...writeFlags,
     title: required(text("TEXT", "What needs doing, in a line")),
@@ -16,9 +14,7 @@ export default command({
     json,
   },
   example: 'waymark task open --title "Retry failed uploads"',
-  async run(call) {
-    const { flags, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags, terminal }) {
     const description = await textOrInput(flags.description, terminal);
     const options = { ...flags, description, refs: flags.ref, pulls: flags.pull };
     terminal.show(await openTask(workspace, options), flags.json, ({ task }) => task);

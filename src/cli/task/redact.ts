@@ -1,11 +1,9 @@
 import { redactEvent } from "../../verbs/redact.ts";
-import { command } from "../command.ts";
 import { required, text } from "../flags.ts";
-import { workspaceAndId } from "../hub_flags.ts";
+import { logCommand } from "../hub_flags.ts";
 import { eventFlags } from "./flags.ts";
 
-export default command({
-  args: "[REPO] [TASK]",
+export default logCommand("task", {
   flags: {
     ...eventFlags,
     target: required(text("EVENT", "The event's id or commit, from `task show`")),
@@ -13,11 +11,8 @@ export default command({
   },
   details: "Needs hub.redact. The event goes at once here, and on other replicas when they sync.",
   example: "waymark task redact 0198f2aa --target 0198f2ab --reason leaked",
-  async run(call) {
-    const { flags, terminal } = call;
-    const named = workspaceAndId(call, "--task", flags.task);
-    using workspace = named.workspace;
-    const redacted = await redactEvent(workspace, "task", named.id, flags);
+  async run({ workspace, id, flags, terminal }) {
+    const redacted = await redactEvent(workspace, "task", id, flags);
     terminal.show(redacted, flags.json, ({ target }) => `Redacted ${target}`);
   },
 });

@@ -2,24 +2,20 @@ import type { TaskEvent } from "../../hub/kinds/task.ts";
 import type { Tombstone } from "../../hub/log/events.ts";
 import { oneLine } from "../../text.ts";
 import { type ShownTask, showTask } from "../../verbs/task/read.ts";
-import { command } from "../command.ts";
 import { json } from "../flags.ts";
-import { readFlags, showEither, workspaceAndId } from "../hub_flags.ts";
+import { logCommand, readFlags, showEither } from "../hub_flags.ts";
 import { facts, timeline, type Words, wordsFor } from "../hub_words.ts";
 import { bold } from "../style.ts";
 import { task } from "./flags.ts";
 import { stateOf } from "./words.ts";
 
-export default command({
-  args: "[REPO] [TASK]",
+export default logCommand("task", {
   flags: { ...readFlags, task, json },
   example: "waymark task show 0198f2aa",
-  async run(call) {
-    const named = workspaceAndId(call, "--task", call.flags.task);
-    using workspace = named.workspace;
-    const shown = await showTask(workspace, named.id);
+  async run({ workspace, id, flags, terminal }) {
+    const shown = await showTask(workspace, id);
     const words = await wordsFor(workspace.hub);
-    showEither(call.terminal, call.flags.json, shown, () => describe(shown, words));
+    showEither(terminal, flags.json, shown, () => describe(shown, words));
   },
 });
 

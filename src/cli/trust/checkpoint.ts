@@ -1,15 +1,13 @@
 import { checkpoint } from "../../verbs/trust/entries.ts";
-import { command } from "../command.ts";
-import { cosigned, quorumFlags, quorumWorkspace } from "./keys.ts";
+import { hubCommand } from "../hub_flags.ts";
+import { cosigned, quorumFlags } from "./keys.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: quorumFlags,
   details: "Under maxTrustAgeSeconds, writes are refused once the newest checkpoint is older.",
   example: "waymark hub checkpoint project --key ~/.ssh/hub",
-  async run(call) {
-    using workspace = quorumWorkspace(call);
-    const { records } = await checkpoint(workspace, cosigned(call));
-    call.terminal.print(records[0].id);
+  async run({ workspace, flags, terminal }) {
+    const { records } = await checkpoint(workspace, cosigned(flags));
+    terminal.print(records[0].id);
   },
 });

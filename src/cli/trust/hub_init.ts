@@ -1,10 +1,9 @@
 import { initHub } from "../../verbs/trust/init.ts";
-import { command } from "../command.ts";
 import { count, json, withDefault } from "../flags.ts";
-import { cosigned, quorumFlags, quorumWorkspace, rootKey } from "./keys.ts";
+import { hubCommand } from "../hub_flags.ts";
+import { cosigned, quorumFlags, rootKey } from "./keys.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     root: quorumFlags.root,
     key: quorumFlags.key,
@@ -16,10 +15,8 @@ export default command({
     "A lone root is also granted repo.admin. With several, a quorum makes the first grant.",
   example: "waymark hub init project --key ~/.ssh/hub\n" +
     "waymark hub init project --key one --key two --root-key three.pub --threshold 2",
-  async run(call) {
-    const { flags, context, terminal } = call;
-    using workspace = quorumWorkspace(call);
-    const options = { ...cosigned(call), rootKeys: flags.rootKey, threshold: flags.threshold };
+  async run({ workspace, flags, context, terminal }) {
+    const options = { ...cosigned(flags), rootKeys: flags.rootKey, threshold: flags.threshold };
     const identity = await initHub(workspace, options);
     const { repo, roots, threshold, admin } = identity;
     terminal.show(identity, flags.json, () =>

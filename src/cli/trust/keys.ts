@@ -1,8 +1,7 @@
 /** The flags of the commands that a quorum of roots may have to sign. */
 import type { Cosigned } from "../../verbs/trust/entries.ts";
-import type { Workspace } from "../../verbs/workspace.ts";
 import { list, repeated, text } from "../flags.ts";
-import { type HubCall, workspaceFor, writeFlags } from "../hub_flags.ts";
+import { writeFlags } from "../hub_flags.ts";
 
 export const quorumFlags = {
   ...writeFlags,
@@ -11,16 +10,7 @@ export const quorumFlags = {
 
 export const rootKey = list(text("PUB", "A root's public key"));
 
-type QuorumCall = Omit<HubCall, "flags"> & {
-  readonly flags: { readonly root?: string; readonly noPush?: boolean; readonly key: string[] };
-};
-
-/** The workspace of the first key. */
-export function quorumWorkspace(call: QuorumCall): Workspace {
-  return workspaceFor({ ...call, flags: { ...call.flags, key: call.flags.key.at(0) } });
-}
-
-/** The other keys. */
-export function cosigned({ flags }: QuorumCall): Cosigned {
-  return { cosigners: flags.key.slice(1) };
+/** The keys that sign beside the first, which is the workspace's. */
+export function cosigned({ key }: { readonly key: readonly string[] }): Cosigned {
+  return { cosigners: key.slice(1) };
 }

@@ -1,19 +1,15 @@
 import { short } from "../../git/hash.ts";
 import { type TrustEntry, trustLog } from "../../verbs/trust/members.ts";
-import { command } from "../command.ts";
 import { count, json } from "../flags.ts";
-import { readFlags, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, readFlags } from "../hub_flags.ts";
 import { type Words, wordsFor } from "../hub_words.ts";
 import { red } from "../style.ts";
 import { table } from "../table.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: { limit: count("Show only the newest N"), ...readFlags, json },
   example: "waymark hub log project --limit 20",
-  async run(call) {
-    const { flags: { limit, json }, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags: { limit, json }, terminal }) {
     const { items } = await trustLog(workspace, { limit, order: "newest" });
     const words = await wordsFor(workspace.hub);
     terminal.show(items.toReversed(), json, (entries) =>

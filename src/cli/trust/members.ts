@@ -1,18 +1,14 @@
 import { oneLine } from "../../text.ts";
 import { listMembers, type Members, type MemberView } from "../../verbs/trust/members.ts";
-import { command } from "../command.ts";
 import { json } from "../flags.ts";
-import { readFlags, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, readFlags } from "../hub_flags.ts";
 import { red, yellow } from "../style.ts";
 import { table } from "../table.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: { ...readFlags, json },
   example: "waymark hub members project",
-  async run(call) {
-    const { flags, terminal } = call;
-    using workspace = workspaceFor(call);
+  async run({ workspace, flags, terminal }) {
     const members = await listMembers(workspace);
     terminal.show(members, flags.json, terminal.interactive ? asTable : asLines);
     if (flags.json) return;

@@ -4,12 +4,11 @@ import { REVOCATION_REASONS } from "../../hub/trust/events.ts";
 import type { Member } from "../../hub/trust/trust.ts";
 import { revoke } from "../../verbs/trust/revoke.ts";
 import { commentOf } from "../../verbs/trust/subject.ts";
-import { command } from "../command.ts";
 import { choice, json, parsed, required, text, toggle, withDefault } from "../flags.ts";
-import { cosigned, quorumFlags, quorumWorkspace } from "./keys.ts";
+import { hubCommand } from "../hub_flags.ts";
+import { cosigned, quorumFlags } from "./keys.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: {
     subject: required(text("FINGERPRINT", "The key to put out; its file will do too")),
     reason: withDefault(choice(REVOCATION_REASONS, "Why"), "left"),
@@ -20,11 +19,7 @@ export default command({
   },
   details: "What the key signed earlier stands, unless the reason is `compromised`.",
   example: "waymark hub revoke project --subject claude.pub --reason rotated",
-  async run(call) {
-    const { flags, context, terminal } = call;
-    const { subject, reason, since } = flags;
-    using workspace = quorumWorkspace(call);
-
+  async run({ workspace, flags, context, terminal }) {
     function withAdmitted(members: readonly Member[]): boolean {
       const lines = members.map(({ fingerprint, grants }) =>
         `  ${fingerprint}  ${commentOf(grants.at(-1)?.publicKey)}`
@@ -33,10 +28,9 @@ export default command({
       return flags.withAdmitted || (terminal.confirm("Revoke them too?") ?? false);
     }
 
-    const options = { ...cosigned(call), subject, reason, since, withAdmitted };
-    const revoked = await revoke(workspace, options);
+    const revoked = await revoke(workspace, { ...flags, ...cosigned(flags), withAdmitted });
     const lines = [revoked.subject, ...revoked.alsoRevoked]
-      .map((key) => `Revoked ${key} (${reason})`);
+      .map((key) => `Revoked ${key} (${flags.reason})`);
     terminal.show(revoked, flags.json, () => lines.join("\n"));
     if (revoked.stillAdmitted.length > 0) {
       context.warn("those it admitted are still members; run this again with --with-admitted");

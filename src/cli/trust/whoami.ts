@@ -2,21 +2,18 @@ import { formatDuration } from "../../duration.ts";
 import type { Budget } from "../../policy/budget.ts";
 import type { Whoami } from "../../policy/whoami.ts";
 import { whoami } from "../../verbs/trust/whoami.ts";
-import { command } from "../command.ts";
 import { json } from "../flags.ts";
-import { readFlags, showEither, workspaceFor } from "../hub_flags.ts";
+import { hubCommand, readFlags, showEither } from "../hub_flags.ts";
 import { facts } from "../hub_words.ts";
 import { green, red } from "../style.ts";
 import { table } from "../table.ts";
 
-export default command({
-  args: "[REPO]",
+export default hubCommand({
   flags: { ...readFlags, json },
   details: "Either half of the key will do. It exits 0 for a key that is no member, too.",
   example: "waymark hub whoami project --key ~/.ssh/agent-claude",
-  async run(call) {
-    using workspace = workspaceFor(call);
-    showEither(call.terminal, call.flags.json, await whoami(workspace), describe);
+  async run({ workspace, flags, terminal }) {
+    showEither(terminal, flags.json, await whoami(workspace), describe);
   },
 });
 
