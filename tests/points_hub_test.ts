@@ -1,4 +1,4 @@
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
 import { HubWriter } from "./support/hub.ts";
 import { writeTestKey } from "./support/keys.ts";
 import { holdsText, Talker } from "./support/points.ts";
@@ -45,4 +45,5 @@ Deno.test("on a hub, members push Points with their keys, and an admin redacts t
   const refused = await claude.run("point", "redact", "master", "--text", "not yet", "--push");
   equal(refused.code, 3);
   match(refused.stderr, /admin/);
+  doesNotMatch(refused.stderr, /`waymark point push`/);
 });

@@ -53,6 +53,6 @@ export const POINT_RULES: RuleList<Change> = {
   roomForName,
   holdsCommit,
   nodeNamesItself,
-  onlyForward,
   onlyPoints,
+  onlyForward,
 };
