@@ -11,13 +11,14 @@ import type { CodeChange } from "./change.ts";
 import { MAX_LINKED_POINTS, MAX_POINTS_SEARCHED } from "./limits.ts";
 
 /**
- * How a Point is tied to a commit. Only `commit` is recorded; the others are inferred.
+ * How a Point is tied to a commit. The first two are recorded; the others are inferred.
  * - `commit`: the Point names this very commit.
+ * - `session`: a signed session names it beside the commit.
  * - `rewrite`: it names the commit that this one was amended, rebased or cherry-picked from.
  * - `squash`: it names a commit that went into this one.
  * - `content`: one of its tool calls wrote lines that this commit adds.
  */
-export type LinkKind = "commit" | "rewrite" | "squash" | "content";
+export type LinkKind = "commit" | "session" | "rewrite" | "squash" | "content";
 
 export interface Link {
   readonly point: Point;
@@ -83,6 +84,15 @@ export function linkPoints(points: Points, change: CodeChange): Link[] {
     add("content", possible.filter((point) => wroteIt(points, point, change) && isNew(point)));
   }
   return [...links.values()];
+}
+
+/** The links, and then those of the Points that sessions name which are here and not among them. */
+export function withNamed({ catalog }: Points, links: Link[], named: readonly Oid[]): Link[] {
+  const linked = new Set(links.map(({ point }) => point.id));
+  const others = [...new Set(named)].filter((id) => !linked.has(id))
+    .flatMap((id) => catalog.find(id) ?? []).filter(({ id }) => !linked.has(id));
+  const added = catalog.withTrailers(others).map((point): Link => ({ point, kind: "session" }));
+  return [...links, ...added].slice(0, limit);
 }
 
 /** The Points that could have gone into a squash: of its sessions, or that touched its files. */

@@ -6,7 +6,7 @@ import type { ListedPull } from "../hub/kinds/pull.ts";
 import type { Decision, Session } from "../hub/kinds/session.ts";
 import type { Task } from "../hub/kinds/task.ts";
 import type { Trust } from "../hub/trust/trust.ts";
-import { MAX_LINKED_RECORDS } from "./limits.ts";
+import { MAX_LINKED_POINTS, MAX_LINKED_RECORDS } from "./limits.ts";
 import { type Principal, principalOf } from "./signature.ts";
 
 /** What is known of a commit before the hub is asked. */
@@ -32,6 +32,8 @@ export interface SessionStory {
   readonly found: boolean;
   /** What a signed `session.produced` names: this `commit`, or an `original` of it. */
   readonly produced: "commit" | "original" | null;
+  /** The Points that the event names. */
+  readonly points: readonly Oid[];
   /** Who signed that event, or else who opened the session. */
   readonly signer: Principal | null;
   /** As the signer states it. Nothing verifies the model. */
@@ -134,7 +136,7 @@ function tellSession(
       event?.type === "session.produced" && event.commits.some((id) => commits.includes(id))
     );
   const [own, original] = [producing([leads.commit]), producing(leads.originals)];
-  const signer = (accepted[own] ?? accepted[original])?.signer ?? state.author;
+  const { event, signer = state.author } = accepted[own] ?? accepted[original] ?? {};
 
   // A rewrite is recorded later than the work, so the original's event marks the prompt better.
   const mark = [original, own, accepted.length].find((position) => position >= 0)!;
@@ -144,6 +146,7 @@ function tellSession(
     session: state.session,
     found: true,
     produced: own >= 0 ? "commit" : original >= 0 ? "original" : null,
+    points: event?.type === "session.produced" ? event.points.slice(0, MAX_LINKED_POINTS) : [],
     signer: signer === null ? null : principalOf(trust, signer),
     agent: state.agent,
     prompts: prompts.slice(-limit).map(({ prompt, at, id, signer }) => (
@@ -156,7 +159,7 @@ function tellSession(
 
 function unpublished(session: string): SessionStory {
   const nothing = { produced: null, signer: null, agent: null, prompts: [], decisions: [] };
-  return { session, found: false, ...nothing, redacted: 0 };
+  return { session, found: false, ...nothing, points: [], redacted: 0 };
 }
 
 function tellPull(pull: ListedPull, trust: Trust): PullStory {

@@ -5,7 +5,7 @@ import type { Line } from "./blame.ts";
 import { seek, type Sought } from "./calls.ts";
 import { type CodeChange, readChange } from "./change.ts";
 import { findExchange, type Utterance } from "./exchange.ts";
-import { type Link, type LinkKind, linkPoints, type Points } from "./links.ts";
+import { type Link, type LinkKind, linkPoints, type Points, withNamed } from "./links.ts";
 import { findRecords, type Records, type SessionStory } from "./records.ts";
 import {
   checkCommitSignature,
@@ -63,17 +63,17 @@ export async function explain(
 ): Promise<Why> {
   const { repo } = points;
   const change = readChange(repo, id);
-  const links = linkPoints(points, change);
-  const linked = links.map(({ point }) => point);
-  const { prompt, reply } = findExchange(points, linked, cluesTo(change, line));
-
-  const originals = linked.flatMap(({ manifest }) => manifest.git.commit ?? []);
-  const sessions = linked.flatMap(({ hubSession }) => hubSession ?? []);
+  const found = linkPoints(points, change);
+  const originals = found.flatMap(({ point }) => point.manifest.git.commit ?? []);
+  const sessions = found.flatMap(({ point }) => point.hubSession ?? []);
   const records = await findRecords(hub, {
     commit: id,
     originals: [...new Set([...originals, ...change.sources])].filter((other) => other !== id),
     sessions: [...new Set([...change.sessions, ...sessions])],
   });
+  const links = withNamed(points, found, records.sessions.flatMap((session) => session.points));
+  const linked = links.map(({ point }) => point);
+  const { prompt, reply } = findExchange(points, linked, cluesTo(change, line));
 
   const trust = await hub?.trust() ?? null;
   const { status, signer } = await checkCommitSignature(repo.objects.read(id).bytes, repo.hash);

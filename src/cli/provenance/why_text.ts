@@ -16,6 +16,7 @@ const QUOTED_LENGTH = 2000;
 
 const LINKS: Record<LinkKind, (commit: string) => string> = {
   commit: () => "recorded with this commit",
+  session: () => "named by a signed session that produced this change",
   rewrite: (commit) => `recorded with ${commit}, which this commit seems to rewrite`,
   squash: (commit) => `recorded with ${commit}, which seems to be squashed into this commit`,
   content: () => "recorded apart from this commit, but it wrote the same lines",

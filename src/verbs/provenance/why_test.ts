@@ -316,3 +316,19 @@ Deno.test("a file may be named through a link to its clone", async () => {
   Deno.symlinkSync(box.path("work"), box.path("link"));
   assert.equal((await ask(box, "work", box.path("link/README.md:1"))).line?.path, "README.md");
 });
+
+Deno.test("a Point that only a signed session ties to a commit gives its prompt", async () => {
+  using box = sandbox();
+  const [agent] = team(box, "work");
+  const writer = await HubWriter.create(box, "work", { claude: ["hub.session"] });
+  const id = box.commit("work", `Retry\n\nSession: ${SESSION}`, { "retry.ts": `${RETRY}\n` });
+  agent.say("Add a retry", { command: "./generate", reply: "Done" });
+  const { point } = await agent.save();
+  assert.deepEqual(await gist(box, "work", id), [null]);
+
+  const session = `refs/hub/session/${SESSION}`;
+  const points = [point!, "0123456789".repeat(4)];
+  await writer.write(session, "claude", { type: "session.opened", agent: {} });
+  await writer.write(session, "claude", { type: "session.produced", commits: [id], points });
+  assert.deepEqual(await gist(box, "work", id), ["Add a retry", "session"]);
+});
