@@ -28,7 +28,12 @@ export function httpSettings(repo: Settings, remote: Remote, url: URL): HttpSett
   const file = (variable: string, name: string): string | undefined => {
     const path = env[variable] ?? setting(name);
     if (!path || url.protocol !== "https:") return undefined;
-    const text = readText(expandHome(path, env));
+    const place = expandHome(path, env);
+    if (Deno.permissions.querySync({ name: "read", path: place }).state !== "granted") {
+      const hint = "a server reads only the repository's folder, so move the file there";
+      throw failure(`git's http.${name} names ${path}, which is out of reach`, hint);
+    }
+    const text = readText(place);
     if (text === undefined) throw failure(`git's http.${name} names ${path}, which is missing`);
     return text;
   };

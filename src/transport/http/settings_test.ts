@@ -1,5 +1,6 @@
-import { equal } from "node:assert/strict";
+import { equal, throws } from "node:assert/strict";
 import { Sandbox } from "../../../tests/support/sandbox.ts";
+import { configOf } from "../../git/config.ts";
 import { httpSettings } from "./settings.ts";
 
 Deno.test("of the settings for several URLs, the one that git would choose counts", () => {
@@ -27,4 +28,10 @@ Deno.test("of the settings for several URLs, the one that git would choose count
       equal(new Headers([...headers]).get("User-Agent"), gits, url);
     }
   }
+});
+
+Deno.test("a file that a server may not read is explained", { permissions: "none" }, () => {
+  const config = configOf([{ key: "http.sslcainfo", value: "/elsewhere/authority.pem" }], {});
+  const url = "https://hub.example.com/project";
+  throws(() => httpSettings({ config, env: {} }, { name: url, url }, new URL(url)), /out of reach/);
 });
