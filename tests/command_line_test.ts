@@ -147,3 +147,14 @@ Deno.test("printed JSON holds no control character, and keeps its value", async 
     equal(JSON.parse(stdout).at(-1).title, title);
   }
 });
+
+Deno.test("a repository's name with too few arguments after it is not taken for one of them", async () => {
+  using box = new Sandbox();
+  box.init("project", "--bare");
+  for (const words of ["task show", "webhook add --secret x", "remote add mirror"]) {
+    const [group, name, ...rest] = words.split(" ");
+    const { code, stderr } = await box.waymark(".", [group, name, "project", ...rest]);
+    equal(code, 2);
+    match(stderr, /^error: an argument is missing after the repository project\n/);
+  }
+});

@@ -36,7 +36,7 @@ interface Placed {
 export function workspaceFor({ context, flags, args }: Placed, others: number = 0): Workspace {
   const { root, key, noPush } = flags;
   const repo = args.length > others ? args[0] : undefined;
-  return openWorkspace(context, { repo, root, key: [key].flat().at(0), noPush });
+  return openWorkspace(context, { repo, first: args[0], root, key: [key].flat().at(0), noPush });
 }
 
 /** A command whose `run` is handed more than its call. */

@@ -1,6 +1,6 @@
 import { basename, resolve } from "pathe";
 import type { Context } from "../context.ts";
-import { notFound } from "../errors.ts";
+import { misuse, notFound } from "../errors.ts";
 import { stat } from "../files.ts";
 import { findRepository, findRepositoryIfAny, gitDirAt } from "../git/discover.ts";
 import { isGitDir, openRepository, type Repository } from "../git/repository.ts";
@@ -10,14 +10,23 @@ export interface Location {
   /** A repository under `root`, or the current clone's remote. With none, the current repository. */
   readonly repo?: string;
   readonly root?: string;
+  /** A command's first argument, which may have been meant as the repository. */
+  readonly first?: string;
 }
 
 /** Opens the repository that a user named, or else the one that they are in. */
-export function locateRepository({ cwd, env }: Context, { repo, root }: Location): Repository {
+export function locateRepository({ cwd, env }: Context, location: Location): Repository {
+  const { repo, root, first } = location;
   const folder = resolve(cwd, root ?? ".");
   if (repo === undefined) {
     const current = findRepositoryIfAny(folder, env);
     if (current) return current;
+    if (first && isGitDir(resolve(folder, first))) {
+      throw misuse(
+        `an argument is missing after the repository ${first}`,
+        "add --help to see which",
+      );
+    }
     throw notFound(
       `${folder} is not in a git repository, and none was named`,
       "run this in a clone, or give a repository's name as the first argument, before any id",

@@ -42,7 +42,7 @@ export async function onTarget<T>(
     if (flags.token) {
       throw misuse("--token goes with --server", "leave it out to act on files here");
     }
-    using repo = locateRepository(context, { repo: name, root: flags.root });
+    using repo = locateRepository(context, { repo: name, first: args[0], root: flags.root });
     return operation.local(repo);
   }
   const server = isHttp(flags.server) && URL.parse(flags.server);
