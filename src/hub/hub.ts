@@ -1,11 +1,13 @@
 import { Cache } from "../cache/cache.ts";
 import type { Database } from "../cache/database.ts";
 import type { Context } from "../context.ts";
+import { foreseen } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
+import { DamagedPack } from "../git/object.ts";
 import type { ObjectStore } from "../git/objects/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { loopCutter } from "./hierarchy.ts";
-import { findId, resolveId } from "./ids.ts";
+import { resolveId } from "./ids.ts";
 import { type Activity, type ActivityRequest, recentActivity } from "./index/activity.ts";
 import type { SessionSummary } from "./index/entries.ts";
 import type { PullFilter, SessionFilter, TaskFilter } from "./index/filters.ts";
@@ -94,17 +96,16 @@ export class Hub implements Disposable {
     if (!task) return null;
     const parents = new Map([[id, task.parent]]);
     for (let up = task.parent; up !== null && !parents.has(up); up = parents.get(up) ?? null) {
-      parents.set(up, (await this.reader.logUnlessBroken("task", up))?.state.parent ?? null);
+      // A broken log above it must not hide this task.
+      const above = await this.logOf("task", up).catch((error) => {
+        if (foreseen(error) instanceof DamagedPack) throw error;
+      });
+      parents.set(up, above?.state.parent ?? null);
     }
     return taskAt(loopCutter((up) => parents.get(up) ?? null)(task), this.context.now());
   }
 
-  /** The id of the one log of this kind that starts with `prefix`; null if none does. */
-  findId(kind: LogKind, prefix: string): string | null {
-    return findId(this.repo.refs, kind, prefix);
-  }
-
-  /** As `findId`, but throws if there is none. */
+  /** The id of the one log of this kind that starts with `prefix`. Throws if there is none. */
   resolveId(kind: LogKind, prefix: string): string {
     return resolveId(this.repo.refs, kind, prefix);
   }

@@ -1,7 +1,6 @@
 import type { Cache } from "../cache/cache.ts";
-import { failure, notFound, WaymarkError } from "../errors.ts";
+import { failure, notFound } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
-import { DamagedPack } from "../git/object.ts";
 import type { Repository } from "../git/repository.ts";
 import { Histories } from "./histories.ts";
 import { KINDS, type Logs } from "./kinds/kinds.ts";
@@ -50,16 +49,6 @@ export class LogReader {
   async log<K extends LogKind>(kind: K, id: string): Promise<Logs[K] | null> {
     const tip = this.repo.refs.get(logRef(kind, id));
     return tip === null ? null : await this.fold({ kind, id, tip }, await this.requireTrust());
-  }
-
-  /** As `log`, for a reader that only passes through, and that one broken log must not stop. */
-  async logUnlessBroken<K extends LogKind>(kind: K, id: string): Promise<Logs[K] | null> {
-    try {
-      return await this.log(kind, id);
-    } catch (error) {
-      if (error instanceof WaymarkError && !(error instanceof DamagedPack)) return null;
-      throw error;
-    }
   }
 
   /** What it takes to add to a session. */

@@ -3,7 +3,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Context } from "../context.ts";
-import { messageOf, WaymarkError } from "../errors.ts";
+import { hintOf, messageOf } from "../errors.ts";
 import type { Repository } from "../git/repository.ts";
 import { frameAsData } from "../untrusted.ts";
 import { openSession } from "../verbs/session/write.ts";
@@ -90,8 +90,8 @@ export function createServer(context: Context, options: ServerOptions = {}): Ser
         : frameAsData(tool.name, boundedJson(result));
       return { content: contentOf(text) };
     } catch (error) {
-      const hint = error instanceof WaymarkError && error.hint ? `\nhint: ${error.hint}` : "";
-      const text = `error: ${messageOf(error).slice(0, 2000)}${hint}`;
+      const hint = hintOf(error);
+      const text = `error: ${messageOf(error).slice(0, 2000)}${hint ? `\nhint: ${hint}` : ""}`;
       return { content: contentOf(text), isError: true };
     }
   }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { readSnapshot, snapshotAt, writeSnapshot } from "../cache/snapshot.ts";
-import { failure, WaymarkError } from "../errors.ts";
+import { failure, foreseen } from "../errors.ts";
 import { readCommit } from "../git/commit.ts";
 import type { Oid } from "../git/hash.ts";
 import type { ObjectStore } from "../git/objects/store.ts";
@@ -118,8 +118,7 @@ export function policyAt(objects: ObjectStore, commit: Oid): Policy {
     const rules = Object.entries(document).filter(([name]) => Object.hasOwn(DEFAULT_RULES, name));
     return { commit, rules: Object.fromEntries(rules) as Rules, document, fault: null };
   } catch (error) {
-    if (!(error instanceof WaymarkError)) throw error;
-    return { ...NO_POLICY, commit, fault: error.message };
+    return { ...NO_POLICY, commit, fault: foreseen(error).message };
   }
 }
 

@@ -3,7 +3,7 @@
  * so it first leaves a note of the logs, locked while it lives, for the next writer to find.
  */
 import { encode } from "../bytes.ts";
-import { WaymarkError } from "../errors.ts";
+import { foreseen } from "../errors.ts";
 import {
   ifPresent,
   listFolder,
@@ -57,8 +57,7 @@ export async function finishPurges(hub: Hub): Promise<void> {
       await purge(hub, readText(path)?.match(/\S+/g) ?? [], path);
     } catch (error) {
       // One broken log must not stop every other write.
-      if (!(error instanceof WaymarkError)) throw error;
-      hub.context.warn(`redacted content is still to be deleted: ${error.message}`);
+      hub.context.warn(`redacted content is still to be deleted: ${foreseen(error).message}`);
     }
   }
 }

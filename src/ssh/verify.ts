@@ -1,9 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import type { KeyObject } from "node:crypto";
 import { concat } from "../bytes.ts";
-import { WaymarkError } from "../errors.ts";
+import { unlessFailing } from "../errors.ts";
 import { decodePublicKey, type PublicKey } from "./public_key.ts";
-import { parseSignature, type Signature, signedData, signedDigest } from "./signature.ts";
+import { parseSignature, signedData, signedDigest } from "./signature.ts";
 
 interface ImportedKey {
   readonly publicKey: PublicKey;
@@ -28,9 +28,9 @@ export async function verifySignature(
   message: Uint8Array,
   namespace: string,
 ): Promise<PublicKey | null> {
-  const claim = readClaim(armoured);
-  if (claim === null) return null;
-  const { signature, key } = claim;
+  const signature = unlessFailing(() => parseSignature(armoured));
+  const key = signature && unlessFailing(() => importKey(signature.key));
+  if (!key) return null;
   const { publicKey } = key;
   if (signature.namespace !== namespace || signature.type !== publicKey.type) return null;
 
@@ -55,16 +55,6 @@ export async function verifySignature(
     return null;
   }
   return native.verify(null, data, key.native, signature.value) ? publicKey : null;
-}
-
-function readClaim(armoured: string): { signature: Signature; key: ImportedKey } | null {
-  try {
-    const signature = parseSignature(armoured);
-    return { signature, key: importKey(signature.key) };
-  } catch (error) {
-    if (error instanceof WaymarkError) return null;
-    throw error;
-  }
 }
 
 function importKey(wire: Uint8Array): ImportedKey {

@@ -1,6 +1,6 @@
 /** How the built-in client proves who it is: by its key, else by what the user's git would send. */
 import { encode } from "../bytes.ts";
-import { WaymarkError } from "../errors.ts";
+import { foreseen } from "../errors.ts";
 import type { Repository } from "../git/repository.ts";
 import { runGitAsync } from "../git/stock.ts";
 import { nextNonce, parseChallenge } from "../hub/auth/challenge.ts";
@@ -112,12 +112,9 @@ export class ClientAuthenticator implements Authenticator {
 
 /** Having no key is fine here: there are other proofs. A key that will not load is an error. */
 async function signerIfAny(client: Client): Promise<Signer | undefined> {
-  try {
-    return await client.signer?.();
-  } catch (error) {
-    if (error instanceof WaymarkError && error.kind === "usage") return undefined;
-    throw error;
-  }
+  return await client.signer?.().catch((error): undefined => {
+    if (foreseen(error).kind !== "usage") throw error;
+  });
 }
 
 async function askHelpers(repo: Repository, url: URL): Promise<string | undefined> {

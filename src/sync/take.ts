@@ -1,5 +1,5 @@
 /** The receiving half of an exchange: fetch into quarantine, join, and pass the door. */
-import { WaymarkError } from "../errors.ts";
+import { foreseen } from "../errors.ts";
 import type { Oid } from "../git/hash.ts";
 import { MissingObject } from "../git/object.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
@@ -79,12 +79,12 @@ async function takeSound(link: Link, delivery: Delivery, report: Report): Promis
     await using _delivery = delivery;
     return await takeBatch(link, delivery, report);
   } catch (error) {
-    if (!(error instanceof WaymarkError && DAMAGE.test(error.message))) throw error;
-    if (report.problems.length >= MAX_DAMAGED_LOGS) throw error;
+    const { message } = foreseen(error);
+    if (!DAMAGE.test(message) || report.problems.length >= MAX_DAMAGED_LOGS) throw error;
     if (batch.length === 1) {
       const hint =
         "run `waymark fsck` there; over SSH, a redacted log needs an account with a shell";
-      report.problem(batch[0].name, "failed", error.message, hint);
+      report.problem(batch[0].name, "failed", message, hint);
       return [];
     }
     const half = batch.length >> 1;

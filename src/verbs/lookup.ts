@@ -1,4 +1,5 @@
 /** Finds what a verb names: here if it can, and else on the remote that this clone syncs with. */
+import { findId } from "../hub/ids.ts";
 import { type LogKind, logRef, parseLogRef } from "../hub/names.ts";
 import type { Trust } from "../hub/trust/trust.ts";
 import { fetchRecord } from "../sync/upstream.ts";
@@ -34,12 +35,11 @@ export async function resolveId(
   kind: LogKind,
   prefix: string,
 ): Promise<string> {
-  const { hub } = workspace;
   await requireTrust(workspace);
-  const found = hub.findId(kind, prefix);
+  const found = findId(workspace.repo.refs, kind, prefix);
   if (found !== null) return found;
   if (workspace.syncs && parseLogRef(logRef(kind, prefix))) {
     await fetchRecord(workspace, kind, prefix.toLowerCase());
   }
-  return hub.resolveId(kind, prefix);
+  return workspace.hub.resolveId(kind, prefix);
 }

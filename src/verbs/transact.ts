@@ -1,5 +1,5 @@
 /** The one write path: build, pass the door, try again after a lost race, publish. */
-import { failure, misuse, WaymarkError } from "../errors.ts";
+import { failure, foreseen, misuse } from "../errors.ts";
 import { Quarantine } from "../git/objects/quarantine.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import type { Caller } from "../policy/caller.ts";
@@ -53,15 +53,11 @@ export async function write<W extends Written>(
 ): Promise<W> {
   const written = await transact(workspace, caller, build).catch(async (error) => {
     // A clone that lags may not know of the grant that allows this.
-    if (!isRefusal(error) || !await learnsMore(workspace)) throw error;
+    if (foreseen(error).kind !== "refused" || !await learnsMore(workspace)) throw error;
     return transact(workspace, caller, build);
   });
   if (workspace.syncs) await publish(workspace, written.updates.map(({ name }) => name));
   return written;
-}
-
-function isRefusal(error: unknown): boolean {
-  return error instanceof WaymarkError && error.kind === "refused";
 }
 
 /** Whether the remote had newer members or rules. */
@@ -74,11 +70,7 @@ async function learnsMore(workspace: Workspace): Promise<boolean> {
 
 /** Fetches the members, the rules and these logs, if there is a remote and it can be reached. */
 export async function catchUp(workspace: Workspace, refs: readonly string[] = []): Promise<void> {
-  try {
-    if (workspace.syncs) await refresh(workspace, refs);
-  } catch (error) {
-    if (!(error instanceof WaymarkError)) throw error;
-  }
+  if (workspace.syncs) await refresh(workspace, refs).catch(foreseen);
 }
 
 /**

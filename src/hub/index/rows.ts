@@ -1,6 +1,6 @@
 import type { Database } from "../../cache/database.ts";
 import { parseRow } from "../../cache/seal.ts";
-import { WaymarkError } from "../../errors.ts";
+import { foreseen } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { DamagedPack } from "../../git/object.ts";
 import { UnsoundLog } from "../log/history.ts";
@@ -55,8 +55,8 @@ export async function foldRow(
     const redactions = redactionsOf(reader.repo.objects, log);
     return { id, tip, settled, problem: null, entry: entryOf(kind, log), events, redactions };
   } catch (error) {
-    if (!(error instanceof WaymarkError) || error instanceof DamagedPack) throw error;
-    const problem = `skipped ${ref}: ${error.message}`;
+    if (error instanceof DamagedPack) throw error;
+    const problem = `skipped ${ref}: ${foreseen(error).message}`;
     return { ...EMPTY, id, tip: error instanceof UnsoundLog ? tip : null, problem };
   }
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { decode } from "../../bytes.ts";
-import { WaymarkError } from "../../errors.ts";
+import { unlessFailing } from "../../errors.ts";
 import { parseCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { ObjectHeader } from "../../git/object.ts";
@@ -113,22 +113,13 @@ function readSignatures(objects: ObjectStore, sig: Oid): string[] | null {
   const header = objects.header(sig);
   if (header && !isSmallBlob(header)) return null;
   const { bytes } = objects.read(sig);
-  return unlessMalformed(() => parseJson(signatureFile(), bytes, "a signature file"))
+  return unlessFailing(() => parseJson(signatureFile(), bytes, "a signature file"))
     ?.slice(0, MAX_SIGNATURES) ?? null;
 }
 
 function claimedSignerOf(signature: string | undefined): string | null {
   if (signature === undefined) return null;
-  return unlessMalformed(() => fingerprintOf(parseSignature(signature).key));
-}
-
-function unlessMalformed<T>(parse: () => T): T | null {
-  try {
-    return parse();
-  } catch (error) {
-    if (error instanceof WaymarkError) return null;
-    throw error;
-  }
+  return unlessFailing(() => fingerprintOf(parseSignature(signature).key)) ?? null;
 }
 
 async function signersOf(signatures: readonly string[], payload: Uint8Array): Promise<string[]> {

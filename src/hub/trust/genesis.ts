@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { failure, WaymarkError } from "../../errors.ts";
+import { failure, unlessFailing, type WaymarkError } from "../../errors.ts";
 import { readCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { ObjectStore } from "../../git/objects/store.ts";
@@ -39,12 +39,7 @@ const genesisSchema = once(() =>
 
 /** The fingerprint of an OpenSSH public key line; null if it is none. */
 export function fingerprintOfLine(line: string): string | null {
-  try {
-    return parsePublicKey(line).fingerprint;
-  } catch (error) {
-    if (error instanceof WaymarkError) return null;
-    throw error;
-  }
+  return unlessFailing(() => parsePublicKey(line).fingerprint) ?? null;
 }
 
 /** The roots that a genesis or a root change names, or what is wrong with them. */

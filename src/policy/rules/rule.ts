@@ -1,4 +1,4 @@
-import { WaymarkError } from "../../errors.ts";
+import { foreseen } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import type { RefStore, RefUpdate } from "../../git/refs/store.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -73,8 +73,8 @@ export async function ask<Case>(rules: RuleList<Case>, subject: Case): Promise<R
       const objection = answer instanceof Promise ? await answer : answer;
       if (objection) return { rule, ...objection };
     } catch (error) {
-      if (!(error instanceof WaymarkError)) throw error;
-      return { rule, reason: error.message, hint: error.hint ?? "check it with `waymark fsck`" };
+      const { message: reason, hint = "check it with `waymark fsck`" } = foreseen(error);
+      return { rule, reason, hint };
     }
   }
   return null;
