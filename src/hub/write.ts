@@ -89,13 +89,8 @@ export function writeRecord(
 export function writeJoin(objects: ObjectStore, heads: readonly Oid[]): Oid {
   const parents = [...new Set(heads)].sort();
   const newest = Math.max(...parents.map((head) => readCommit(objects, head).committer.time));
-  const tree = writeTree(objects, []);
-  return writeCommit(objects, {
-    tree,
-    parents,
-    ...byHub(new Date(newest * 1000)),
-    message: "join\n",
-  });
+  const by = byHub(new Date(newest * 1000));
+  return writeCommit(objects, { tree: writeTree(objects, []), parents, ...by, message: "join\n" });
 }
 
 /** Stores a new identity, with root keys given as OpenSSH lines. It moves no ref. */

@@ -1,5 +1,6 @@
 import { short } from "../git/hash.ts";
 import type { ListedPull } from "../hub/kinds/pull.ts";
+import { counted } from "../text.ts";
 import { requiresReview, type Rules } from "./document.ts";
 import { type Objection, refuse } from "./verdict.ts";
 
@@ -30,7 +31,7 @@ function requireApprovals({ id, base, head, approvals }: ListedPull, rules: Rule
   const missing = rules.requiredApprovals - approvals.length;
   if (missing <= 0) return [];
   return [refuse(
-    `${base} needs ${missing} more approval${missing > 1 ? "s" : ""} of ${short(head ?? "")}`,
+    `${base} needs ${counted(missing, "more approval")} of ${short(head ?? "")}`,
     `ask a reviewer to run \`waymark pr review --pr ${id} --decision approve\``,
   )];
 }
@@ -52,7 +53,7 @@ function requireResolvedThreads({ id, base, threads }: ListedPull, rules: Rules)
   const open = threads.filter(({ resolved }) => !resolved);
   if (!rules.requireResolvedThreads || open.length === 0) return [];
   return [refuse(
-    `${base} needs ${open.length} open thread${open.length > 1 ? "s" : ""} resolved`,
+    `${base} needs ${counted(open.length, "open thread")} resolved`,
     `run \`waymark pr resolve --pr ${id} --thread ${open[0].id}\``,
   )];
 }

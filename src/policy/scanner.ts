@@ -5,7 +5,5 @@ const scanners = new WeakMap<Rules, Promise<Scanner>>();
 
 /** The scanner that the door uses under these rules. What it has masked, the door lets in. */
 export function scannerFor(rules: Rules): Promise<Scanner> {
-  const scanner = scanners.get(rules) ?? createScanner(rules.secrets);
-  scanners.set(rules, scanner);
-  return scanner;
+  return scanners.getOrInsertComputed(rules, () => createScanner(rules.secrets));
 }

@@ -71,9 +71,9 @@ export function signedDigest(
   namespace: string,
   hash: Signature["hash"],
 ): Uint8Array<ArrayBuffer> {
-  const key = `${hash} ${namespace}`;
-  if (!prefixes.has(key)) {
-    prefixes.set(key, concat([PREAMBLE, fields(namespace, "", hash), uint32(digest.length)]));
-  }
-  return concat([prefixes.get(key)!, digest]);
+  const prefix = prefixes.getOrInsertComputed(
+    `${hash} ${namespace}`,
+    () => concat([PREAMBLE, fields(namespace, "", hash), uint32(digest.length)]),
+  );
+  return concat([prefix, digest]);
 }

@@ -25,7 +25,10 @@ export async function signWithKeygen(
   const path = key.path ?? Deno.makeTempFileSync({ prefix: "waymark-key-" });
   try {
     if (key.path === null) Deno.writeTextFileSync(path, key.text);
-    const output = await runKeygen(["-q", "-Y", "sign", "-n", namespace, "-f", path], message, env);
+    const child = startKeygen(["-q", "-Y", "sign", "-n", namespace, "-f", path], env);
+    // When it fails early it closes the pipe, and its own message says why.
+    const sent = ReadableStream.from([message]).pipeTo(child.stdin).catch(() => {});
+    const [output] = await Promise.all([child.output(), sent]);
     if (!output.success) throw key.explain(decode(output.stderr).trim().split(/\r?\n/).join("; "));
 
     const signature = decode(output.stdout).replaceAll("\r\n", "\n");
@@ -37,15 +40,6 @@ export async function signWithKeygen(
   } finally {
     if (key.path === null) Deno.removeSync(path);
   }
-}
-
-async function runKeygen(args: string[], input: Uint8Array, env: Env): Promise<Deno.CommandOutput> {
-  const child = startKeygen(args, env);
-  const writer = child.stdin.getWriter();
-  // When it fails early it closes the pipe, and its own message says why.
-  const sent = writer.write(input).then(() => writer.close()).catch(() => {});
-  const [output] = await Promise.all([child.output(), sent]);
-  return output;
 }
 
 function startKeygen(args: string[], env: Env): Deno.ChildProcess {

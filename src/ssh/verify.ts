@@ -58,17 +58,13 @@ export async function verifySignature(
 }
 
 function importKey(wire: Uint8Array): ImportedKey {
-  const name = wire.toBase64();
-  let key = importedKeys.get(name);
-  if (key === undefined) {
+  if (importedKeys.size >= KEYS_KEPT) importedKeys.clear();
+  return importedKeys.getOrInsertComputed(wire.toBase64(), () => {
     const publicKey = decodePublicKey(wire.slice(), "the signing key");
     const point = publicKey.point.slice();
-    key = {
+    return {
       publicKey,
       verifier: crypto.subtle.importKey("raw", point, "Ed25519", true, ["verify"]),
     };
-    if (importedKeys.size >= KEYS_KEPT) importedKeys.clear();
-    importedKeys.set(name, key);
-  }
-  return key;
+  });
 }

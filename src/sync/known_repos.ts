@@ -2,7 +2,7 @@
 import { dirname, join } from "pathe";
 import type { Context } from "../context.ts";
 import { failure } from "../errors.ts";
-import { ifPresent, lockFile, readText, writeAtomically } from "../files.ts";
+import { lockFile, readText, realPath, writeAtomically } from "../files.ts";
 import { homeOf } from "../home.ts";
 import { canonicalUrl } from "../transport/url.ts";
 
@@ -74,8 +74,7 @@ function edit(context: Context, change: (lines: string[], path: string) => strin
   if (!path) throw failure("there is no home folder to keep identity pins in", "set HOME");
   using _lock = lockFile(`${path}.lock`);
   // People keep this file among their dotfiles, behind a link.
-  const target = ifPresent(() => Deno.realPathSync(path)) ?? path;
-  writeAtomically(target, change(readLines(path), path).join(""));
+  writeAtomically(realPath(path), change(readLines(path), path).join(""));
 }
 
 /** The lines with their endings, so that an edit gives back what it does not understand. */

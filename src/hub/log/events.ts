@@ -62,9 +62,7 @@ const schemas = new WeakMap<Fields, z.ZodMiniObject>();
 /** The schema of one event type, built on first use; undefined for a type that the table lacks. */
 export function schemaOf(table: EventTable, type: string): z.ZodMiniObject | undefined {
   if (!Object.hasOwn(table, type)) return undefined;
-  const fields = table[type];
-  if (!schemas.has(fields)) schemas.set(fields, z.object(fields()));
-  return schemas.get(fields);
+  return schemas.getOrInsertComputed(table[type], (fields) => z.object(fields()));
 }
 
 /** A payload that was understood, or why it was not. */

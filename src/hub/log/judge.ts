@@ -108,7 +108,7 @@ export function judgeHistory<Event>(
     const verdict = fault === null ? judge.decide(candidate) : refused(fault);
     if (verdict.status === "accepted") {
       for (const mark of marks) counted.add(mark);
-      blobsById.set(id, (blobsById.get(id) ?? new Set()).add(stored.blob));
+      blobsById.getOrInsert(id, new Set()).add(stored.blob);
     }
     return { ...read, event: decoded.event, ...verdict };
   }

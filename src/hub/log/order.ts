@@ -23,10 +23,7 @@ export function causalOrder<T extends Node>(nodes: ReadonlyMap<Oid, T>): T[] {
     const parents = node.parents.filter((parent) => nodes.has(parent));
     unmet.set(node, parents.length);
     if (parents.length === 0) release(node);
-    for (const parent of parents) {
-      if (!children.has(parent)) children.set(parent, []);
-      children.get(parent)!.push(node);
-    }
+    for (const parent of parents) children.getOrInsert(parent, []).push(node);
   }
 
   const order: T[] = [];

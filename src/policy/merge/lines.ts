@@ -21,11 +21,8 @@ export function mergeLines(sides: Sides<Uint8Array>): Uint8Array | undefined {
   const lines: Uint8Array[] = [];
   const numbers = new Map<string, number>();
 
-  function numberOf(line: Uint8Array): number {
-    const key = line.toBase64();
-    if (!numbers.has(key)) numbers.set(key, lines.push(line) - 1);
-    return numbers.get(key)!;
-  }
+  const numberOf = (line: Uint8Array): number =>
+    numbers.getOrInsertComputed(line.toBase64(), () => lines.push(line) - 1);
 
   const [base, ours, theirs] = split.map((side) => side.map(numberOf));
   const merged = mergeNumbers({ base, ours, theirs });
