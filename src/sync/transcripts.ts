@@ -8,13 +8,18 @@ import { remoteNamed } from "../transport/remote.ts";
 import { type Link, openLink, type Replica } from "./link.ts";
 import { enabledRemotes, enablementOf, SESSION_PREFIX } from "./settings.ts";
 
-/** Brings one transcript from the first hub that keeps it. */
-export async function fetchTranscript(replica: Replica, named: Named): Promise<void> {
+/** Brings one transcript from the first hub that keeps it. False if none does. */
+export async function fetchTranscript(
+  replica: Replica,
+  session: string,
+  hash: string,
+): Promise<boolean> {
   const { repo } = replica;
   for (const name of enabledRemotes(repo).filter((name) => enablementOf(repo, name)?.isHub)) {
     const { endpoint } = await openLink(replica, remoteNamed(repo.config, name));
-    if (endpoint && await download(repo, endpoint, named)) return;
+    if (endpoint && await download(repo, endpoint, { session, hash })) return true;
   }
+  return false;
 }
 
 /** For the sessions that both sides hold, copies each transcript to the side that lacks it. */

@@ -83,7 +83,7 @@ export async function readTranscript(
   }
   if (workspace.syncs && transcriptSize(workspace.repo, transcript.hash) === null) {
     const { fetchTranscript } = await import("../../sync/transcripts.ts");
-    await fetchTranscript(workspace, { session: id, hash: transcript.hash });
+    await fetchTranscript(workspace, id, transcript.hash);
   }
   const bytes = openTranscript(workspace.repo, transcript.hash);
   if (bytes) return { transcript, bytes };
