@@ -63,7 +63,6 @@ function sessionEntry({ state, records }: Logs["session"]): Entry<"session"> {
   const keys = keysOf({
     commit: state.commits,
     pull: state.pulls,
-    point: state.points,
     task: [state.task],
     signer: state.participants,
     transcript: state.transcripts.map(({ hash }) => hash),

@@ -4,7 +4,6 @@ import type { Search, Term } from "./search.ts";
 
 export interface SessionFilter {
   readonly commit?: Oid;
-  readonly point?: Oid;
   /** A side object's hash, `sha256:…`. */
   readonly transcript?: string;
   readonly pull?: string;
@@ -37,9 +36,9 @@ export interface PullFilter {
 }
 
 export function sessionSearch(filter: SessionFilter): Search<"session"> {
-  const { commit, point, transcript, pull, task, decisions, signer } = filter;
+  const { commit, transcript, pull, task, decisions, signer } = filter;
   const branch = filter.branch && branchRef(filter.branch);
-  const terms = termsOf({ commit, point, transcript, pull, task, branch, decisions, signer });
+  const terms = termsOf({ commit, transcript, pull, task, branch, decisions, signer });
   return { kind: "session", terms };
 }
 
