@@ -21,7 +21,7 @@ export function baseTip(repo: Repository, base: string): Oid | null {
 export function defaultBranch(repo: Repository): string {
   if (repo.workTree === null) return currentBranch(repo) ?? "main";
   return repo.refs.target("refs/remotes/origin/HEAD")?.replace("refs/remotes/origin/", "") ??
-    "main";
+    ["main", "master"].find((name) => findBranch(repo, name)) ?? "main";
 }
 
 /**

@@ -7,6 +7,7 @@ import { tools } from "../../../tests/support/tools.ts";
 import type { Rules } from "../../policy/document.ts";
 import { redactEvent } from "../redact.ts";
 import { allowedSigners, formatAllowedSigner } from "../trust/signers.ts";
+import { defaultBranch } from "./branches.ts";
 import { mergePull } from "./merge.ts";
 import { closePull, openPull, reopenPull, updatePull } from "./propose.ts";
 import { listPulls, showPull } from "./read.ts";
@@ -248,4 +249,14 @@ Deno.test("a pull request whose opening is redacted is not ready until it has a 
   await rejects(updatePull(claude, id, { title: "On the host" }), /opening no longer counts/);
   await updatePull(claude, id, { title: "On the host", base: "main" });
   equal((await listPulls(claude, { state: "open" })).items[0].mergeable.ok, true);
+});
+
+Deno.test("where no remote names a default branch, and there is no main, the base is master", () => {
+  using box = new Sandbox();
+  box.init("work");
+  box.commit("work", "Start", { file: "" });
+  box.git("work", "branch", "master");
+  equal(defaultBranch(box.open("work")), "main");
+  box.git("work", "branch", "--move", "main", "topic");
+  equal(defaultBranch(box.open("work")), "master");
 });
