@@ -293,3 +293,15 @@ Deno.test("one line prepares a sandbox, whose plain push passes requireProvenanc
   await box.ok("work", "disable");
   equal(box.read("work/.git/config"), config);
 });
+
+Deno.test("`session enable` in a subfolder takes a relative signing key from the top", async () => {
+  using box = new Sandbox();
+  box.init("work");
+  await HubWriter.create(box, "work", MEMBERS);
+  const { path } = await writeTestKey(box.root, "claude");
+  box.git("work", "config", "gpg.format", "ssh");
+  box.git("work", "config", "user.signingkey", "../claude");
+  box.write("work/below/file", "");
+  await box.ok("work/below", "session", "enable", ...ALL);
+  equal(box.git("work", "config", "user.signingkey"), path);
+});

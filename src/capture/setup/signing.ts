@@ -6,10 +6,11 @@ import type { Repository } from "../../git/repository.ts";
 import { openHub } from "../../hub/hub.ts";
 import { GENESIS_REF } from "../../hub/names.ts";
 import { shellQuote } from "../../program.ts";
-import { readKeySource, sourceOfSigningKey } from "../../ssh/key_source.ts";
+import { readKeySource } from "../../ssh/key_source.ts";
 import { loadSigner } from "../../ssh/signer.ts";
 import { enabledRemotes, enablementOf } from "../../sync/settings.ts";
 import { defaultRemote, remoteNamed } from "../../transport/remote.ts";
+import { defaultKey } from "../../verbs/key.ts";
 import { disableHub, enableHub } from "../../verbs/sync/enable.ts";
 import { type CaptureConfig, capturePath } from "../config.ts";
 import { checkKey } from "../doctor/key.ts";
@@ -66,9 +67,7 @@ export async function prepareSigning(
 
 /** Git and the hooks need a file, so a key that was given as text is kept in the git directory. */
 async function keyFile(repo: Repository, context: Context, given?: string): Promise<string> {
-  const configured = repo.config.get("gpg.format") === "ssh" && repo.config.get("user.signingkey");
-  const source = given ?? (context.env.WAYMARK_KEY ||
-    (configured && sourceOfSigningKey(configured, context)));
+  const source = given ?? defaultKey(repo, context);
   if (!source) throw misuse("there is no key to sign with", "give --key FILE, or set WAYMARK_KEY");
   const { path, text } = readKeySource(source, context);
   await loadSigner(text, context);
