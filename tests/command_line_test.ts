@@ -53,6 +53,7 @@ Deno.test("flags and arguments mix freely, and mistakes are usage errors", () =>
     "--session-id 1": /needs TASK/,
     "--session-id 1 a b c": /does not take "c"/,
     "--session-id 1 a --ttl soon": /--ttl: "soon" is not a duration/,
+    "--session-id 1 a --role=": /--role: it is empty/,
     "--session-id 1 a --rol user": /did you mean --role/,
   };
   for (const [line, message] of Object.entries(mistakes)) {
@@ -156,5 +157,15 @@ Deno.test("a repository's name with too few arguments after it is not taken for 
     const { code, stderr } = await box.waymark(".", [group, name, "project", ...rest]);
     equal(code, 2);
     match(stderr, /^error: an argument is missing after the repository project\n/);
+  }
+});
+
+Deno.test("a day that the calendar lacks is no time", async () => {
+  const entry = COMMANDS.find(({ name }) => name === "hub revoke")!;
+  const { default: revoke } = await entry.load();
+  const since = (time: string) => parseCall(entry, revoke, ["--subject=a", `--since=${time}`]);
+  deepEqual(since("2028-02-29T09:30").flags.since, new Date("2028-02-29T09:30Z"));
+  for (const time of ["2026-02-30", "2026-04-31T00:00:00Z"]) {
+    throws(() => since(time), /not a time/);
   }
 });

@@ -68,8 +68,13 @@ export function repeated<T>(flag: Flag<T | undefined>): Flag<T[]> {
 /** As `repeated`, and each value may be several with commas between them. */
 export function list<T>(flag: Flag<T | undefined>): Flag<T[]> {
   const each = repeated(flag);
-  const split = (word: string): string[] => word.split(",").map((item) => item.trim());
-  return { ...each, read: (words) => each.read(words.flatMap(split).filter(Boolean)) };
+  function split(word: string): string[] {
+    const items = word.split(",").map((item) => item.trim()).filter(Boolean);
+    // An unset shell variable must not pass for a flag that was left out.
+    if (items.length === 0) throw misuse("it is empty", "give a value, or leave the flag out");
+    return items;
+  }
+  return { ...each, read: (words) => each.read(words.flatMap(split)) };
 }
 
 export function required<T>(flag: Flag<T | undefined>): Flag<T> {

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { misuse } from "../../errors.ts";
 import { time } from "../../hub/log/fields.ts";
 import { REVOCATION_REASONS } from "../../hub/trust/events.ts";
@@ -40,7 +41,7 @@ export default hubCommand({
 
 /** With no zone, a time is UTC, as everything in the log is. */
 function parseTime(word: string): Date {
-  const read = /^\d{4}-\d\d-\d\d(T|$)/.test(word) && time().safeParse(word);
+  const read = z.iso.date().safeParse(word.split("T")[0]).success && time().safeParse(word);
   if (read && read.success) return new Date(read.data);
   throw misuse(`${JSON.stringify(word)} is not a time`, "give one like 2026-08-17T09:30:00Z");
 }
