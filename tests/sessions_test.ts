@@ -212,6 +212,19 @@ Deno.test("a redacted prompt leaves the session's Points too, even where it was 
   ]);
 });
 
+Deno.test("--point takes a Point's names, and no commit of the code", async () => {
+  using box = new Sandbox();
+  const { as, tryAs, show } = await start(box);
+  box.git("work", "branch", "master", box.commit("work", "Code"));
+  const { point } = await new Talker(box, "work").say("Add a retry").save();
+  const session = await as("claude", "session", "open");
+  await as("claude", "session", "produce", session, "--point", "master");
+  deepEqual((await show(session)).points, [point]);
+  const ran = await tryAs("claude", "session", "close", session, "--point", "HEAD");
+  equal(ran.code, 1);
+  match(ran.stderr, /is not a Point/);
+});
+
 Deno.test("a redaction that cannot reach a Point still happens, then fails and lists it", async () => {
   using box = new Sandbox();
   const { as, tryAs, show } = await start(box);

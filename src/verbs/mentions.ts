@@ -24,10 +24,25 @@ export function commitsNamed(repo: Repository, revisions: readonly string[] = []
       const [known, tip] = [from, to ?? "HEAD"].map((end) => resolveRevision(repo, end));
       return commitsBetween(repo, [tip], [known]).map(({ id }) => id).reverse();
     }
-    const id = unqualify(revision).toLowerCase();
-    return isOid(repo.hash, id) && !repo.objects.has(id) ? id : resolveRevision(repo, revision);
+    return absentId(repo, revision) ?? resolveRevision(repo, revision);
   });
   return [...new Set(commits)];
+}
+
+/** The Points that ids and Point Branches name. A whole id need not be here. */
+export async function pointsNamed(repo: Repository, names: readonly string[] = []): Promise<Oid[]> {
+  if (names.length === 0) return [];
+  const { openCatalog } = await import("../point/catalog.ts");
+  const { resolvePoint } = await import("../point/resolve.ts");
+  using catalog = openCatalog(repo);
+  return [
+    ...new Set(names.map((name) => absentId(repo, name) ?? resolvePoint(repo, catalog, name).id)),
+  ];
+}
+
+function absentId({ hash, objects }: Repository, name: string): Oid | undefined {
+  const id = unqualify(name).toLowerCase();
+  return isOid(hash, id) && !objects.has(id) ? id : undefined;
 }
 
 /** Full ref names. `HEAD` is the branch that it is on, and an unknown short name is a branch. */

@@ -7,7 +7,14 @@ import { newId } from "../../hub/write.ts";
 import { appendAtTip, type Appended } from "../append.ts";
 import { resolveId } from "../lookup.ts";
 import type { Workspace } from "../workspace.ts";
-import { commitsNamed, instructionsNamed, logsNamed, nonEmpty, refsNamed } from "../mentions.ts";
+import {
+  commitsNamed,
+  instructionsNamed,
+  logsNamed,
+  nonEmpty,
+  pointsNamed,
+  refsNamed,
+} from "../mentions.ts";
 
 /** An event that was added to a session. */
 export interface SessionWrite {
@@ -122,7 +129,7 @@ export async function produceSession(
     refs: refsNamed(workspace.repo, options.refs),
     pulls: await logsNamed(workspace, "pr", options.pulls),
     note: options.note,
-    ...reported(workspace, options),
+    ...await reported(workspace, options),
   });
 }
 
@@ -137,14 +144,14 @@ export async function resumeSession(workspace: Workspace, prefix: string): Promi
   return { session, id, commit };
 }
 
-export function closeSession(
+export async function closeSession(
   workspace: Workspace,
   session: string,
   options: CloseOptions,
 ): Promise<SessionWrite> {
   const { summary, outcome = "completed", transcript } = options;
-  const closed = { summary, outcome, transcript, ...reported(workspace, options) };
-  return addEvent(workspace, session, { type: "session.closed", ...closed });
+  const closed = { summary, outcome, transcript, ...await reported(workspace, options) };
+  return await addEvent(workspace, session, { type: "session.closed", ...closed });
 }
 
 /** Adds one event to the session that a prefix names. */
@@ -162,10 +169,10 @@ function prompted({ prompt, role }: Prompt): SessionDraft {
   return { type: "session.prompted", prompt: nonEmpty(prompt, "prompt"), role };
 }
 
-function reported({ repo }: Workspace, { inputTokens, outputTokens, points }: Report) {
+async function reported({ repo }: Workspace, { inputTokens, outputTokens, points }: Report) {
   const isCounted = inputTokens !== undefined || outputTokens !== undefined;
   return {
-    points: commitsNamed(repo, points),
+    points: await pointsNamed(repo, points),
     usage: isCounted ? { inputTokens, outputTokens } : null,
   };
 }
