@@ -2,6 +2,7 @@ import { resolve } from "pathe";
 import type { Env } from "../context.ts";
 import { failure, notFound } from "../errors.ts";
 import { readText, stat, writeAtomically } from "../files.ts";
+import { pathsIn } from "../find_program.ts";
 import { type Config, configOf } from "./config.ts";
 import { loadSettings, readConfigFile } from "./config/load.ts";
 import { type HashKind, hashNamed, type Oid, SHA1 } from "./hash.ts";
@@ -78,9 +79,7 @@ export function openRepository(path: string, options: OpenOptions = {}): Reposit
     resolve(env.GIT_OBJECT_DIRECTORY ?? `${commonDir}/objects`),
     hash,
     {
-      alternates: env.GIT_ALTERNATE_OBJECT_DIRECTORIES?.split(
-        Deno.build.os === "windows" ? ";" : ":",
-      ),
+      alternates: pathsIn(env.GIT_ALTERNATE_OBJECT_DIRECTORIES),
       fetchMissing: promisorFetch(location, config),
     },
   );

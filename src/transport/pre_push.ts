@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
 import { refusal } from "../errors.ts";
-import { stat } from "../files.ts";
+import { isExecutable } from "../find_program.ts";
 import type { RefUpdate } from "../git/refs/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { runGitAsync } from "../git/stock.ts";
@@ -19,8 +19,7 @@ export async function askPrePushHook(
   // An empty setting, as in Gemini's shell, turns hooks off. It does not mean the work tree.
   if (folder === "" || updates.length === 0) return;
   const hook = resolve(repo.workTree ?? repo.gitDir, folder, "pre-push");
-  const found = stat(hook);
-  if (!found || (Deno.build.os !== "windows" && !(found.mode! & 0o111))) return;
+  if (!isExecutable(hook)) return;
   const { zero } = repo.hash;
   const lines = updates.map(({ name, from, to }) =>
     `${to ? name : "(delete)"} ${to ?? zero} ${name} ${from ?? zero}\n`

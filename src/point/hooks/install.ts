@@ -1,6 +1,7 @@
 import { relative } from "pathe";
 import { encodeExactly, readExactly } from "../../exact_text.ts";
-import { ifPresent, readText, remove, stat, writeAtomically } from "../../files.ts";
+import { ifPresent, readText, remove, writeAtomically } from "../../files.ts";
+import { isExecutable } from "../../find_program.ts";
 import type { Repository } from "../../git/repository.ts";
 import { blockOf, type GitHook, isOnlyBlocks, isShellScript, SHEBANG, withHook } from "./block.ts";
 import { editExcludes } from "./excludes.ts";
@@ -32,7 +33,7 @@ export function gitHookStatus(repo: Repository, hook: GitHook): GitHookStatus {
     const isForeign = text !== undefined && !isOnlyBlocks(text) && !isForwarding(repo);
     return { state: isForeign ? "foreign" : "absent", path };
   }
-  return { state: block === blockOf(hook) && isRunnable(path) ? "installed" : "outdated", path };
+  return { state: block === blockOf(hook) && isExecutable(path) ? "installed" : "outdated", path };
 }
 
 /**
@@ -84,11 +85,7 @@ function mayEdit(repo: Repository, path: string): boolean {
   const isLink = (path: string) => ifPresent(() => Deno.lstatSync(path))?.isSymlink;
   if (ownHooksPath(repo) || isLink(ownHooksFolder(repo)) || isLink(path)) return false;
   const text = readText(path);
-  return text === undefined || (isShellScript(text) && isRunnable(path));
-}
-
-function isRunnable(path: string): boolean {
-  return Deno.build.os === "windows" || ((stat(path)?.mode ?? 0) & 0o100) !== 0;
+  return text === undefined || (isShellScript(text) && isExecutable(path));
 }
 
 /** A hook names this machine's Waymark, so one inside the work tree is not for sharing. */

@@ -1,25 +1,27 @@
 import { resolve } from "pathe";
+import type { Env } from "./context.ts";
 
 const WINDOWS = Deno.build.os === "windows";
+
+/** The folders in a variable such as `PATH`. */
+export function pathsIn(list: string = ""): string[] {
+  return list.split(WINDOWS ? ";" : ":").filter(Boolean);
+}
 
 /**
  * The absolute path of a program, found as a shell in `cwd` would find it. Links are not followed,
  * since many programs act on the name that they were started by.
  */
-export function findProgram(
-  name: string,
-  cwd: string,
-  env: Readonly<Record<string, string>>,
-): string | undefined {
-  const searchPath = (env.PATH ?? env.Path ?? "").split(WINDOWS ? ";" : ":").filter(Boolean);
-  const folders = /[\\/]/.test(name) ? ["."] : searchPath;
+export function findProgram(name: string, cwd: string, env: Env): string | undefined {
+  const folders = /[\\/]/.test(name) ? ["."] : pathsIn(env.PATH ?? env.Path);
   const endings = WINDOWS ? ["", ".exe"] : [""];
   return folders
     .flatMap((folder) => endings.map((ending) => resolve(cwd, folder, name + ending)))
     .find(isExecutable);
 }
 
-function isExecutable(path: string): boolean {
+/** False too for a path in a folder that this user may not enter, as the PATH often names. */
+export function isExecutable(path: string): boolean {
   try {
     const { isFile, mode } = Deno.statSync(path);
     return isFile && (WINDOWS || (mode! & 0o111) !== 0);
