@@ -1,5 +1,5 @@
 // A hook may not break the agent or the commit, so it leaves its failure here for `doctor`.
-import { messageOf, WaymarkError } from "../errors.ts";
+import { hintOf, messageOf } from "../errors.ts";
 import { listFolder, readText, remove, stat, writeAtomically } from "../files.ts";
 import type { Repository } from "../git/repository.ts";
 import { capturePath } from "./config.ts";
@@ -18,8 +18,8 @@ function failuresFolder(repo: Repository): string {
 
 /** Keeps a failure, in place of that hook's previous one, and gives it as a sentence. */
 export function recordFailure(repo: Repository, hook: string, error: unknown): string {
-  const hint = error instanceof WaymarkError && error.hint ? ` (${error.hint})` : "";
-  const message = messageOf(error) + hint;
+  const hint = hintOf(error);
+  const message = messageOf(error) + (hint ? ` (${hint})` : "");
   writeAtomically(`${failuresFolder(repo)}/${hook}`, message, { durable: false });
   return `Waymark's ${hook} hook failed: ${message}`;
 }

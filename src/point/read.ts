@@ -1,4 +1,4 @@
-import { failure, WaymarkError } from "../errors.ts";
+import { failure, foreseen } from "../errors.ts";
 import { type Commit, readCommit } from "../git/commit.ts";
 import { type Oid, short } from "../git/hash.ts";
 import { readTyped } from "../git/objects/store.ts";
@@ -68,7 +68,6 @@ export function pointFault(repo: Objects, id: Oid): string | undefined {
     if (readTree(repo.objects, commit.tree).length === 2) return undefined;
     return `Point ${short(id)} holds more than its manifest and its session`;
   } catch (error) {
-    if (error instanceof WaymarkError) return error.message;
-    throw error;
+    return foreseen(error).message;
   }
 }

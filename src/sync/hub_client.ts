@@ -1,5 +1,5 @@
 /** The built-in client, put together. It is loaded only for a remote that may be a hub. */
-import { WaymarkError } from "../errors.ts";
+import { foreseen } from "../errors.ts";
 import { parseChallenge } from "../hub/auth/challenge.ts";
 import { beginningOf, Endpoint } from "../transport/http/endpoint.ts";
 import { HttpTransport } from "../transport/http/transport.ts";
@@ -25,7 +25,7 @@ export async function answersAsHub({ repo }: Client, remote: Remote): Promise<bo
     return parseChallenge(answer.headers.get("WWW-Authenticate")) !== undefined ||
       (answer.status === 200 && (await beginningOf(answer)).includes("agent=waymark/"));
   } catch (error) {
-    if (error instanceof WaymarkError) return false;
-    throw error;
+    foreseen(error);
+    return false;
   }
 }

@@ -1,5 +1,5 @@
 import type { Context } from "../../context.ts";
-import { messageOf, WaymarkError } from "../../errors.ts";
+import { hintOf, messageOf } from "../../errors.ts";
 import { readText, stat } from "../../files.ts";
 import { findRepositoryIfAny } from "../../git/discover.ts";
 import { git } from "../../git/stock.ts";
@@ -56,8 +56,7 @@ async function run([check, find]: Check): Promise<Diagnosis[]> {
   try {
     return [await find()].flat().map((finding) => ({ check, ...finding }));
   } catch (error) {
-    const hint = error instanceof WaymarkError && error.hint || null;
-    return [{ check, ...fail(messageOf(error), hint) }];
+    return [{ check, ...fail(messageOf(error), hintOf(error) ?? null) }];
   }
 }
 

@@ -1,6 +1,6 @@
 // What a key adds to capture: signed commits, the hub's records, and credentials to push with.
 import type { Context } from "../../context.ts";
-import { messageOf, misuse, WaymarkError } from "../../errors.ts";
+import { foreseen, misuse } from "../../errors.ts";
 import { stat, writeAtomically } from "../../files.ts";
 import type { Repository } from "../../git/repository.ts";
 import { openHub } from "../../hub/hub.ts";
@@ -47,8 +47,8 @@ export async function prepareSigning(
   try {
     synced = await startSync(repo, context, key, options);
   } catch (error) {
-    if (options.repoId !== undefined || !(error instanceof WaymarkError)) throw error;
-    todo.push(`Hub: ${messageOf(error)}; once the remote answers, run this again`);
+    if (options.repoId !== undefined) throw error;
+    todo.push(`Hub: ${foreseen(error).message}; once the remote answers, run this again`);
   }
   const { state, detail, hint } = await checkKey({
     repo,

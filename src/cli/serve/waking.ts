@@ -1,5 +1,5 @@
 import type { Context } from "../../context.ts";
-import { messageOf, WaymarkError } from "../../errors.ts";
+import { hintOf, messageOf } from "../../errors.ts";
 import type { Reach } from "../../scopes.ts";
 import type { Run } from "../../verbs/serve/wake_runs.ts";
 import { loadRules, type RulesPlace } from "../../wake/load.ts";
@@ -44,8 +44,8 @@ export function keepWaking(
     } catch (error) {
       const kept = inForce.find((ruled) => ruled.name === name);
       const next = kept ? "its last good rules stay in force" : "it wakes nothing until SIGHUP";
-      const hint = error instanceof WaymarkError && error.hint ? `\nhint: ${error.hint}` : "";
-      context.warn(`wake ${name}: ${messageOf(error)}; ${next}${hint}`);
+      const hint = hintOf(error);
+      context.warn(`wake ${name}: ${messageOf(error)}; ${next}${hint ? `\nhint: ${hint}` : ""}`);
       return kept;
     }
   }

@@ -1,5 +1,5 @@
 /** Finds the Points that refs reach and the catalog does not yet know. */
-import { failure, WaymarkError } from "../../errors.ts";
+import { failure, foreseen, WaymarkError } from "../../errors.ts";
 import { readCommit } from "../../git/commit.ts";
 import { type Oid, short } from "../../git/hash.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -46,8 +46,8 @@ function attempt(repo: Repository, id: Oid): Point | WaymarkError {
   try {
     return readPoint(repo, id);
   } catch (error) {
-    if (!(error instanceof WaymarkError)) throw error;
-    if (repo.objects.has(id)) return error;
+    const fault = foreseen(error);
+    if (repo.objects.has(id)) return fault;
     return failure(`Point ${short(id)} is not in this clone`, "run `waymark point fetch`");
   }
 }

@@ -1,5 +1,5 @@
 import { encode } from "../../bytes.ts";
-import { misuse, notFound, WaymarkError } from "../../errors.ts";
+import { foreseen, misuse, notFound } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { type Agent, AGENTS } from "../../harness/adapter.ts";
 import { ARCHIVES } from "../../harness/live.ts";
@@ -85,7 +85,7 @@ async function tipsOrFetched(scope: Scope, names: readonly string[]): Promise<Oi
   try {
     return tipsOf(scope, names);
   } catch (error) {
-    if (!(error instanceof WaymarkError) || error.kind !== "not-found") throw error;
+    if (foreseen(error).kind !== "not-found") throw error;
     const { defaultRemote } = await import("../../transport/remote.ts");
     if (!defaultRemote(scope.repo, "fetch")) throw error;
     const { fetch } = await import("./exchange.ts");

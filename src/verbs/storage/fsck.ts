@@ -1,4 +1,4 @@
-import { messageOf, WaymarkError } from "../../errors.ts";
+import { foreseen } from "../../errors.ts";
 import type { Oid } from "../../git/hash.ts";
 import { Inspector, toleranceOf } from "../../git/objects/check/inspector.ts";
 import { findReachable, rootsOf } from "../../git/reach/reachable.ts";
@@ -44,8 +44,7 @@ class Findings {
     try {
       return await check();
     } catch (error) {
-      if (!(error instanceof WaymarkError)) throw error;
-      this.problem(subject, messageOf(error));
+      this.problem(subject, foreseen(error).message);
     }
   }
 }
