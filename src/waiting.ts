@@ -20,3 +20,14 @@ export async function within<T>(
     stop?.removeEventListener("abort", giveUp);
   }
 }
+
+/** Work that takes turns: each piece starts once those before it have ended, well or not. */
+export class Turns {
+  #last: Promise<unknown> = Promise.resolve();
+
+  take<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+}

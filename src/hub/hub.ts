@@ -6,6 +6,7 @@ import type { Oid } from "../git/hash.ts";
 import { DamagedPack } from "../git/object.ts";
 import type { ObjectStore } from "../git/objects/store.ts";
 import type { Repository } from "../git/repository.ts";
+import { Turns } from "../waiting.ts";
 import { loopCutter } from "./hierarchy.ts";
 import { resolveId } from "./ids.ts";
 import { type Activity, type ActivityRequest, recentActivity } from "./index/activity.ts";
@@ -49,7 +50,7 @@ export class Hub implements Disposable {
   readonly repo: Repository;
   readonly #reported = new Set<string>();
   /** Index work runs one piece at a time, so that a burst of requests folds each log once. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   /** With a `base`, it is a preview of that hub. */
   constructor(readonly reader: LogReader, readonly context: Context, readonly base?: Hub) {
@@ -198,7 +199,7 @@ export class Hub implements Disposable {
   /** Runs a query on the index, once that has caught up with the logs of these kinds. */
   indexed<T>(kinds: readonly LogKind[], query: (index: Database) => T): Promise<T> {
     if (this.base) return this.base.indexed(kinds, query);
-    const result = this.#turn.then(() =>
+    return this.#turns.take(() =>
       this.reader.cache.use(async (index) => {
         for (const kind of kinds) {
           for (const problem of await refresh(index, this.reader, kind)) {
@@ -209,8 +210,6 @@ export class Hub implements Disposable {
         return query(index);
       })
     );
-    this.#turn = result.catch(() => {});
-    return result;
   }
 
   [Symbol.dispose](): void {

@@ -9,6 +9,7 @@ import { frameAsData } from "../untrusted.ts";
 import { openSession } from "../verbs/session/write.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../verbs/workspace.ts";
 import { VERSION } from "../version.ts";
+import { Turns } from "../waiting.ts";
 import { boundedJson } from "./bounded.ts";
 import type { Tool } from "./tool.ts";
 import { contextTools } from "./tools/context.ts";
@@ -57,7 +58,7 @@ export function createServer(context: Context, options: ServerOptions = {}): Ser
     jsonSchemaValidator: NO_FORMS,
   });
   // Calls take turns: the repository's locks block the thread, so two in one process would deadlock.
-  let turn: Promise<unknown> = Promise.resolve();
+  const turns = new Turns();
   let opened: string | undefined;
 
   /** Codex names its conversation in each call, and Claude Code in the environment. */
@@ -103,11 +104,11 @@ export function createServer(context: Context, options: ServerOptions = {}): Ser
       openWorldHint: false,
     };
     const { name, description, input: inputSchema } = tool;
-    server.registerTool(name, { description, inputSchema, annotations }, (input, { _meta }) => {
-      const result = turn.then(() => call(tool, input, _meta?.sessionId));
-      turn = result;
-      return result;
-    });
+    server.registerTool(
+      name,
+      { description, inputSchema, annotations },
+      (input, { _meta }) => turns.take(() => call(tool, input, _meta?.sessionId)),
+    );
   }
-  return { server, idle: () => turn };
+  return { server, idle: () => turns.take(() => {}) };
 }

@@ -2,6 +2,7 @@
  * Everything that some tips reach. A walk of a large history is slow, and tips mostly move forward,
  * so a few results are kept for each open repository and extended by only what is new.
  */
+import { Turns } from "../../waiting.ts";
 import { readCommit } from "../commit.ts";
 import type { Oid } from "../hash.ts";
 import { MissingObject } from "../object.ts";
@@ -32,17 +33,15 @@ interface Memory {
   /** The one used last is first. */
   readonly walks: Walked[];
   /** Requests take turns, so a crowd of them walks once. */
-  turn: Promise<unknown>;
+  readonly turns: Turns;
 }
 
 const memories = new WeakMap<Repository["database"], Memory>();
 
 /** The closure of these tips. Throws `MissingObject` for a commit or tree that is not here. */
 export function closureOf(repo: Repository, tips: Iterable<Oid>): Promise<Closure> {
-  const memory = memories.getOrInsert(repo.database, { walks: [], turn: Promise.resolve() });
-  const closure = memory.turn.then(() => walk(repo, new Set(tips), memory.walks));
-  memory.turn = closure.catch(() => {});
-  return closure;
+  const { walks, turns } = memories.getOrInsert(repo.database, { walks: [], turns: new Turns() });
+  return turns.take(() => walk(repo, new Set(tips), walks));
 }
 
 async function walk(repo: Repository, tips: ReadonlySet<Oid>, walks: Walked[]): Promise<Closure> {
