@@ -1,5 +1,6 @@
 import { resolve } from "pathe";
 import { stat } from "../../src/files.ts";
+import { findProgram } from "../../src/find_program.ts";
 
 export const ROOT = resolve(import.meta.dirname!, "../..");
 
@@ -12,9 +13,7 @@ function present(path: string): string | undefined {
 
 /** A program's path, if it is on the PATH. */
 export function onPath(name: string): string | undefined {
-  const windows = Deno.build.os === "windows";
-  const folders = [...Deno.env.get("PATH")!.split(windows ? ";" : ":"), "/usr/sbin"];
-  return folders.map((folder) => resolve(folder, windows ? `${name}.exe` : name)).find(present);
+  return findProgram(name, ROOT, Deno.env.toObject()) ?? present(`/usr/sbin/${name}`);
 }
 
 /** A file among the specs' samples and fixtures, which are kept beside the checkout, if at all. */

@@ -1,6 +1,7 @@
 import { notFound } from "../../errors.ts";
 import { workerUrl } from "../../program.ts";
 import { SCOPES } from "../../scopes.ts";
+import { Turns } from "../../waiting.ts";
 import { startWorker, type Warned } from "../../workers.ts";
 import { locate } from "../names.ts";
 import type { UpkeepTask } from "./tasks.ts";
@@ -20,6 +21,6 @@ export function upkeepQueue(
     return await worker.ask("run", gitDir, task).finally(worker.close);
   }
 
-  let last: Promise<unknown> | undefined;
-  return (repository, task) => last = Promise.allSettled([last]).then(() => run(repository, task));
+  const turns = new Turns();
+  return (repository, task) => turns.take(() => run(repository, task));
 }
