@@ -76,6 +76,7 @@ async function firstPush(
   const rounds = bench.quick ? 1 : 5;
   const times: number[][] = [[], []];
   const clones: number[][] = [[], []];
+  const indexings: number[] = [];
   const peaks: number[] = [];
   const laterPeaks: number[] = [];
   for (let round = 0; round < rounds; round++) {
@@ -92,6 +93,9 @@ async function firstPush(
       clones[index].push(await timed(() => fetchFrom(url, [`want ${tip}`])));
     }
     laterPeaks.push(ours.peakMegabytes());
+    const dir = bench.box.path();
+    const index = { fs, dir, gitdir: dir, filepath: "history.pack" };
+    indexings.push(await timed(() => isomorphic.indexPack(index)));
   }
   const [ours, gits] = times.map(median);
   const work = `First push of ${label}`;
@@ -104,14 +108,10 @@ async function firstPush(
     atMost: 1,
   });
 
-  const dir = bench.box.path();
-  const theirs = await timed(() =>
-    isomorphic.indexPack({ fs, dir, gitdir: dir, filepath: "history.pack" })
-  );
   bench.report({
     work,
     beside: "isomorphic-git's `indexPack` alone",
-    amounts: [ours, theirs],
+    amounts: [ours, median(indexings)],
     atMost: 1 / 5,
   });
   bench.report({
