@@ -3,14 +3,14 @@ import { parseArgs } from "node:util";
 import { resolve } from "pathe";
 import { messageOf } from "../src/errors.ts";
 import { writeAtomically } from "../src/files.ts";
-import { pathsIn } from "../src/find_program.ts";
+import { splitPaths } from "../src/find_program.ts";
 import { shellQuote } from "../src/program.ts";
 import { build } from "./build/build.ts";
 import { RuntimeUnavailable } from "./build/compile.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 const HOME = Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? "";
-const PATH = pathsIn(Deno.env.get("PATH")).map((path) => resolve(path));
+const PATH = splitPaths(Deno.env.get("PATH")).map((path) => resolve(path));
 
 /** The first of the usual places that is already on the PATH. */
 function defaultFolder(): string {

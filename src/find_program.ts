@@ -4,7 +4,7 @@ import type { Env } from "./context.ts";
 const WINDOWS = Deno.build.os === "windows";
 
 /** The folders in a variable such as `PATH`. */
-export function pathsIn(list: string = ""): string[] {
+export function splitPaths(list: string = ""): string[] {
   return list.split(WINDOWS ? ";" : ":").filter(Boolean);
 }
 
@@ -13,7 +13,7 @@ export function pathsIn(list: string = ""): string[] {
  * since many programs act on the name that they were started by.
  */
 export function findProgram(name: string, cwd: string, env: Env): string | undefined {
-  const folders = /[\\/]/.test(name) ? ["."] : pathsIn(env.PATH ?? env.Path);
+  const folders = /[\\/]/.test(name) ? ["."] : splitPaths(env.PATH ?? env.Path);
   const endings = WINDOWS ? ["", ".exe"] : [""];
   return folders
     .flatMap((folder) => endings.map((ending) => resolve(cwd, folder, name + ending)))

@@ -2,7 +2,7 @@ import { dirname, resolve } from "pathe";
 import type { Env } from "../context.ts";
 import { failure, notFound } from "../errors.ts";
 import { readText, stat } from "../files.ts";
-import { pathsIn } from "../find_program.ts";
+import { splitPaths } from "../find_program.ts";
 import { expandHome } from "../home.ts";
 import { shellQuote } from "../program.ts";
 import { configOf } from "./config.ts";
@@ -27,7 +27,7 @@ export function findRepositoryIfAny(cwd: string, env: Env): Repository | undefin
     return openRepository(gitDirAt(named) ?? named, { env, workTree: namedTree ?? resolve(cwd) });
   }
 
-  const ceilings = pathsIn(env.GIT_CEILING_DIRECTORIES).map((path) => resolve(path));
+  const ceilings = splitPaths(env.GIT_CEILING_DIRECTORIES).map((path) => resolve(path));
   for (let folder = resolve(Deno.realPathSync(cwd));; folder = dirname(folder)) {
     const below = gitDirAt(resolve(folder, ".git"));
     if (below || isGitDir(folder)) {

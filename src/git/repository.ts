@@ -2,7 +2,7 @@ import { resolve } from "pathe";
 import type { Env } from "../context.ts";
 import { failure, notFound } from "../errors.ts";
 import { readText, stat, writeAtomically } from "../files.ts";
-import { pathsIn } from "../find_program.ts";
+import { splitPaths } from "../find_program.ts";
 import { type Config, configOf } from "./config.ts";
 import { loadSettings, readConfigFile } from "./config/load.ts";
 import { type HashKind, hashNamed, type Oid, SHA1 } from "./hash.ts";
@@ -79,7 +79,7 @@ export function openRepository(path: string, options: OpenOptions = {}): Reposit
     resolve(env.GIT_OBJECT_DIRECTORY ?? `${commonDir}/objects`),
     hash,
     {
-      alternates: pathsIn(env.GIT_ALTERNATE_OBJECT_DIRECTORIES),
+      alternates: splitPaths(env.GIT_ALTERNATE_OBJECT_DIRECTORIES),
       fetchMissing: promisorFetch(location, config),
     },
   );
