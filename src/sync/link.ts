@@ -1,6 +1,8 @@
+import type { Oid } from "../git/hash.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Hub } from "../hub/hub.ts";
 import type { Remote } from "../transport/remote.ts";
+import { remoteNamed } from "../transport/remote.ts";
 import { canonicalUrl } from "../transport/url.ts";
 import { type Client, type Connection, isHub } from "./connect.ts";
 import { pinnedIdentity } from "./known_repos.ts";
@@ -68,4 +70,13 @@ async function expectedIdentity(
   url: string,
 ): Promise<string | undefined> {
   return pinnedIdentity(context, url) ?? (await import("./identity.ts")).identityOf(repo);
+}
+
+/** Where a remote's refs, or some of them, were when this clone last heard from it. */
+export function lastSeenAt(
+  repo: Repository,
+  remote: string,
+  refs?: readonly string[],
+): ReadonlyMap<string, Oid> {
+  return new Ledger(repo, urlOf(repo, remoteNamed(repo.config, remote))).tips(refs);
 }

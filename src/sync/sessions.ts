@@ -3,8 +3,7 @@ import type { Repository } from "../git/repository.ts";
 import { commitsBetween } from "../git/walk.ts";
 import { logRef } from "../hub/names.ts";
 import { remoteNamed } from "../transport/remote.ts";
-import { Ledger } from "./ledger.ts";
-import { openLink, type Replica, urlOf } from "./link.ts";
+import { lastSeenAt, openLink, type Replica, urlOf } from "./link.ts";
 import { enabledRemotes } from "./settings.ts";
 import { exchangeRefs, publishTo, takesSessions } from "./upstream.ts";
 
@@ -21,7 +20,7 @@ export async function carrySessions(
   const name = enabledRemotes(repo).find((name) => urlNamed(name) === urlNamed(remote));
   if (name === undefined || !takesSessions(repo, name)) return [];
 
-  const tips = new Ledger(repo, urlNamed(name)).tips(sessions.map((id) => logRef("session", id)));
+  const tips = lastSeenAt(repo, name, sessions.map((id) => logRef("session", id)));
   const unsent = sessions.filter((id) => {
     const ours = repo.refs.get(logRef("session", id));
     return ours !== null && ours !== tips.get(logRef("session", id));
@@ -40,9 +39,7 @@ export async function tellHolders(replica: Replica, session: string): Promise<vo
   const { repo, context } = replica;
   const ref = logRef("session", session);
   for (const name of enabledRemotes(repo).filter((name) => !takesSessions(repo, name))) {
-    const theirs = new Ledger(repo, urlOf(repo, remoteNamed(repo.config, name))).tips([ref]).get(
-      ref,
-    );
+    const theirs = lastSeenAt(repo, name, [ref]).get(ref);
     if (theirs === undefined) continue;
     if (addsOnlyRedactions(repo, ref, theirs)) await publishTo(replica, name, [ref]);
     else {

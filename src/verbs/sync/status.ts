@@ -4,10 +4,10 @@ import type { Repository } from "../../git/repository.ts";
 import { contains } from "../../sync/ancestry.ts";
 import { pinnedIdentity, removePin } from "../../sync/known_repos.ts";
 import { Ledger } from "../../sync/ledger.ts";
-import { urlOf } from "../../sync/link.ts";
+import { lastSeenAt, urlOf } from "../../sync/link.ts";
 import { wholeScope } from "../../sync/scope.ts";
 import { enabledRemotes, enablementOf } from "../../sync/settings.ts";
-import { chooseRemote, remoteNamed } from "../../transport/remote.ts";
+import { chooseRemote } from "../../transport/remote.ts";
 import { canonicalUrl } from "../../transport/url.ts";
 
 /** What is known here of one remote. Nothing is asked of the remote itself. */
@@ -57,7 +57,7 @@ function urlMeant(context: Context, repo?: Repository, name?: string): string {
 }
 
 function unpushedRefs(repo: Repository, remote: string, sessions: boolean): string[] {
-  const tips = new Ledger(repo, urlOf(repo, remoteNamed(repo.config, remote))).tips();
+  const tips = lastSeenAt(repo, remote);
   const { prefixes, gives } = wholeScope(repo, remote, sessions);
   return prefixes.flatMap((prefix) => repo.refs.list(prefix))
     .filter(({ name, id }) => {
