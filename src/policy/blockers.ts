@@ -1,5 +1,5 @@
 import { short } from "../git/hash.ts";
-import type { ListedPull } from "../hub/kinds/pull.ts";
+import { isVoid, type ListedPull } from "../hub/kinds/pull.ts";
 import { counted } from "../text.ts";
 import { requiresReview, type Rules } from "./document.ts";
 import { type Objection, refuse } from "./verdict.ts";
@@ -14,7 +14,7 @@ export function unmetRequirements(pull: ListedPull, rules: Rules): Objection[] {
 /** Everything in its log that keeps a pull request from being merged now. */
 export function blockersOf(pull: ListedPull, rules: Rules): Objection[] {
   if (pull.state === "merged") return [refuse("it is already merged", "open a new pull request")];
-  if (pull.base === "") {
+  if (isVoid(pull)) {
     return [refuse("its opening no longer counts", "open a new pull request")];
   }
   if (pull.state === "open") return unmetRequirements(pull, rules);

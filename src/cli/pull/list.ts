@@ -1,5 +1,6 @@
 import { short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
+import { isVoid } from "../../hub/kinds/pull.ts";
 import { oneLine } from "../../text.ts";
 import { listPulls, type PullSummary } from "../../verbs/pull/read.ts";
 import { count, json, text, toggle } from "../flags.ts";
@@ -42,6 +43,6 @@ function describe(pulls: readonly PullSummary[]): string {
 
 function stateOf({ state, base, mergeable }: PullSummary): string {
   if (state !== "open") return dim(state);
-  if (base === "") return dim("void");
+  if (isVoid({ base })) return dim("void");
   return mergeable.ok ? green("ready") : yellow("waiting");
 }

@@ -1,6 +1,6 @@
 import { short } from "../../git/hash.ts";
 import { branchName } from "../../git/refs/name.ts";
-import type { Thread } from "../../hub/kinds/pull.ts";
+import { isVoid, type Thread } from "../../hub/kinds/pull.ts";
 import { oneLine } from "../../text.ts";
 import { type PullView, showPull } from "../../verbs/pull/read.ts";
 import { json } from "../flags.ts";
@@ -51,7 +51,7 @@ function describe(pull: PullView, words: Words): string {
 }
 
 function heading({ id, title, state, head, base, author }: PullView, { who }: Words): string {
-  if (base === "") return `${id}  ${dim("void")}  by ${who(author)}`;
+  if (isVoid({ base })) return `${id}  ${dim("void")}  by ${who(author)}`;
   const proposal = `${short(head!)} into ${branchName(base)}`;
   return `${bold(oneLine(title))}\n${id}  ${state}  ${proposal}  by ${who(author)}`;
 }

@@ -95,6 +95,11 @@ interface Standing<P extends PullBrief> {
 export type Pull = FoldedPull & Standing<FoldedPull>;
 export type ListedPull = PullBrief & Standing<PullBrief>;
 
+/** Whether its opening no longer counts, being redacted or signed by a compromised key. */
+export function isVoid({ base }: { readonly base: string }): boolean {
+  return base === "";
+}
+
 export function briefOf(pull: FoldedPull): PullBrief {
   const { id, title, state, base, head, author, openers, mergeCommit, tip, updatedAt } = pull;
   return {

@@ -5,7 +5,7 @@ import { branchName, branchRef } from "../../git/refs/name.ts";
 import type { Repository } from "../../git/repository.ts";
 import { findRevision, resolveRevision } from "../../git/revision.ts";
 import type { Drafts } from "../../hub/kinds/kinds.ts";
-import type { FoldedPull } from "../../hub/kinds/pull.ts";
+import { type FoldedPull, isVoid } from "../../hub/kinds/pull.ts";
 import { unqualify } from "../../hub/log/fields.ts";
 import { logRef } from "../../hub/names.ts";
 import { newId } from "../../hub/write.ts";
@@ -56,7 +56,7 @@ export async function updatePull(
   const head = change.head === undefined ? undefined : commitOf(workspace.repo, change.head);
   const base = change.base === undefined ? undefined : checkedBase(workspace, change.base);
   await appendToPull(workspace, prefix, (pull) => {
-    if (pull.base === "" && base === undefined) {
+    if (isVoid(pull) && base === undefined) {
       throw refusal(
         "its opening no longer counts",
         "give --title, --base and --head, or open a new pull request",
