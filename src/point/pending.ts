@@ -35,16 +35,17 @@ export function listCaptures(repo: Worktree, stage: Stage): Pending[] {
 }
 
 export function writeCapture(repo: Worktree, stage: Stage, capture: Pending): void {
-  writeLocal(pathOf(repo, stage, capture), capture);
+  writeLocal(stagedPath(repo, stage, capture.after.key), capture);
 }
 
 /** The folder goes with its last capture: the hook looks no further than whether it exists. */
 export function removeCapture(repo: Worktree, stage: Stage, capture: Pending): void {
-  remove(pathOf(repo, stage, capture));
+  remove(stagedPath(repo, stage, capture.after.key));
   const folder = localPath(repo, stage);
   if (!listFolder(folder).some(({ name }) => name.endsWith(".json"))) remove(folder);
 }
 
-function pathOf(repo: Worktree, stage: Stage, capture: Pending): string {
-  return localPath(repo, `${stage}/${capture.after.key}.json`);
+/** Where the capture of the conversation with this key is. */
+export function stagedPath(repo: Worktree, stage: Stage, key: string): string {
+  return localPath(repo, `${stage}/${key}.json`);
 }

@@ -9,7 +9,7 @@ import { type ChainFacts, emptyLink, writeChain, writeLinks } from "./chain.ts";
 import { codeState } from "./code_state.ts";
 import { NOTHING_WAITING, waitingPath, writeConversation } from "./conversation.ts";
 import { inGroups } from "./groups.ts";
-import { localPath } from "./local.ts";
+import { stagedPath } from "./pending.ts";
 import { parentsOnBranch, type Position, readPosition } from "./position.ts";
 import type { Point } from "./read.ts";
 import { recordPoints } from "./record.ts";
@@ -99,7 +99,7 @@ export function save(
   const newest = catalog.newestOf(before.session);
   if (unsaved.hasWaitingFile) {
     remove(waitingPath(repo, before.key));
-    remove(localPath(repo, `unmatched/${before.key}.json`));
+    remove(stagedPath(repo, "unmatched", before.key));
   }
   writeConversation(repo, { ...before, newest, cursors, waiting: NOTHING_WAITING });
   const masked = before.waiting.masked + unsaved.masked + (given?.masked ?? 0);
